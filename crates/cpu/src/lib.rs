@@ -1,0 +1,3 @@
+//! Proof, as a value, of what this processor can do.
+
+#![no_std]
