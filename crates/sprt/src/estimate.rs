@@ -1,0 +1,61 @@
+//! Elo, normalised Elo and their error bars.
+
+use std::f64::consts::SQRT_2;
+
+use crate::{NELO_SCALE, Pentanomial};
+
+/// Half the width of a 95% interval, in standard deviations.
+const Z_95: f64 = 1.959963984540054;
+
+/// The candidate's strength against its opponent, from [`Pentanomial::estimate`].
+///
+/// Errors are half the width of a 95% interval. They assume that the length of the match was fixed:
+/// a sequential test stops on a lucky streak, so its estimate leans away from the bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The mean score of a game, from 0 to 1.
+    pub score: f64,
+    /// Logistic Elo, limited to ±1199.83 (a score of 0.1% or 99.9%).
+    pub elo: f64,
+    /// The error of `elo`.
+    pub elo_error: f64,
+    /// Normalised Elo: the score above ½ in units of its own spread, so that a given figure takes
+    /// equally many games to prove whatever the draw rate. Huge if all pairs ended alike.
+    pub nelo: f64,
+    /// The error of `nelo` from the number of pairs alone, as fastchess prints it.
+    pub nelo_error: f64,
+    /// The error of `nelo` allowing for the uncertainty of the spread, as fishtest prints it.
+    pub nelo_error_corrected: f64,
+    /// Likelihood of superiority, from 0 to 1.
+    pub los: f64,
+}
+
+impl Estimate {
+    pub(crate) fn of(pairs: &Pentanomial) -> Self {
+        let (total, shares) = pairs.filled();
+        let (score, deviation) = shares.mean_and_deviation();
+        let standard_error = deviation / total.sqrt();
+        let margin = Z_95 * standard_error;
+
+        let ratio = (score - 0.5) / deviation;
+        let moment = |power| shares.expect(|x| libm::pow((x - score) / deviation, power));
+        let correction = 1.0 - ratio * moment(3.0) + ratio * ratio * (moment(4.0) - 1.0) / 4.0;
+        let nelo_error = |pairs: f64| Z_95 * NELO_SCALE / (2.0 * pairs).sqrt();
+
+        Self {
+            score,
+            elo: logistic_elo(score),
+            elo_error: (logistic_elo(score + margin) - logistic_elo(score - margin)) / 2.0,
+            nelo: NELO_SCALE * ratio / SQRT_2,
+            nelo_error: nelo_error(pairs.pairs() as f64),
+            nelo_error_corrected: nelo_error(total) * correction.max(0.0).sqrt(),
+            los: libm::erfc((0.5 - score) / standard_error / SQRT_2) / 2.0,
+        }
+    }
+}
+
+fn logistic_elo(score: f64) -> f64 {
+    let score = score.clamp(0.001, 0.999);
+    400.0 * libm::log10(score / (1.0 - score))
+}
