@@ -1,0 +1,100 @@
+//! An affine layer from 7-bit inputs to 32-bit sums.
+
+use crate::{Aligned, Backend};
+
+/// `output[i] = bias[i] + Σ weights[i][j] * input[j]`, for inputs from 0 to 127.
+///
+/// ```
+/// use kibitzer_simd::{Backend, Dense};
+///
+/// let layer = Dense::new(Backend::auto(), &[10, 20], &[1, 2, 3, /**/ -1, -2, -3]);
+/// let mut output = [0; 2];
+/// layer.forward_sparse(&[0, 100, 0], &mut output);
+/// assert_eq!(output, [210, -180]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Dense {
+    backend: Backend,
+    pub(crate) inputs: usize,
+    pub(crate) outputs: usize,
+    /// Padded to whole vectors, as are the outputs within `weights`.
+    pub(crate) bias: Aligned<i32>,
+    /// `[output][input]` for the scalar back end. For the others `[input / 4][output][input % 4]`,
+    /// so that four products land in their output's own lane and no horizontal add is needed; the
+    /// inputs are padded with zeros to a cache line, and one more block of zeros follows.
+    pub(crate) weights: Aligned<i8>,
+}
+
+impl Dense {
+    /// The most inputs that a layer may have.
+    pub const MAX_INPUTS: usize = 8192;
+
+    /// A layer with one output for each bias, and one row of `weights` for each output.
+    ///
+    /// # Panics
+    /// If there is no output, the rows are uneven, or they exceed [`MAX_INPUTS`](Self::MAX_INPUTS).
+    pub fn new(backend: Backend, bias: &[i32], weights: &[i8]) -> Self {
+        assert!(!bias.is_empty() && weights.len().is_multiple_of(bias.len()), "uneven rows");
+        let inputs = weights.len() / bias.len();
+        Self::from_fn(backend, bias, inputs, |output, input| weights[output * inputs + input])
+    }
+
+    pub(crate) fn from_fn(
+        backend: Backend,
+        bias: &[i32],
+        inputs: usize,
+        weight: impl Fn(usize, usize) -> i8,
+    ) -> Self {
+        assert!(inputs <= Self::MAX_INPUTS, "{inputs} inputs are too many");
+        let outputs = bias.len();
+        let lanes = backend.kernels.vector_bytes.map(|bytes| (bytes / 4).max(8));
+        let (stride, columns) = match lanes {
+            None => (outputs, inputs),
+            Some(lanes) if outputs <= lanes => (lanes, inputs.next_multiple_of(64) + 4),
+            Some(_) => (outputs.next_multiple_of(16), inputs.next_multiple_of(64) + 4),
+        };
+        let mut weights = Aligned::zeroed(stride * columns);
+        for output in 0..outputs {
+            for input in 0..inputs {
+                let place = match lanes {
+                    None => output * inputs + input,
+                    Some(_) => (input / 4 * stride + output) * 4 + input % 4,
+                };
+                weights[place] = weight(output, input);
+            }
+        }
+        let mut padded_bias = Aligned::zeroed(stride);
+        padded_bias[..outputs].copy_from_slice(bias);
+        Self { backend, inputs, outputs, bias: padded_bias, weights }
+    }
+
+    /// The number of inputs.
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    /// The number of outputs.
+    pub fn outputs(&self) -> usize {
+        self.outputs
+    }
+
+    /// Applies the layer.
+    ///
+    /// # Panics
+    /// If a length is wrong or an input is above 127.
+    pub fn forward(&self, input: &[u8], output: &mut [i32]) {
+        self.run(input, output, false);
+    }
+
+    /// [`forward`](Self::forward), skipping every block of four inputs that are all zero.
+    pub fn forward_sparse(&self, input: &[u8], output: &mut [i32]) {
+        self.run(input, output, true);
+    }
+
+    fn run(&self, input: &[u8], output: &mut [i32], sparse: bool) {
+        assert_eq!((input.len(), output.len()), (self.inputs, self.outputs), "lengths");
+        assert!(input.iter().fold(0, |bits, x| bits | x) <= 127, "an input is above 127");
+        // SAFETY: the weights were arranged for this back end, and the lengths agree.
+        unsafe { (self.backend.kernels.affine)(self, input, output, sparse) }
+    }
+}
