@@ -1,0 +1,72 @@
+//! The rules of chess and Chess960.
+//!
+//! A [`Position`] is always legal, and lists its legal [`Move`]s:
+//!
+//! ```
+//! use kibitzer_board::Position;
+//!
+//! let position = Position::start();
+//! assert_eq!(position.legal_moves().len(), 20);
+//!
+//! let next = position.play(position.parse_san("e4")?)?;
+//! assert_eq!(next.to_string(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`History`] remembers earlier positions, so it knows every way a game can end:
+//!
+//! ```
+//! use kibitzer_board::{Color, Ending, History};
+//!
+//! let mut history = History::default();
+//! for text in ["f2f3", "e7e5", "g2g4", "d8h4"] {
+//!     history.play(history.position().parse_uci(text)?)?;
+//! }
+//! assert_eq!(history.ending(), Some(Ending::Checkmate { winner: Color::Black }));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Text is parsed in two steps. [`Setup`] (FEN), [`Epd`], [`San`] and [`UciMove`] hold what was
+//! written; turning one into a position or a move checks it against the rules.
+//!
+//! POPCNT and BMI2 are detected at run time, so a plain release build is fast. An engine can make
+//! that choice once, outside its hot loop: see [`Isa`]. The crate is `no_std` and needs `alloc`.
+
+#![no_std]
+
+extern crate alloc;
+
+pub mod attacks;
+mod bitboard;
+mod board;
+mod exchange;
+mod history;
+mod isa;
+mod legality;
+mod movegen;
+mod moves;
+mod perft;
+mod piece;
+mod pieces;
+mod position;
+mod setup;
+mod square;
+mod text;
+mod zobrist;
+
+pub use bitboard::{Bitboard, Squares};
+pub use board::Board;
+pub use exchange::PieceValues;
+pub use history::{Ending, History};
+pub use isa::{Isa, Portable};
+pub use kibitzer_cpu::Bmi2;
+pub use movegen::{MoveSink, Selection};
+pub use moves::{MAX_MOVES, Move, MoveKind, MoveList, Variant};
+pub use piece::{Color, Piece, Role};
+pub use pieces::Pieces;
+pub use position::{IllegalMove, Position};
+pub use setup::{PositionError, Setup};
+pub use square::{File, ParseSquareError, Rank, Square};
+pub use text::{
+    CastlingNotation, Epd, FenError, MoveError, Operation, ParsePositionError, San, UciMove,
+};

@@ -1,0 +1,28 @@
+//! Positions and moves as text.
+
+mod epd;
+mod fen;
+mod san;
+mod uci;
+
+use alloc::string::String;
+
+pub use epd::{Epd, Operation};
+pub use fen::{CastlingNotation, FenError, ParsePositionError};
+pub use san::San;
+pub use uci::UciMove;
+
+/// Why some text is not a move. Each case holds the text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// It is not written as a move at all.
+    #[error("{0:?} is not a move")]
+    Syntax(String),
+    /// No legal move fits it.
+    #[error("{0} is not a legal move")]
+    Illegal(String),
+    /// Several legal moves fit it.
+    #[error("{0} could be more than one move")]
+    Ambiguous(String),
+}

@@ -1,0 +1,70 @@
+use kibitzer_board::{Epd, MoveError, Position, Setup, Variant};
+
+use crate::position;
+
+#[test]
+fn bad_fens_say_what_is_wrong() {
+    for (fen, message) in [
+        ("", "the piece placement is missing"),
+        ("8/8 w - -", "expected 8 ranks, found 2"),
+        ("8/8/8/8/7/8/8/8 w - -", "rank 4 does not have 8 squares"),
+        ("8/8/8/8/8/8/8/8K w - -", "rank 1 does not have 8 squares"),
+        ("8/8/8/8/8/8/8/7X w - -", "'X' is not a piece"),
+        ("8/8/8/8/8/8/8/8 x - -", "\"x\" is not a valid side to move"),
+        ("8/8/8/8/8/8/8/8 w Z -", "\"Z\" is not a valid castling field"),
+        ("8/8/8/8/8/8/8/8 w - e9", "\"e9\" is not a valid en passant square"),
+        ("8/8/8/8/8/8/8/8 w - - -1 1", "\"-1\" is not a valid halfmove clock"),
+        ("8/8/8/8/8/8/8/8 w - - 0 1 x", "unexpected \"x\" after the last field"),
+    ] {
+        assert_eq!(fen.parse::<Setup>().unwrap_err().to_string(), message);
+    }
+}
+
+#[test]
+fn epd_counters_come_in_three_forms() {
+    let read = |line: &str| line.parse::<Epd>().unwrap().position().unwrap();
+    let expected = position("4k3/8/8/8/8/8/4P3/4K2R b K - 12 40");
+    assert_eq!(read("4k3/8/8/8/8/8/4P3/4K2R b K - hmvc 12; fmvn 40;\r"), expected);
+    assert_eq!(read("4k3/8/8/8/8/8/4P3/4K2R b K - 12 40"), expected);
+    let bare = read("rnbqkbnr/pp1p1ppp/8/2pPp3/8/8/PPP1PPPP/RNBQKBNR w KQkq c6");
+    assert_eq!((bare.halfmove_clock(), bare.fullmove_number(), bare.count_moves()), (0, 1, 30));
+}
+
+#[test]
+fn epd_operations_survive_writing() {
+    let line = r#"4k3/8/8/8/8/8/4P3/4K2R b K - hmvc 1; fmvn 2; bm Kd7 Ke7; c0 "a \"b\"; c";"#;
+    assert_eq!(line.parse::<Epd>().unwrap().to_string(), line);
+}
+
+#[test]
+fn san_is_read_as_people_write_it_and_written_strictly() {
+    let position = position("1n2k3/P7/8/3p4/R3P3/8/8/RN2K1NR w KQ - 0 1");
+    for (written, standard) in [
+        ("0-0-0", None),
+        ("d5", None),
+        ("Nxf3", None),
+        ("a8", None),
+        ("ed5", Some("exd5")),
+        ("♘f3", Some("Nf3")),
+        ("g1f3", Some("Nf3")),
+        ("axb8Q", Some("axb8=Q+")),
+        ("a8=n", Some("a8=N")),
+        ("Ra1-a2", Some("R1a2")),
+        ("Z0", Some("--")),
+    ] {
+        let san = position.parse_san(written).ok().map(|mv| position.san(mv).unwrap().to_string());
+        assert_eq!(san.as_deref(), standard, "{written}");
+    }
+    assert_eq!(position.parse_san("Ra2"), Err(MoveError::Ambiguous("Ra2".into())));
+    assert_eq!(position.parse_san("Zf3"), Err(MoveError::Syntax("Zf3".into())));
+}
+
+#[test]
+fn uci_castling_depends_on_the_variant() {
+    let position = position("4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+    let castle = position.parse_san("O-O").unwrap();
+    assert_eq!(castle.to_string(), "e1g1");
+    assert_eq!(castle.to_uci(Variant::Chess960).to_string(), "e1h1");
+    assert_eq!(position.parse_uci("e1g1"), position.parse_uci("e1h1"));
+    assert_eq!(Position::start().parse_uci("e2e5"), Err(MoveError::Illegal("e2e5".into())));
+}
