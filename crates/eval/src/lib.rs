@@ -1,0 +1,35 @@
+//! The vocabulary that Kibitzer's crates share, and a classical evaluation.
+//!
+//! - An [`Evaluator`] puts a number on one position without searching. Its [`Scale`] turns that
+//!   number into centipawns and [`Wdl`]. [`Classical`] is one that needs no network.
+//! - An [`Analyser`] opens [`Searcher`]s, which search within [`Limits`] and give a
+//!   [`SearchResult`] with a [`Score`]. Analysis and matches work with any of them.
+//!
+//! ```
+//! use kibitzer_board::Position;
+//! use kibitzer_eval::{Classical, Evaluator};
+//!
+//! let a_rook_up: Position = "4k3/pppp4/8/8/8/8/PPPP4/4K2R w - - 0 1".parse()?;
+//! assert!(Classical.centipawns(&a_rook_up) > 300);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod analyser;
+mod classical;
+mod evaluator;
+mod limits;
+mod result;
+mod scale;
+mod score;
+mod stop;
+
+pub use analyser::{Analyser, AnalyserError, Searcher};
+pub use classical::Classical;
+pub use evaluator::Evaluator;
+pub use limits::{Clock, Limits};
+pub use result::{Line, SearchResult};
+pub use scale::{Progress, Scale, WinModel};
+pub use score::{Score, Wdl};
+pub use stop::StopHandle;

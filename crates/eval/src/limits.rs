@@ -1,0 +1,140 @@
+//! What a search is asked for, and when it ends.
+
+use std::time::Duration;
+
+use kibitzer_board::{Color, Move};
+
+use crate::StopHandle;
+
+/// What a search is asked for. It ends at the first limit that it reaches.
+///
+/// Zero is a limit like any other: the search answers at once, with a legal move. Only the limits
+/// on time and the stop handle make a result depend on the machine.
+///
+/// ```
+/// use kibitzer_eval::Limits;
+///
+/// let limits = Limits::nodes(100_000).with_depth(20).with_multipv(3);
+/// assert_eq!(limits.depth, Some(20));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The most nodes to search. A node is a move made.
+    pub nodes: Option<u64>,
+    /// The last iteration's depth, in plies.
+    pub depth: Option<u32>,
+    /// The time to search for.
+    pub time: Option<Duration>,
+    /// The game's clock, from which the search picks its own time.
+    pub clock: Option<Clock>,
+    /// End on finding a mate in at most so many moves.
+    pub mate: Option<u32>,
+    /// How many of the best moves get a line and a score. 0 counts as 1.
+    pub multipv: usize,
+    /// The moves to choose among. If none of them is legal, all legal moves are searched.
+    pub search_moves: Vec<Move>,
+    /// A way to end the search from another thread.
+    pub stop: Option<StopHandle>,
+}
+
+impl Limits {
+    /// No limit: the search runs until it is stopped or can go no deeper.
+    pub const fn none() -> Self {
+        Self {
+            nodes: None,
+            depth: None,
+            time: None,
+            clock: None,
+            mate: None,
+            multipv: 1,
+            search_moves: Vec::new(),
+            stop: None,
+        }
+    }
+
+    /// A limit on nodes alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self::none().with_nodes(nodes)
+    }
+
+    /// A limit on depth alone.
+    pub fn depth(depth: u32) -> Self {
+        Self::none().with_depth(depth)
+    }
+
+    /// A limit on time alone.
+    pub fn time(time: Duration) -> Self {
+        Self::none().with_time(time)
+    }
+
+    /// The game's clock alone.
+    pub fn clock(clock: Clock) -> Self {
+        Self { clock: Some(clock), ..Self::none() }
+    }
+
+    /// Sets the limit on nodes.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Sets the limit on depth.
+    #[must_use]
+    pub fn with_depth(self, depth: u32) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// Sets the limit on time.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Sets how many moves get a line.
+    #[must_use]
+    pub fn with_multipv(self, multipv: usize) -> Self {
+        Self { multipv, ..self }
+    }
+
+    /// Sets the moves to choose among.
+    #[must_use]
+    pub fn with_search_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { search_moves: moves.into_iter().collect(), ..self }
+    }
+
+    /// Sets the stop handle.
+    #[must_use]
+    pub fn with_stop(self, stop: &StopHandle) -> Self {
+        Self { stop: Some(stop.clone()), ..self }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
+/// The state of a chess clock. Its arrays are indexed by [`Color::index`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time that each side has left.
+    pub remaining: [Duration; 2],
+    /// The time that each side gains with a move.
+    pub increment: [Duration; 2],
+    /// The moves until more time is added; `None` if there is no such time control.
+    pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock that gives both sides the same time and increment.
+    pub const fn new(time: Duration, increment: Duration) -> Self {
+        Self { remaining: [time; 2], increment: [increment; 2], moves_to_go: None }
+    }
+
+    /// One side's remaining time and increment.
+    pub const fn of(&self, color: Color) -> (Duration, Duration) {
+        (self.remaining[color.index()], self.increment[color.index()])
+    }
+}

@@ -1,0 +1,72 @@
+//! What a search found.
+
+use kibitzer_board::{Move, Position};
+
+use crate::{Score, Wdl};
+
+/// A line of play with its worth for the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The score that the line leads to.
+    pub score: Score,
+    /// The same as chances.
+    pub wdl: Wdl,
+    /// The principal variation: legal moves, none only if the position has none.
+    pub pv: Vec<Move>,
+}
+
+impl Line {
+    /// A line from its parts.
+    pub fn new(score: Score, wdl: Wdl, pv: Vec<Move>) -> Self {
+        Self { score, wdl, pv }
+    }
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// The best line.
+    pub best: Line,
+    /// The next best, in order, if [`Limits::multipv`](crate::Limits::multipv) asked for them.
+    pub alternatives: Vec<Line>,
+    /// The depth that the best line comes from, in plies.
+    pub depth: u32,
+    /// The length of the longest line looked at, in plies.
+    pub selective_depth: u32,
+    /// The nodes searched.
+    pub nodes: u64,
+}
+
+impl SearchResult {
+    /// A result with one line. Set the other fields as they are known.
+    pub fn new(best: Line) -> Self {
+        Self { best, alternatives: Vec::new(), depth: 0, selective_depth: 0, nodes: 0 }
+    }
+
+    /// The result for checkmate or stalemate; `None` if the position has a legal move.
+    pub fn without_moves(position: &Position) -> Option<Self> {
+        let (score, wdl) = if position.is_check() {
+            (Score::Mated(0), Wdl::LOSS)
+        } else {
+            (Score::DRAW, Wdl::DRAW)
+        };
+        (position.count_moves() == 0).then(|| Self::new(Line::new(score, wdl, Vec::new())))
+    }
+
+    /// The move to play; `None` only if no move is legal.
+    pub fn best_move(&self) -> Option<Move> {
+        self.best.pv.first().copied()
+    }
+
+    /// The position's score for the side to move.
+    pub fn score(&self) -> Score {
+        self.best.score
+    }
+
+    /// Every line, the best first.
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        std::iter::once(&self.best).chain(&self.alternatives)
+    }
+}

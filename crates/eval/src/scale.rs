@@ -1,0 +1,173 @@
+//! What an evaluator's numbers mean.
+
+use kibitzer_board::{PieceValues, Position, Role};
+
+use crate::{Score, Wdl};
+
+/// Turns an evaluator's own units into centipawns and win/draw/loss, the same on every machine.
+///
+/// ```
+/// use kibitzer_board::Position;
+/// use kibitzer_eval::Scale;
+///
+/// let scale = Scale::linear(250);
+/// assert_eq!(scale.centipawns(500, &Position::start()), 200);
+/// assert_eq!(scale.wdl(250, &Position::start()).win, 500);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    units_per_pawn: i32,
+    model: WinModel,
+    pawn_is_midpoint: bool,
+}
+
+/// The chance to win as a logistic curve of a value, with a shape that follows the game's progress.
+///
+/// With `x` the value times `input_factor`, limited to `±input_limit`, the chance is
+/// `1 / (1 + exp((midpoint − x) / spread))`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WinModel {
+    /// The variable of the two polynomials.
+    pub progress: Progress,
+    /// Where the chance is one half: a cubic's coefficients, the highest power first.
+    pub midpoint: [f64; 4],
+    /// How slowly the chance rises: likewise.
+    pub spread: [f64; 4],
+    /// What a value is multiplied by.
+    pub input_factor: f64,
+    /// The largest input that counts.
+    pub input_limit: f64,
+}
+
+/// A measure of how far a game has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The ply, at most 240, over 64.
+    Ply,
+    /// The move number, limited to 8..=120, over 32.
+    MoveNumber,
+    /// Both sides' material in pawns (1, 3, 3, 5, 9), limited to 17..=78, over 58.
+    Material,
+}
+
+impl Progress {
+    fn of(self, position: &Position) -> f64 {
+        match self {
+            Self::Ply => f64::from(position.game_ply().min(240)) / 64.0,
+            Self::MoveNumber => f64::from(position.fullmove_number().clamp(8, 120)) / 32.0,
+            Self::Material => {
+                let worth = |role| {
+                    position.pieces().by_role(role).count() as i32 * PieceValues::CLASSIC.of(role)
+                };
+                let pawns = Role::ALL.into_iter().map(worth).sum::<i32>() / 100;
+                f64::from(pawns.clamp(17, 78)) / 58.0
+            }
+        }
+    }
+}
+
+impl WinModel {
+    /// The midpoint and the spread in a position.
+    fn shape(&self, position: &Position) -> (f64, f64) {
+        let progress = self.progress.of(position);
+        let at = |cubic: [f64; 4]| cubic.into_iter().fold(0.0, |sum, next| sum * progress + next);
+        (at(self.midpoint), at(self.spread))
+    }
+
+    fn wdl(&self, value: f64, position: &Position) -> Wdl {
+        let (midpoint, spread) = self.shape(position);
+        let input = (value * self.input_factor).min(self.input_limit).max(-self.input_limit);
+        let per_mille = |x: f64| (0.5 + 1000.0 / (1.0 + libm::exp((midpoint - x) / spread))) as u16;
+        let win = per_mille(input);
+        let loss = per_mille(-input).min(1000 - win);
+        Wdl { win, draw: 1000 - win - loss, loss }
+    }
+}
+
+impl Scale {
+    /// For values that are centipawns already.
+    pub const CENTIPAWNS: Self = Self::linear(100);
+
+    /// So many units make 100 centipawns, and that advantage wins half its games at any stage.
+    pub const fn linear(units_per_pawn: i32) -> Self {
+        let pawn = units_per_pawn as f64;
+        let model = WinModel {
+            progress: Progress::Ply,
+            midpoint: [0.0, 0.0, 0.0, pawn],
+            spread: [0.0, 0.0, 0.0, pawn / 4.0],
+            input_factor: 1.0,
+            input_limit: f64::INFINITY,
+        };
+        Self::with_model(units_per_pawn, model)
+    }
+
+    /// So many units make 100 centipawns (rounded towards zero), with a model for the chances.
+    pub const fn with_model(units_per_pawn: i32, model: WinModel) -> Self {
+        Self {
+            units_per_pawn: if units_per_pawn < 1 { 1 } else { units_per_pawn },
+            model,
+            pawn_is_midpoint: false,
+        }
+    }
+
+    /// The model's midpoint in each position makes 100 centipawns (rounded to the nearest).
+    /// `typical_units_per_pawn` serves where no position is at hand, as in a search's margins.
+    pub const fn normalised(typical_units_per_pawn: i32, model: WinModel) -> Self {
+        Self { pawn_is_midpoint: true, ..Self::with_model(typical_units_per_pawn, model) }
+    }
+
+    /// How many units typically make 100 centipawns. At least 1.
+    pub const fn units_per_pawn(&self) -> i32 {
+        self.units_per_pawn
+    }
+
+    fn pawn(&self, position: &Position) -> f64 {
+        if self.pawn_is_midpoint {
+            self.model.shape(position).0
+        } else {
+            self.units_per_pawn.into()
+        }
+    }
+
+    /// A value in centipawns.
+    pub fn centipawns(&self, value: i32, position: &Position) -> i32 {
+        let exact = 100.0 * f64::from(value) / self.pawn(position);
+        (if self.pawn_is_midpoint { exact.round() } else { exact }) as i32
+    }
+
+    /// The chances that a value stands for.
+    pub fn wdl(&self, value: i32, position: &Position) -> Wdl {
+        self.model.wdl(value.into(), position)
+    }
+
+    /// The chances that a score stands for, such as one from an outside engine.
+    pub fn wdl_of_score(&self, score: Score, position: &Position) -> Wdl {
+        match score {
+            Score::Cp(cp) => self.model.wdl(f64::from(cp) * self.pawn(position) / 100.0, position),
+            Score::Mating(_) => Wdl::WIN,
+            Score::Mated(_) => Wdl::LOSS,
+        }
+    }
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::CENTIPAWNS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chances_are_symmetric_and_rise_with_the_value() {
+        let wdl = |value| Scale::linear(300).wdl(value, &Position::start());
+        for value in (-3000..3000).step_by(37) {
+            assert_eq!(wdl(-value), -wdl(value));
+            assert!(wdl(value + 37).expectation() >= wdl(value).expectation());
+        }
+        assert_eq!((wdl(i32::MAX), wdl(i32::MIN)), (Wdl::WIN, Wdl::LOSS));
+    }
+}
