@@ -26,6 +26,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A [`Game`] adds tags, comments and variations, and writes itself as PGN.
+//!
 //! Text is parsed in two steps. [`Setup`] (FEN), [`Epd`], [`San`] and [`UciMove`] hold what was
 //! written; turning one into a position or a move checks it against the rules.
 //!
@@ -40,6 +42,7 @@ pub mod attacks;
 mod bitboard;
 mod board;
 mod exchange;
+mod game;
 mod history;
 mod isa;
 mod legality;
@@ -57,6 +60,7 @@ mod zobrist;
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use exchange::PieceValues;
+pub use game::{Game, Nag, Notes, Outcome, ParseOutcomeError, Tags, Variation, VariationError};
 pub use history::{Ending, History};
 pub use isa::{Isa, Portable};
 pub use kibitzer_cpu::Bmi2;

@@ -1,6 +1,7 @@
 //! The board crate, tested through its public API.
 
 mod cases;
+mod game;
 mod perft;
 mod properties;
 mod text;

@@ -1,0 +1,97 @@
+//! The record of a game: tags, moves, notes and result.
+
+mod outcome;
+mod tags;
+mod variation;
+mod write;
+
+pub use outcome::{Outcome, ParseOutcomeError};
+pub use tags::Tags;
+pub use variation::{Nag, Notes, Variation, VariationError};
+
+use crate::{History, IllegalMove, Move, Position};
+
+/// The record of a game, in which every move is legal. `Display` writes it as PGN.
+///
+/// ```
+/// use kibitzer_board::{Game, Nag, Outcome};
+///
+/// let mut game = Game::default();
+/// game.tags.set("White", "A. Fool");
+/// for text in ["f3", "e5"] {
+///     game.play(game.position().parse_san(text)?)?;
+/// }
+/// let notes = game.play(game.position().parse_san("g4")?)?;
+/// notes.nags.push(Nag::BLUNDER);
+/// notes.comments.push("Oops.".into());
+/// game.play(game.position().parse_san("Qh4")?)?;
+/// game.result = Outcome::BlackWins;
+///
+/// assert_eq!(
+///     game.to_string(),
+///     "[White \"A. Fool\"]\n[Result \"0-1\"]\n\n1. f3 e5 2. g4 $4 { Oops. } 2... Qh4# 0-1\n\n"
+/// );
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// The PGN ends in a blank line, so games can be written one after another. Its `Result`,
+/// `Variant`, `SetUp` and `FEN` tags are added or corrected to agree with the moves and the result.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Game {
+    /// The players, the event and so on.
+    pub tags: Tags,
+    /// The moves that were played, with their notes and the variations that branch off them.
+    pub main_line: Variation,
+    /// How the game ended.
+    pub result: Outcome,
+}
+
+impl Game {
+    /// A game without tags or moves.
+    pub fn new(start: Position) -> Self {
+        Self { main_line: Variation::new(start), ..Self::default() }
+    }
+
+    /// The moves and positions of the main line.
+    pub fn history(&self) -> &History {
+        self.main_line.history()
+    }
+
+    /// The first position.
+    pub fn start(&self) -> &Position {
+        self.history().start()
+    }
+
+    /// The last position of the main line.
+    pub fn position(&self) -> &Position {
+        self.history().position()
+    }
+
+    /// The moves of the main line.
+    pub fn moves(&self) -> &[Move] {
+        self.history().moves()
+    }
+
+    /// Adds a move to the main line and returns its empty notes.
+    ///
+    /// # Errors
+    ///
+    /// As [`Position::play`]; the game is then unchanged.
+    pub fn play(&mut self, mv: Move) -> Result<&mut Notes, IllegalMove> {
+        self.main_line.play(mv)
+    }
+}
+
+/// The result is that of [`History::ending`], or unknown if the game can go on.
+impl From<History> for Game {
+    fn from(history: History) -> Self {
+        let result = history.ending().map_or(Outcome::Unknown, Outcome::from);
+        Self { tags: Tags::default(), main_line: history.into(), result }
+    }
+}
+
+impl From<Game> for History {
+    fn from(game: Game) -> Self {
+        game.main_line.into()
+    }
+}
