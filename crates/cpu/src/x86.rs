@@ -132,10 +132,15 @@ mod tests {
 
     #[test]
     fn wide_vectors_are_passed_over_where_they_slow_the_clock() {
-        for (name, signature, fast) in
-            [("Cascade Lake", 0x0005_0657, false), ("Ice Lake", 0x0006_06A6, true)]
-        {
-            let tokens = with_every_flag(b"GenuineIntel", signature).tokens();
+        for (name, vendor, signature, fast) in [
+            ("Skylake-SP", b"GenuineIntel", 0x0005_0654, false),
+            ("Cascade Lake", b"GenuineIntel", 0x0005_0657, false),
+            ("Cooper Lake", b"GenuineIntel", 0x0005_065B, false),
+            ("Ice Lake", b"GenuineIntel", 0x0006_06A6, true),
+            ("Sapphire Rapids", b"GenuineIntel", 0x0008_06F8, true),
+            ("Zen 4", b"AuthenticAMD", 0x00A1_0F11, true),
+        ] {
+            let tokens = with_every_flag(vendor, signature).tokens();
             assert_eq!(tokens & bit::FAST_512 != 0, fast, "{name}");
             assert_ne!(tokens & bit::AVX512_VNNI, 0, "{name}");
         }

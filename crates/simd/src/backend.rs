@@ -68,8 +68,12 @@ impl InstructionSet {
         }
     }
 
-    fn is_512_bits_wide(self) -> bool {
-        matches!(self, Self::Avx512 | Self::Avx512Vnni)
+    /// The best of `offered`, which come in the order of [`ALL`](Self::ALL).
+    fn best(offered: impl Iterator<Item = Self>, wide_is_fast: bool) -> Self {
+        offered
+            .filter(|set| wide_is_fast || !matches!(set, Self::Avx512 | Self::Avx512Vnni))
+            .last()
+            .unwrap_or(Self::Scalar)
     }
 }
 
@@ -132,11 +136,9 @@ impl Backend {
 
     /// The best back end here. It passes over 512-bit vectors where they lower the clock.
     pub fn auto() -> Self {
-        let wide_is_fast = kibitzer_cpu::Fast512::detect().is_some();
-        Self::available()
-            .filter(|backend| wide_is_fast || !backend.set.is_512_bits_wide())
-            .last()
-            .unwrap_or(Self::SCALAR)
+        let offered = Self::available().map(Self::instruction_set);
+        let best = InstructionSet::best(offered, kibitzer_cpu::Fast512::detect().is_some());
+        Self::new(best).unwrap_or(Self::SCALAR)
     }
 
     /// The back end for `set`, or an error if this processor lacks it.
@@ -188,5 +190,34 @@ impl FromStr for Backend {
 
     fn from_str(name: &str) -> Result<Self, BackendError> {
         if name.eq_ignore_ascii_case("auto") { Ok(Self::auto()) } else { Self::new(name.parse()?) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::InstructionSet::{self, *};
+
+    /// `kibitzer-cpu` tests which CPUID signatures count as fast at 512 bits.
+    #[test]
+    fn each_generation_gets_its_best_back_end() {
+        const VNNI: [InstructionSet; 4] = [Avx2, Avx512Vnni256, Avx512, Avx512Vnni];
+        let generations: [(_, &[_], _, _); _] = [
+            ("POWER9", &[], false, Scalar),
+            ("Athlon 64", &[Sse2], false, Sse2),
+            ("Nehalem", &[Sse2, Ssse3], false, Ssse3),
+            ("Zen 3", &[Sse2, Ssse3, Avx2], false, Avx2),
+            ("Alder Lake", &[Avx2, AvxVnni], false, AvxVnni),
+            ("Skylake-SP", &[Avx2, Avx512], false, Avx2),
+            ("Cascade Lake", &VNNI, false, Avx512Vnni256),
+            ("Cannon Lake", &[Avx2, Avx512], true, Avx512),
+            ("Ice Lake", &VNNI, true, Avx512Vnni),
+            ("Zen 5", &[Avx2, AvxVnni, Avx512Vnni256, Avx512, Avx512Vnni], true, Avx512Vnni),
+            ("Cortex-A53", &[Neon], false, Neon),
+            ("Apple M1", &[Neon, NeonDot], false, NeonDot),
+        ];
+        for (name, has, wide_is_fast, best) in generations {
+            let offered = InstructionSet::ALL.iter().copied().filter(|set| has.contains(set));
+            assert_eq!(InstructionSet::best(offered, wide_is_fast), best, "{name}");
+        }
     }
 }

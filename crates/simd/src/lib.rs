@@ -31,6 +31,11 @@
 
 #![no_std]
 #![allow(unsafe_code)]
+// A target with only the scalar back end has no use for the generic kernels.
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_feature = "neon", target_feature = "simd128")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
 extern crate alloc;
 
