@@ -1,0 +1,188 @@
+//! From bytes to plain weights.
+
+use std::io::Read;
+
+use super::header::Header;
+use super::leb128::{self, Fault, MAGIC};
+use super::{Section, Value, flat_size};
+use crate::{Builder, Cause, Family, Layout, LoadError};
+
+/// More than any layout can fill: where an endless stream is cut off.
+const LONGEST_STREAM: u64 = 2 << 30;
+
+/// Reads a whole file, of the given layout or else of the one that its header names.
+pub(crate) fn read(bytes: &[u8], layout: Option<Layout>) -> Result<Builder, LoadError> {
+    if bytes.is_empty() {
+        return Err(LoadError::at(0, Cause::Empty));
+    }
+    let mut file = Cursor { bytes, at: 0 };
+    match layout {
+        Some(layout) if layout.quantisation().is_some() => file.flat(layout),
+        _ => file.stockfish(layout),
+    }
+}
+
+/// [`read`] for a stream, which is given up on as soon as it cannot be a network.
+pub(crate) fn read_stream(
+    mut stream: impl Read,
+    layout: Option<Layout>,
+) -> Result<Builder, LoadError> {
+    let mut bytes = Vec::new();
+    stream.by_ref().take(4).read_to_end(&mut bytes).map_err(LoadError::io)?;
+    let version = bytes.first_chunk().map(|&word| u32::from_le_bytes(word));
+    let limit = match layout {
+        Some(layout) if layout.quantisation().is_some() => flat_size(layout) as u64 + 64,
+        _ if version.is_some_and(Header::is_known_version) => LONGEST_STREAM,
+        _ => 0,
+    };
+    stream.take(limit).read_to_end(&mut bytes).map_err(LoadError::io)?;
+    read(&bytes, layout)
+}
+
+struct Cursor<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn flat(&mut self, layout: Layout) -> Result<Builder, LoadError> {
+        let (size, expected) = (self.bytes.len(), flat_size(layout));
+        if size != expected && size != expected.next_multiple_of(64) {
+            return Err(LoadError::at(size.min(expected), Cause::WrongSize { layout, expected }));
+        }
+        let mut network = Builder::new(layout);
+        self.raw(&mut network.pieces, "piece weights")?;
+        self.raw(&mut network.bias, "bias")?;
+        self.raw(&mut network.readout, "output weights")?;
+        network.padding = Some(self.bytes[self.at..].to_vec());
+        Ok(network)
+    }
+
+    fn stockfish(&mut self, expected: Option<Layout>) -> Result<Builder, LoadError> {
+        let (header, description) = self.header()?;
+        let Header { file, transformer, .. } = header;
+        let found =
+            header.layout().ok_or(LoadError::at(4, Cause::UnknownLayout { file, transformer }))?;
+        if let Some(expected) = expected.filter(|&expected| Header::of(expected) != Some(header)) {
+            return Err(LoadError::at(4, Cause::WrongLayout { expected, found }));
+        }
+        // No value takes less than a byte, so the file's size bounds what is allocated.
+        self.need(found.parameters(), "weights")?;
+
+        let mut network = Builder::new(expected.unwrap_or(found));
+        network.description = description.to_vec();
+        self.transformer(&mut network)?;
+        for stack in &mut network.stacks {
+            let (start, found) = (self.at, self.word("stack hash")?);
+            if found != header.stack() {
+                return Err(LoadError::at(
+                    start,
+                    Cause::StackHash { expected: header.stack(), found },
+                ));
+            }
+            for layer in stack {
+                self.raw(&mut layer.bias, "dense bias")?;
+                self.raw(&mut layer.weights, "dense weights")?;
+            }
+        }
+        if self.at < self.bytes.len() {
+            return Err(LoadError::at(self.at, Cause::TrailingBytes(self.bytes.len() - self.at)));
+        }
+        if expected.is_none() {
+            network.layout = older_twin(&network).unwrap_or(found);
+        }
+        Ok(network)
+    }
+
+    fn header(&mut self) -> Result<(Header, &'a [u8]), LoadError> {
+        let version = self.word("version")?;
+        if !Header::is_known_version(version) {
+            return Err(LoadError::at(0, Cause::UnknownVersion(version)));
+        }
+        let file = self.word("file hash")?;
+        let length = self.word("description length")?;
+        let description = self.take(length as usize, "description")?;
+        Ok((Header { version, file, transformer: self.word("transformer hash")? }, description))
+    }
+
+    fn transformer(&mut self, network: &mut Builder) -> Result<(), LoadError> {
+        network.compressed = 0;
+        for (number, section) in Section::all(network.layout).into_iter().enumerate() {
+            network.compressed |= u8::from(self.is_compressed()) << number;
+            match section {
+                Section::Bias => self.either(&mut network.bias, "bias", leb128::decode_weights),
+                Section::PieceWeights => {
+                    self.either(&mut network.pieces, "piece weights", leb128::decode_weights)
+                }
+                Section::Relations(range) => {
+                    self.raw(&mut network.relations[range], "threat weights")
+                }
+                Section::Psqt(rows) => {
+                    let values = network.psqt[rows].as_flattened_mut();
+                    self.either(values, "PSQT weights", |payload, values| {
+                        leb128::decode(payload, 0, values)
+                    })
+                }
+            }?;
+        }
+        Ok(())
+    }
+
+    fn is_compressed(&self) -> bool {
+        self.bytes[self.at..].starts_with(MAGIC)
+    }
+
+    /// A section that may be raw or compressed.
+    fn either<T: Value>(
+        &mut self,
+        values: &mut [T],
+        section: &'static str,
+        decode: fn(&[u8], &mut [T]) -> Result<(), Fault>,
+    ) -> Result<(), LoadError> {
+        if !self.is_compressed() {
+            return self.raw(values, section);
+        }
+        self.at += MAGIC.len();
+        let length = self.word(section)?;
+        let start = self.at;
+        decode(self.take(length as usize, section)?, values).map_err(|fault| match fault {
+            Fault::OutOfRange(at) => LoadError::at(start + at, Cause::ValueOutOfRange(section)),
+            Fault::Length(at) => LoadError::at(start + at, Cause::BlockLength(section)),
+        })
+    }
+
+    fn raw<T: Value>(&mut self, values: &mut [T], section: &'static str) -> Result<(), LoadError> {
+        let bytes = self.take(size_of_val(values), section)?;
+        bytemuck::cast_slice_mut(values).copy_from_slice(bytes);
+        if cfg!(target_endian = "big") {
+            values.iter_mut().for_each(|value| *value = value.little_endian());
+        }
+        Ok(())
+    }
+
+    fn word(&mut self, section: &'static str) -> Result<u32, LoadError> {
+        Ok(u32::from_le(bytemuck::pod_read_unaligned(self.take(4, section)?)))
+    }
+
+    fn take(&mut self, length: usize, section: &'static str) -> Result<&'a [u8], LoadError> {
+        self.need(length as u64, section)?;
+        self.at += length;
+        Ok(&self.bytes[self.at - length..self.at])
+    }
+
+    fn need(&self, length: u64, section: &'static str) -> Result<(), LoadError> {
+        match length.saturating_sub((self.bytes.len() - self.at) as u64) {
+            0 => Ok(()),
+            missing => Err(LoadError::at(self.bytes.len(), Cause::Truncated { section, missing })),
+        }
+    }
+}
+
+/// HM-1024b and c share their header and size. Only c uses columns 15 to 29 of the second layer.
+fn older_twin(network: &Builder) -> Option<Layout> {
+    let layout = network.layout;
+    let mut rows = network.stacks.iter().flat_map(|stack| stack[1].weights.chunks(32));
+    let older = (layout.family(), layout.width()) == (Family::HmC, 1024)
+        && rows.all(|row| row[15..30].iter().all(|&weight| weight == 0));
+    Layout::new(Family::HmB, layout.width()).ok().filter(|_| older)
+}

@@ -1,0 +1,91 @@
+//! Loading networks, with options.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use kibitzer_simd::Backend;
+
+use crate::{Builder, Layout, LoadError, Network, Release, format};
+
+/// Loads networks with other than the default options.
+///
+/// ```no_run
+/// use kibitzer_nnue::{Backend, Loader};
+///
+/// let network = Loader::new().backend(Backend::SCALAR).layout("bullet-128".parse()?).open("quantised.bin")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    backend: Backend,
+    layout: Option<Layout>,
+    release: Option<Release>,
+}
+
+impl Loader {
+    /// The best back end, with the layout and the release detected from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Evaluates with this back end. All give the same results.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Gives the layout. Flat files need it, as they have no header. For a Stockfish file it must
+    /// match the header, and so only settles `HM-1024b` against `HM-1024c`.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout: Some(layout), ..self }
+    }
+
+    /// Scales values as this Stockfish release does, not as the one that the layout suggests.
+    /// Flat networks take no notice: they give centipawns.
+    pub fn release(self, release: Release) -> Self {
+        Self { release: Some(release), ..self }
+    }
+
+    /// Loads a file. It is mapped while it is read and must not shrink meanwhile; afterwards the
+    /// network does not depend on it.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Network, LoadError> {
+        let path = path.as_ref();
+        let loaded = File::open(path).map_err(LoadError::io).and_then(|file| match map(&file) {
+            Some(bytes) => self.from_bytes(&bytes),
+            None => self.from_reader(file),
+        });
+        loaded.map_err(|error| error.in_file(path))
+    }
+
+    /// Loads the bytes of a file, at any alignment.
+    pub fn from_bytes(self, bytes: &[u8]) -> Result<Network, LoadError> {
+        format::read(bytes, self.layout).map(|weights| self.build(weights))
+    }
+
+    /// Loads all that `reader` yields. It needs no buffering.
+    pub fn from_reader(self, reader: impl Read) -> Result<Network, LoadError> {
+        format::read_stream(reader, self.layout).map(|weights| self.build(weights))
+    }
+
+    /// Makes a network of plain weights, which have their own layout.
+    pub fn build(self, weights: Builder) -> Network {
+        Network::new(weights, self.backend, self.release)
+    }
+}
+
+/// `None` for pipes and whatever else cannot be mapped.
+#[allow(unsafe_code)]
+fn map(file: &File) -> Option<memmap2::Mmap> {
+    file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
+    // SAFETY: the map is read once and dropped before `open` returns, and `open` says that the
+    // file must be left alone for that long.
+    unsafe { memmap2::Mmap::map(file) }.ok()
+}
+
+impl Builder {
+    /// The network, on the best back end. [`Loader::build`] takes options.
+    pub fn build(self) -> Network {
+        Loader::new().build(self)
+    }
+}

@@ -1,0 +1,184 @@
+//! A network arranged for evaluation.
+
+use kibitzer_board::{Color, Pieces};
+use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack};
+
+use crate::features::pieces::{self, PieceFeatures};
+use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
+use crate::features::{PieceChanges, RelationChanges, pairs};
+use crate::{Builder, Output, Quantisation, Snapshot};
+
+/// One perspective's PSQT sum in each bucket.
+pub(crate) type Psqt = [i32; 8];
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub weights: Builder,
+    pub backend: Backend,
+    pub width: usize,
+    /// The perspectives that have an accumulator.
+    pub sides: &'static [Color],
+    pub piece_features: PieceFeatures,
+    pub threat_features: Option<ThreatFeatures>,
+    /// The row of the first pawn pair, if there are any.
+    pub first_pair: Option<u32>,
+    /// The PSQT row of the first piece feature.
+    first_piece: usize,
+    head: Head,
+}
+
+#[derive(Debug)]
+enum Head {
+    Stacks(Vec<Stack>),
+    /// One neuron for each perspective, the side to move's first.
+    Flat {
+        neurons: Vec<Readout>,
+        bias: i64,
+        quantisation: Quantisation,
+    },
+}
+
+impl Model {
+    pub fn new(weights: Builder, backend: Backend) -> Self {
+        let layout = weights.layout;
+        Self {
+            backend,
+            width: layout.width(),
+            sides: &Color::ALL[..layout.perspectives()],
+            piece_features: PieceFeatures::new(layout.family()),
+            threat_features: ThreatFeatures::new(layout.family()),
+            first_pair: (layout.pair_features() > 0).then_some(layout.threat_features() as u32),
+            first_piece: layout.threat_features() + layout.pair_features(),
+            head: Head::new(&weights, backend),
+            weights,
+        }
+    }
+
+    /// Whether the side to move and the castling rights are inputs.
+    #[inline(always)]
+    pub fn has_state(&self) -> bool {
+        self.sides.len() == 1
+    }
+
+    #[inline(always)]
+    pub fn piece_rows<'a>(&'a self, changes: &'a PieceChanges) -> Rows<'a, i16> {
+        Rows::new(&self.weights.pieces, changes.add.as_slice(), changes.sub.as_slice())
+    }
+
+    #[inline(always)]
+    pub fn relation_rows<'a>(&'a self, changes: &'a RelationChanges) -> Rows<'a, i8> {
+        Rows::new(&self.weights.relations, changes.add.as_slice(), changes.sub.as_slice())
+    }
+
+    #[inline(always)]
+    pub fn piece_psqt(&self, psqt: Psqt, changes: &PieceChanges) -> Psqt {
+        apply(
+            psqt,
+            &self.weights.psqt[self.first_piece..],
+            changes.add.as_slice(),
+            changes.sub.as_slice(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn relation_psqt(&self, psqt: Psqt, changes: &RelationChanges) -> Psqt {
+        apply(psqt, &self.weights.psqt, changes.add.as_slice(), changes.sub.as_slice())
+    }
+
+    /// Sums every active feature of one perspective: the plain twin of incremental updates.
+    pub fn accumulate(&self, snapshot: &Snapshot, side: Color, sums: &mut [i16]) -> Psqt {
+        let (king, empty, all) = (snapshot.king(side), &Pieces::EMPTY, &snapshot.pieces);
+        let (mut pieces, mut relations) = (PieceChanges::NONE, RelationChanges::NONE);
+        let view = self.piece_features.view(side, king);
+        self.piece_features.difference(view, empty, all, !0, &mut pieces);
+        if self.has_state() {
+            pieces::state_difference(0, snapshot.state_bits(), &mut pieces);
+        }
+        if let Some(features) = &self.threat_features {
+            let mut attacks = Attacks::NONE;
+            threats::find_all(all, &mut attacks);
+            features.number(Orientation::new(side, king), &attacks, &mut relations);
+        }
+        if let Some(first) = self.first_pair {
+            pairs::difference(Orientation::new(side, king), first, empty, all, !0, &mut relations);
+        }
+        self.backend.update(
+            sums,
+            &self.weights.bias,
+            self.piece_rows(&pieces),
+            self.relation_rows(&relations),
+        );
+        self.relation_psqt(self.piece_psqt([0; 8], &pieces), &relations)
+    }
+
+    /// Runs the head on White's and Black's accumulators. With one perspective, both are White's.
+    #[inline(always)]
+    pub fn output(&self, snapshot: &Snapshot, sums: [&[i16]; 2], psqt: [&Psqt; 2]) -> Output {
+        let (us, them) = (snapshot.turn.index(), (!snapshot.turn).index());
+        let bucket = (snapshot.pieces.occupied().count() as usize - 1) / 4;
+        let positional = match &self.head {
+            Head::Stacks(stacks) => {
+                stacks[bucket.min(stacks.len() - 1)].forward(sums[us], sums[them])
+            }
+            Head::Flat { neurons, bias, quantisation } => {
+                let mut sum = neurons[0].forward(sums[us]);
+                sum += neurons.get(1).map_or(0, |neuron| neuron.forward(sums[them]));
+                let value = dequantise(sum, *bias, *quantisation);
+                if self.has_state() && snapshot.turn == Color::Black { -value } else { value }
+            }
+        };
+        Output {
+            psqt: ((i64::from(psqt[us][bucket]) - i64::from(psqt[them][bucket])) / 2) as i32,
+            positional: positional.clamp(-i64::from(i32::MAX), i32::MAX.into()) as i32,
+        }
+    }
+}
+
+/// A network without PSQT has an empty table.
+#[inline(always)]
+fn apply(mut psqt: Psqt, table: &[Psqt], add: &[u32], sub: &[u32]) -> Psqt {
+    if table.is_empty() {
+        return psqt;
+    }
+    for &row in add {
+        for (sum, weight) in psqt.iter_mut().zip(&table[row as usize]) {
+            *sum = sum.wrapping_add(*weight);
+        }
+    }
+    for &row in sub {
+        for (sum, weight) in psqt.iter_mut().zip(&table[row as usize]) {
+            *sum = sum.wrapping_sub(*weight);
+        }
+    }
+    psqt
+}
+
+#[inline]
+fn dequantise(sum: i64, bias: i64, Quantisation { qa, qb, scale, rectifier }: Quantisation) -> i64 {
+    let sum = if rectifier == Rectifier::Squared { sum / i64::from(qa) } else { sum };
+    (sum + bias) * i64::from(scale) / (i64::from(qa) * i64::from(qb))
+}
+
+impl Head {
+    fn new(weights: &Builder, backend: Backend) -> Self {
+        let (layout, width) = (weights.layout, weights.layout.width());
+        if let Some(quantisation) = layout.quantisation() {
+            let neuron =
+                |weights| Readout::new(backend, quantisation.rectifier, quantisation.qa, weights);
+            let (neurons, bias) = weights.readout.split_at(layout.perspectives() * width);
+            return Self::Flat {
+                neurons: neurons.chunks(width).map(neuron).collect(),
+                bias: bias[0].into(),
+                quantisation,
+            };
+        }
+        let stacks = weights.stacks.iter().filter_map(|layers| {
+            let layers =
+                layers.each_ref().map(|layer| Layer { bias: &layer.bias, weights: &layer.weights });
+            layout
+                .stack()
+                .map(|shape| Stack::new(backend, width, shape.activation, shape.head, layers))
+        });
+        Self::Stacks(stacks.collect())
+    }
+}

@@ -1,0 +1,120 @@
+//! A loaded network.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use kibitzer_eval::Scale;
+use kibitzer_simd::Backend;
+
+use crate::model::Model;
+use crate::{Builder, Layout, LoadError, Loader, NnueEvaluator, Release, Snapshot};
+
+/// A network's two raw outputs, for the side to move.
+///
+/// Stockfish networks give sixteenths of their unit. Flat ones give centipawns, all `positional`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Output {
+    /// What comes straight from the features.
+    pub psqt: i32,
+    /// What comes through the layers. It is exact where Stockfish's own skip term overflows.
+    pub positional: i32,
+}
+
+/// A network, ready to evaluate. Clones share the weights, as can any number of threads.
+#[derive(Clone)]
+pub struct Network {
+    pub(crate) model: Arc<Model>,
+    release: Option<Release>,
+}
+
+impl Network {
+    pub(crate) fn new(weights: Builder, backend: Backend, release: Option<Release>) -> Self {
+        let release = Release::usual_for(weights.layout).map(|usual| release.unwrap_or(usual));
+        Self { model: Arc::new(Model::new(weights, backend)), release }
+    }
+
+    /// Loads a Stockfish network from a file. [`Loader`] has the details, and takes options.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Loader::new().open(path)
+    }
+
+    /// Loads a Stockfish network from memory.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        Loader::new().from_bytes(bytes)
+    }
+
+    /// Loads a Stockfish network from a stream.
+    pub fn from_reader(reader: impl Read) -> Result<Self, LoadError> {
+        Loader::new().from_reader(reader)
+    }
+
+    /// The shape.
+    pub fn layout(&self) -> Layout {
+        self.model.weights.layout
+    }
+
+    /// The free-form text of the file's header. It need not be UTF-8.
+    pub fn description(&self) -> &[u8] {
+        &self.model.weights.description
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.model.backend
+    }
+
+    /// The Stockfish release whose conventions apply. `None` for a flat network.
+    pub fn release(&self) -> Option<Release> {
+        self.release
+    }
+
+    /// What a [`value`](Self::value) means in centipawns and win/draw/loss.
+    pub fn scale(&self) -> Scale {
+        self.release.map_or(Scale::CENTIPAWNS, Release::scale)
+    }
+
+    /// A copy of the plain weights, to inspect or to change.
+    pub fn to_builder(&self) -> Builder {
+        self.model.weights.clone()
+    }
+
+    /// An incremental evaluator, for one thread.
+    pub fn evaluator(&self) -> NnueEvaluator {
+        NnueEvaluator::new(self.clone())
+    }
+
+    /// Evaluates one position from scratch. For many, an [`evaluator`](Self::evaluator) is faster.
+    pub fn output(&self, position: impl Into<Snapshot>) -> Output {
+        let (model, snapshot) = (&*self.model, position.into());
+        let accumulate = |&side| {
+            let mut sums = vec![0; model.width];
+            (model.accumulate(&snapshot, side, &mut sums), sums)
+        };
+        let sides: Vec<_> = model.sides.iter().map(accumulate).collect();
+        let (white, black) = (&sides[0], &sides[sides.len() - 1]);
+        model.output(&snapshot, [&white.1, &black.1], [&white.0, &black.0])
+    }
+
+    /// Joins the outputs into one value in the units of [`scale`](Self::scale), rounding as the
+    /// network's release does.
+    #[inline]
+    pub fn value(&self, Output { psqt, positional }: Output) -> i32 {
+        match self.release {
+            None => positional,
+            Some(release) if release >= Release::Sf17 => psqt / 16 + positional / 16,
+            Some(_) => ((i64::from(psqt) + i64::from(positional)) / 16) as i32,
+        }
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Network")
+            .field("layout", &self.layout())
+            .field("backend", &self.backend())
+            .field("release", &self.release)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,93 @@
+//! Writing networks and reading them back.
+
+use kibitzer_nnue::{Builder, Cause, Compression, Family, Layout, LayoutError, Loader, Network};
+
+use crate::support::{LAYOUTS, Random, bytes, random_weights};
+
+fn assert_same_values(a: &Network, b: &Network) {
+    for position in &Random(1).game(40) {
+        assert_eq!(a.output(position), b.output(position), "{}", a.layout());
+    }
+}
+
+#[test]
+fn every_layout_survives_a_round_trip_by_every_way_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my net.bin");
+    for name in LAYOUTS {
+        let network = random_weights(name).build();
+        let (file, layout) = (bytes(&network), network.layout());
+        std::fs::write(&path, &file).unwrap();
+        let detectable = layout.quantisation().is_none() && layout.family() != Family::HmB;
+        let loader = if detectable { Loader::new() } else { Loader::new().layout(layout) };
+        let unaligned = [&[0], &file[..]].concat();
+        for loaded in
+            [loader.open(&path), loader.from_bytes(&unaligned[1..]), loader.from_reader(&file[..])]
+        {
+            let loaded = loaded.unwrap();
+            assert_eq!(loaded.layout(), layout);
+            assert_same_values(&loaded, &network);
+            assert!(bytes(&loaded) == file, "{name}");
+        }
+        assert_same_values(&network.to_builder().build(), &network);
+    }
+}
+
+#[test]
+fn export_changes_the_description_and_the_compression() {
+    for name in ["KP-9", "HM-16", "T18-18", "T19-34"] {
+        let network = random_weights(name).build();
+        let files = [Compression::Raw, Compression::Leb128].map(|compression| {
+            let mut file = Vec::new();
+            network
+                .export()
+                .description(*b"caf\xE9")
+                .compression(compression)
+                .write(&mut file)
+                .unwrap();
+            let loaded = Network::from_bytes(&file).unwrap();
+            assert_eq!(loaded.description(), b"caf\xE9");
+            assert_same_values(&loaded, &network);
+            assert!(bytes(&loaded) == file, "{name} {compression:?}");
+            file
+        });
+        assert!(files[1].len() < files[0].len());
+    }
+}
+
+#[test]
+fn a_flat_file_refuses_what_it_cannot_hold() {
+    let (network, mut file) = (random_weights("bullet-8").build(), Vec::new());
+    assert!(network.export().description("lost").write(&mut file).is_err());
+    assert!(network.export().compression(Compression::Leb128).write(&mut file).is_err());
+    assert!(file.is_empty());
+}
+
+#[test]
+fn the_twins_of_width_1024_are_told_apart_unless_the_caller_knows_better() {
+    let [b, c]: [Layout; 2] = ["HM-1024b", "HM-1024c"].map(|name| name.parse().unwrap());
+    let mut file = bytes(&Builder::new(b).build());
+    assert_eq!(Network::from_bytes(&file).unwrap().layout(), b);
+    assert_eq!(Loader::new().layout(c).from_bytes(&file).unwrap().layout(), c);
+    // Column 29 of the last row of the last stack's second layer.
+    let place = file.len() - 36 - 3;
+    file[place] = 1;
+    assert_eq!(Network::from_bytes(&file).unwrap().layout(), c);
+    let error = Loader::new().layout("T19".parse().unwrap()).from_bytes(&file).unwrap_err();
+    assert!(matches!(error.cause(), Cause::WrongLayout { .. }), "{error}");
+}
+
+#[test]
+fn layouts_are_text() {
+    for name in LAYOUTS.into_iter().chain(["HM-1024c", "HM-2560", "t18", "T19"]) {
+        let layout: Layout = name.parse().unwrap();
+        assert_eq!(layout.to_string().parse(), Ok(layout));
+    }
+    for name in ["", "HM", "HM-é", "HM-16d", "KP-256,crelu", "bullet-8,qa=99999", "bullet-8,"] {
+        assert_eq!(name.parse::<Layout>(), Err(LayoutError::Unknown(name.into())));
+    }
+    assert_eq!("HM-15".parse::<Layout>(), Err(LayoutError::OddWidth(15)));
+    assert_eq!("KP-4097".parse::<Layout>(), Err(LayoutError::Width { width: 4097, most: 4096 }));
+    assert_eq!("bullet-0".parse::<Layout>(), Err(LayoutError::Width { width: 0, most: 8192 }));
+    assert_eq!("bullet-8,qb=0".parse::<Layout>(), Err(LayoutError::Quantisation));
+}
