@@ -1,0 +1,121 @@
+//! Ending games before the rules do.
+
+use std::num::NonZeroU32;
+
+use kibitzer_board::{Color, Position};
+use kibitzer_eval::Score;
+
+use crate::{Control, PlayedMove, Player};
+
+/// When games end before the rules end them. By default they never do.
+#[derive(Clone, Debug, Default)]
+pub struct Adjudication {
+    /// Ends games that both players think decided.
+    pub resign: Option<ResignRule>,
+    /// Ends games that both players think level.
+    pub draw: Option<DrawRule>,
+    /// Ends games this many plies after the opening: by the referee's score, or else as a draw.
+    pub max_plies: Option<u32>,
+    /// Judges the games that reach `max_plies`.
+    pub referee: Option<Referee>,
+}
+
+/// A game is lost when both players have scored it so for some moves in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResignRule {
+    /// The least lead.
+    pub centipawns: u32,
+    /// The moves of each player.
+    pub moves: NonZeroU32,
+}
+
+/// A game is drawn when both players have scored it so for some moves in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DrawRule {
+    /// The first move number at which a game may be drawn.
+    pub from_move: u32,
+    /// The largest lead.
+    pub centipawns: u32,
+    /// The moves of each player.
+    pub moves: NonZeroU32,
+}
+
+/// An engine that scores the last position of a game that is cut short.
+#[derive(Clone, Debug)]
+pub struct Referee {
+    /// The engine. It is reset before each position.
+    pub player: Player,
+    /// Its limits. A clock does not count as one.
+    pub control: Control,
+    /// A side wins if it leads by more than so many centipawns; otherwise the game is drawn.
+    pub margin: u32,
+}
+
+impl Adjudication {
+    /// Fishtest's rules: lost at 600 cp for 3 moves, drawn from move 34 within 20 cp for 8 moves.
+    pub fn fishtest() -> Self {
+        Self {
+            resign: Some(ResignRule {
+                centipawns: 600,
+                moves: const { NonZeroU32::new(3).unwrap() },
+            }),
+            draw: Some(DrawRule {
+                from_move: 34,
+                centipawns: 20,
+                moves: const { NonZeroU32::new(8).unwrap() },
+            }),
+            ..Self::default()
+        }
+    }
+
+    /// The winner by the players' scores, if they end the game; `Some(None)` is a draw.
+    pub(crate) fn by_scores(
+        &self,
+        position: &Position,
+        played: &[PlayedMove],
+    ) -> Option<Option<Color>> {
+        // Whether each of the last `moves` moves of both sides has such a score for White.
+        let agree = |moves: NonZeroU32, holds: &dyn Fn(Score) -> bool| {
+            let plies = (moves.get() as usize).saturating_mul(2);
+            let movers = [!position.turn(), position.turn()].into_iter().cycle();
+            let mut recent = played.iter().rev().take(plies).zip(movers);
+            played.len() >= plies
+                && recent.all(|(played, mover)| holds(played.score.for_white(mover)))
+        };
+        if let Some(rule) = self.resign {
+            let margin = rule.centipawns.saturating_sub(1);
+            let winner = Color::ALL
+                .into_iter()
+                .find(|&side| agree(rule.moves, &|score| leader(score, margin) == Some(side)));
+            if winner.is_some() {
+                return Some(winner);
+            }
+        }
+        let rule = self.draw.filter(|rule| position.fullmove_number() >= rule.from_move)?;
+        agree(rule.moves, &|score| leader(score, rule.centipawns).is_none()).then_some(None)
+    }
+
+    pub(crate) fn fingerprint(&self) -> String {
+        let parts = [
+            self.resign.map(|rule| format!("resign {}/{}", rule.centipawns, rule.moves)),
+            self.draw
+                .map(|rule| format!("draw {}/{}/{}", rule.from_move, rule.centipawns, rule.moves)),
+            self.max_plies.map(|plies| format!("{plies} plies")),
+            self.referee.as_ref().map(|referee| {
+                format!(
+                    "referee {}, {}, margin {}",
+                    referee.player.fingerprint(),
+                    referee.control,
+                    referee.margin
+                )
+            }),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// The side that leads by more than `margin`, given White's score.
+pub(crate) fn leader(score: Score, margin: u32) -> Option<Color> {
+    let is_level = score.centipawns().is_some_and(|lead| lead.unsigned_abs() <= margin);
+    (!is_level).then_some(if score > Score::DRAW { Color::White } else { Color::Black })
+}

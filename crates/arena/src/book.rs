@@ -1,0 +1,219 @@
+//! The openings that pairs of games start from.
+
+use std::{collections::HashSet, io::BufRead, sync::Arc};
+
+use kibitzer_board::{
+    Color, Ending, Epd, FenError, History, Move, PieceValues, Position, PositionError,
+};
+
+use crate::random::Random;
+
+/// A position to start from and the moves played before the players take over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opening {
+    start: Position,
+    moves: Box<[Move]>,
+}
+
+impl Opening {
+    /// The opening that leads to the last position of `history`.
+    ///
+    /// # Errors
+    ///
+    /// If the game is already over, or has a null move, which engines cannot be told.
+    pub fn new(history: &History) -> Result<Self, BookError> {
+        if let Some(ending) = history.ending() {
+            return Err(BookError::Finished(ending));
+        }
+        if history.moves().contains(&Move::NULL) {
+            return Err(BookError::NullMove);
+        }
+        Ok(Self { start: *history.start(), moves: history.moves().into() })
+    }
+
+    /// The game so far.
+    pub fn history(&self) -> History {
+        let mut history = History::new(self.start);
+        for &mv in &self.moves {
+            history.play(mv).expect("the moves came from a history");
+        }
+        history
+    }
+
+    fn last_position(&self) -> Position {
+        self.moves.iter().fold(self.start, |position, &mv| position.play_unchecked(mv))
+    }
+}
+
+/// Why openings cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BookError {
+    /// There are none.
+    #[error("the book has no openings")]
+    Empty,
+    /// The rules have already ended the game.
+    #[error("the game is already over by {0}")]
+    Finished(Ending),
+    /// The moves include a null move.
+    #[error("an opening cannot have a null move")]
+    NullMove,
+    /// The text is neither EPD nor FEN.
+    #[error(transparent)]
+    Syntax(#[from] FenError),
+    /// The position breaks a rule.
+    #[error(transparent)]
+    Illegal(#[from] PositionError),
+    /// The input could not be read as text.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// One of the above, in a line of an EPD book.
+    #[error("line {line}")]
+    Line {
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong with it.
+        source: Box<BookError>,
+    },
+}
+
+/// A list of openings, or a seeded supply of random ones. Clones share the list.
+///
+/// ```
+/// use kibitzer_arena::Book;
+///
+/// let book = Book::from_epd("4k3/8/8/8/8/8/4P3/4K2R b K - hmvc 12; fmvn 40;\r\n\r\n".as_bytes())?;
+/// let first = book.openings().next().unwrap().history();
+/// assert_eq!(first.position().to_string(), "4k3/8/8/8/8/8/4P3/4K2R b K - 12 40");
+/// # Ok::<(), kibitzer_arena::BookError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Book(Source);
+
+#[derive(Clone, Debug)]
+enum Source {
+    List(Arc<Vec<Opening>>),
+    Random { plies: u16, seed: u64 },
+}
+
+impl Book {
+    /// A book that is played in the order given.
+    ///
+    /// # Errors
+    ///
+    /// If it is empty.
+    pub fn new(openings: Vec<Opening>) -> Result<Self, BookError> {
+        if openings.is_empty() {
+            Err(BookError::Empty)
+        } else {
+            Ok(Self(Source::List(openings.into())))
+        }
+    }
+
+    /// Reads one EPD or FEN per line. Blank lines and lines that start with `#` are passed over.
+    ///
+    /// # Errors
+    ///
+    /// At the first line that is no opening, or if there is none.
+    pub fn from_epd(input: impl BufRead) -> Result<Self, BookError> {
+        let parse = |bytes: std::io::Result<Vec<u8>>| -> Result<Option<Opening>, BookError> {
+            // Only operations can hold other than ASCII, and a book has no use for them.
+            let text = String::from_utf8_lossy(&bytes?).into_owned();
+            let text = text.trim_start_matches('\u{feff}').trim();
+            if text.is_empty() || text.starts_with('#') {
+                return Ok(None);
+            }
+            Opening::new(&text.parse::<Epd>()?.position()?.into()).map(Some)
+        };
+        let mut openings = Vec::new();
+        for (line, bytes) in (1..).zip(input.split(b'\n')) {
+            openings.extend(
+                parse(bytes).map_err(|error| BookError::Line { line, source: error.into() })?,
+            );
+        }
+        Self::new(openings)
+    }
+
+    /// Openings of `plies` random moves from the usual start. All end in different positions, with
+    /// equal material, no check and no capture that wins material.
+    pub fn random(plies: u16, seed: u64) -> Self {
+        Self(Source::Random { plies, seed })
+    }
+
+    /// The same list in an order that `seed` decides. Random openings stay as they are.
+    #[must_use]
+    pub fn shuffled(mut self, seed: u64) -> Self {
+        if let Source::List(list) = &mut self.0 {
+            let (list, mut random) = (Arc::make_mut(list), Random(seed));
+            for last in (1..list.len()).rev() {
+                list.swap(last, random.below(last + 1));
+            }
+        }
+        self
+    }
+
+    /// The number of openings; `None` for random ones.
+    pub fn size(&self) -> Option<usize> {
+        match &self.0 {
+            Source::List(list) => Some(list.len()),
+            Source::Random { .. } => None,
+        }
+    }
+
+    /// How many openings end in the same position as an earlier one.
+    pub fn duplicates(&self) -> usize {
+        let Source::List(list) = &self.0 else { return 0 };
+        let distinct: HashSet<u64> =
+            list.iter().map(|opening| opening.last_position().key()).collect();
+        list.len() - distinct.len()
+    }
+
+    /// Each opening once, in order. Random ones end when new ones become too rare to find.
+    pub fn openings(&self) -> Box<dyn Iterator<Item = Opening> + Send + '_> {
+        const ATTEMPTS: usize = 10_000;
+        match self.0 {
+            Source::List(ref list) => Box::new(list.iter().cloned()),
+            Source::Random { plies, seed } => {
+                let (mut random, mut seen) = (Random(seed), HashSet::new());
+                let next = move || {
+                    let mut attempts =
+                        (0..ATTEMPTS).filter_map(|_| random_opening(plies, &mut random));
+                    attempts.find(|opening| seen.insert(opening.last_position().key()))
+                };
+                Box::new(std::iter::from_fn(next).fuse())
+            }
+        }
+    }
+
+    /// Text that differs between books with other openings or another order.
+    pub(crate) fn fingerprint(&self) -> String {
+        match &self.0 {
+            Source::Random { plies, seed } => format!("{plies} random plies, seed {seed}"),
+            Source::List(list) => {
+                let mix = |digest, opening: &Opening| {
+                    Random(digest ^ opening.last_position().key()).bits()
+                };
+                format!("{} openings, digest {:016x}", list.len(), list.iter().fold(0, mix))
+            }
+        }
+    }
+}
+
+fn random_opening(plies: u16, random: &mut Random) -> Option<Opening> {
+    let mut history = History::default();
+    for _ in 0..plies {
+        history.play(random.legal_move(history.position())?).ok()?;
+    }
+    is_level(history.position()).then(|| Opening::new(&history).ok())?
+}
+
+fn is_level(position: &Position) -> bool {
+    let values = &PieceValues::CLASSIC;
+    let material = |color: Color| -> i32 {
+        let own = position.pieces().iter().filter(|(_, piece)| piece.color() == color);
+        own.map(|(_, piece)| values.of(piece.role())).sum()
+    };
+    material(Color::White) == material(Color::Black)
+        && !position.is_check()
+        && position.legal_moves().into_iter().all(|mv| position.exchange(mv, values) <= 0)
+}
