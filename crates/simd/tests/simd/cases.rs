@@ -73,9 +73,13 @@ impl Case {
         Unaligned { values, start }
     }
 
-    /// Fails unless `run` gives on every back end what it gives on the scalar one.
+    /// Fails unless `run` gives on every back end what it gives on the scalar one, and returns that.
     #[track_caller]
-    pub fn agree<T: PartialEq + Debug>(&self, shape: impl Debug, run: impl Fn(Backend) -> Vec<T>) {
+    pub fn agree<T: PartialEq + Debug>(
+        &self,
+        shape: impl Debug,
+        run: impl Fn(Backend) -> Vec<T>,
+    ) -> Vec<T> {
         let expected = run(Backend::SCALAR);
         for backend in Backend::available().filter(|&backend| backend != Backend::SCALAR) {
             let (found, case) = (run(backend), self.number);
@@ -84,6 +88,7 @@ impl Case {
                 assert_eq!(found, expected, "{backend}, case {case}, {shape:?}, value {i}");
             }
         }
+        expected
     }
 }
 

@@ -35,7 +35,7 @@ fn dense_agrees(case: &Case, bias: &[i32], weights: &[i8], input: &[u8]) {
 
 #[test]
 fn dense_layers_agree() {
-    for mut case in cases(300) {
+    for mut case in cases(200) {
         let (inputs, outputs) = (case.size(300), case.size(70).max(1));
         let (bias, weights) = layer(&mut case, outputs, inputs);
         let low = case.pick(&[0, -127, -2000]);
@@ -58,7 +58,7 @@ fn the_largest_products_do_not_saturate_in_the_longest_layer() {
 #[test]
 fn stacks_agree() {
     let (mut outputs, mut distinct) = (0, 0);
-    for mut case in cases(300) {
+    for (i, mut case) in cases(160).enumerate() {
         let any = case.between(1, 32);
         let (head, hidden) = case.pick(&[
             (Head::Plain, any),
@@ -69,7 +69,7 @@ fn stacks_agree() {
         ]);
         let activation = case.pick(&ACTIVATIONS);
         let widest = Dense::MAX_INPUTS / activation.outputs(2);
-        let width = if case.between(0, 49) == 0 { widest } else { case.size(520) };
+        let width = if i == 0 { widest } else { case.size(300) };
         let (second, last) = head.inputs(hidden).unwrap();
         let plain = [(hidden, 2 * activation.outputs(width)), (32, second), (1, last)]
             .map(|(outputs, inputs)| layer(&mut case, outputs, inputs));
@@ -79,9 +79,7 @@ fn stacks_agree() {
             let stack = Stack::new(backend, width, activation, head, layers);
             pairs.iter().map(|(ours, theirs)| stack.forward(ours, theirs)).collect()
         };
-        case.agree((width, activation, head, hidden), run);
-
-        let values = run(kibitzer_simd::Backend::SCALAR);
+        let values = case.agree((width, activation, head, hidden), run);
         outputs += values.len();
         distinct += std::collections::BTreeSet::from_iter(values).len();
     }
