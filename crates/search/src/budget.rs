@@ -1,0 +1,65 @@
+//! The nodes and the time that all threads of one search share.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use kibitzer_eval::{Limits, StopHandle};
+
+use crate::time::Deadlines;
+
+/// The most nodes between two looks at the clock: well under a millisecond's worth.
+const LARGEST_GRANT: u64 = 512;
+
+/// Hands nodes out in small grants, so that the total never passes the limit.
+pub struct Budget {
+    limit: u64,
+    granted: AtomicU64,
+    closed: AtomicBool,
+    stop: Option<StopHandle>,
+    pub deadlines: Option<Deadlines>,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, deadlines: Option<Deadlines>) -> Self {
+        Self {
+            limit: limits.nodes.unwrap_or(u64::MAX),
+            granted: 0.into(),
+            closed: false.into(),
+            stop: limits.stop.clone(),
+            deadlines,
+        }
+    }
+
+    /// More nodes to search, or 0 if the search is over.
+    pub fn grant(&self) -> u64 {
+        let size = (self.limit / 1024).clamp(1, LARGEST_GRANT);
+        let before = self.granted.fetch_add(size, Relaxed);
+        // Even a search that is stopped at once gets to look at its moves.
+        let over = before >= LARGEST_GRANT && self.is_interrupted();
+        if over { 0 } else { size.min(self.limit.saturating_sub(before)) }
+    }
+
+    /// Counts nodes that were searched without a grant.
+    pub fn charge(&self, nodes: u64) {
+        self.granted.fetch_add(nodes, Relaxed);
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.closed.load(Relaxed)
+            || self.stop.as_ref().is_some_and(StopHandle::is_stopped)
+            || (!self.is_pondering() && self.deadlines.as_ref().is_some_and(Deadlines::must_stop))
+    }
+
+    pub fn is_pondering(&self) -> bool {
+        self.stop.as_ref().is_some_and(StopHandle::is_pondering)
+    }
+
+    /// The nodes given to all threads so far, some of which may be unspent.
+    pub fn granted(&self) -> u64 {
+        self.granted.load(Relaxed).min(self.limit)
+    }
+
+    /// Ends the search for every thread.
+    pub fn close(&self) {
+        self.closed.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,240 @@
+//! The root: iterative deepening, aspiration windows and several lines.
+
+use kibitzer_board::{History, Move, Position, with_isa};
+use kibitzer_eval::{Evaluator, Limits, Line, SearchResult};
+
+use crate::{
+    node::{Kind, Query},
+    time::Confidence,
+    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_loss, is_mate},
+    worker::Worker,
+};
+
+const ASPIRATION_MIN_DEPTH: i32 = 4;
+/// How much shallower a search may get while it keeps failing high.
+const FAIL_HIGH_RELIEF: i32 = 3;
+
+struct RootMove {
+    mv: Move,
+    /// The nodes spent on it.
+    effort: u64,
+    /// False while it heads an earlier line of this iteration.
+    open: bool,
+}
+
+/// What the root node and the loop around it tell each other.
+#[derive(Default)]
+pub struct Root {
+    moves: Vec<RootMove>,
+    legal_moves: usize,
+    /// The present iteration.
+    pub depth: i32,
+    /// The move to try first.
+    pub first: Option<Move>,
+    /// The last move to raise alpha in the present window. Its search was complete, so it holds
+    /// even if the window's search is cut short.
+    pub best: Option<(Move, i32)>,
+}
+
+impl Root {
+    pub fn reset(&mut self, position: &Position, wanted: &[Move]) {
+        let legal = position.legal_moves();
+        let unrestricted = !legal.iter().any(|mv| wanted.contains(mv));
+        let chosen = legal.iter().filter(|mv| unrestricted || wanted.contains(mv));
+        self.moves.clear();
+        self.moves.extend(chosen.map(|&mv| RootMove { mv, effort: 0, open: true }));
+        (self.legal_moves, self.depth, self.first, self.best) = (legal.len(), 0, None, None);
+    }
+
+    pub fn is_open(&self, mv: Move) -> bool {
+        self.moves.iter().any(|root| root.mv == mv && root.open)
+    }
+
+    /// Whether some legal move is left out, so that the value found is not the position's.
+    pub fn is_restricted(&self) -> bool {
+        self.moves.iter().filter(|root| root.open).count() < self.legal_moves
+    }
+
+    pub fn record_effort(&mut self, mv: Move, nodes: u64) {
+        self.moves.iter_mut().filter(|root| root.mv == mv).for_each(|root| root.effort += nodes);
+    }
+
+    fn effort(&self, mv: Move) -> u64 {
+        self.moves.iter().find(|root| root.mv == mv).map_or(0, |root| root.effort)
+    }
+
+    fn close_heads_of(&mut self, lines: &[RootLine]) {
+        for root in &mut self.moves {
+            root.open = lines.iter().all(|line| line.pv[0] != root.mv);
+        }
+    }
+}
+
+pub struct RootLine {
+    /// Never empty.
+    pub pv: Vec<Move>,
+    pub value: i32,
+    pub depth: i32,
+}
+
+/// How the best line has behaved from one iteration to the next.
+#[derive(Default)]
+struct Trend {
+    best: Option<Move>,
+    stable_iterations: u32,
+    average: Option<i32>,
+}
+
+/// What iterative deepening is asked for.
+pub struct Goal<'a> {
+    pub game: &'a History,
+    pub limits: &'a Limits,
+    /// Whether the first iteration is finished whatever the budget, so that each line has a value.
+    pub finish_first_iteration: bool,
+}
+
+impl<E: Evaluator> Worker<E> {
+    /// Searches the root once. A move that raised alpha is left in [`Root::best`].
+    pub fn search_root(&mut self, position: &Position, query: Query) -> i32 {
+        self.root.best = None;
+        with_isa!(|isa| self.search(isa, position, query))
+    }
+
+    /// Deepens until a limit is reached, calling `report` after each whole iteration. Returns the
+    /// lines, best first: none if not even one move could be searched.
+    pub fn deepen(
+        &mut self,
+        goal: &Goal<'_>,
+        mut report: impl FnMut(&Self, &[RootLine]),
+    ) -> Vec<RootLine> {
+        let Goal { game, limits, .. } = goal;
+        let wanted = limits.multipv.clamp(1, self.root.moves.len());
+        let last_depth =
+            limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
+        let mut lines = Vec::with_capacity(wanted + 1);
+        let mut trend = Trend::default();
+        if goal.finish_first_iteration {
+            self.allowance = u64::MAX;
+        }
+        for depth in 1..=last_depth {
+            self.root.depth = depth;
+            for index in 0..wanted {
+                self.aspire(game.position(), &mut lines, index);
+                lines.truncate(wanted);
+                if self.stopped {
+                    // Lines that were pushed down are older, and were found to be no better.
+                    for index in 1..lines.len() {
+                        lines[index].value = lines[index].value.min(lines[index - 1].value);
+                    }
+                    return lines;
+                }
+            }
+            if self.allowance == u64::MAX {
+                self.budget.charge(self.nodes);
+                self.allowance = self.nodes;
+            }
+            lines.sort_by_key(|line| -line.value);
+            report(self, &lines);
+            if self.is_finished(limits, &lines[0], &mut trend) {
+                break;
+            }
+        }
+        lines
+    }
+
+    /// Finds the line at `index` in a window around its last value, widened until it fits.
+    fn aspire(&mut self, position: &Position, lines: &mut Vec<RootLine>, index: usize) {
+        self.root.close_heads_of(&lines[..index]);
+        let (mut alpha, mut beta, mut width) =
+            (-INFINITE, INFINITE, self.params.aspiration_window());
+        if let Some(line) = lines.get(index).filter(|_| self.root.depth >= ASPIRATION_MIN_DEPTH) {
+            width += line.value.abs() / 32;
+            (alpha, beta) = ((line.value - width).max(alpha), (line.value + width).min(beta));
+        }
+        let mut relief = 0;
+        loop {
+            self.root.first = lines.get(index).map(|line| line.pv[0]);
+            let depth = (self.root.depth - relief).max(1);
+            let value =
+                self.search_root(position, Query { kind: Kind::Pv, alpha, beta, depth, ply: 0 });
+            self.keep_best(lines, index, beta);
+            if self.stopped {
+                return;
+            } else if value <= alpha {
+                if let Some(line) =
+                    lines.get_mut(index).filter(|line| !is_mate(value) && !is_mate(line.value))
+                {
+                    line.value = value;
+                }
+                (alpha, beta, relief) =
+                    ((value - width).max(-INFINITE), (alpha + beta + 1) >> 1, 0);
+            } else if value >= beta {
+                beta = (value + width).min(INFINITE);
+                relief = if is_mate(value) { 0 } else { (relief + 1).min(FAIL_HIGH_RELIEF) };
+            } else {
+                return;
+            }
+            width += (width * self.params.aspiration_growth() / 100).max(1);
+        }
+    }
+
+    /// Puts the move that raised alpha at `index`, even from an unfinished search.
+    fn keep_best(&self, lines: &mut Vec<RootLine>, index: usize, beta: i32) {
+        let Some((mv, value)) = self.root.best else { return };
+        // Moves that were not reached may escape a mate, and the line to a mate that failed high
+        // is not known in full. A mate already found is not given up for a longer one.
+        let unproven = is_mate(value) && (value >= beta || (self.stopped && is_loss(value)));
+        let old = lines.get(index).map(|line| line.value);
+        let value = match old {
+            Some(old) if is_mate(old) && (unproven || (self.stopped && old > value.max(DRAW))) => {
+                return;
+            }
+            Some(old) if unproven => old,
+            None if unproven => return,
+            _ => value,
+        };
+        lines.retain(|line| line.pv[0] != mv);
+        lines.insert(
+            index,
+            RootLine { pv: self.variations[0].to_vec(), value, depth: self.root.depth },
+        );
+    }
+
+    fn is_finished(&self, limits: &Limits, best: &RootLine, trend: &mut Trend) -> bool {
+        let mv = best.pv[0];
+        trend.stable_iterations =
+            if trend.best.replace(mv) == Some(mv) { trend.stable_iterations + 1 } else { 0 };
+        let average = trend.average.unwrap_or(best.value);
+        trend.average = Some((2 * average + best.value) / 3);
+        let confidence = Confidence {
+            stable_iterations: trend.stable_iterations,
+            best_move_effort: self.root.effort(mv) as f64 / self.nodes.max(1) as f64,
+            fall: f64::from(average - best.value) / f64::from(PAWN),
+            only_move: self.root.moves.len() == 1,
+        };
+        let mate_found = limits.mate.is_some_and(|moves| {
+            i64::from(MATE - best.value) < 2 * i64::from(moves) && is_mate(best.value)
+        });
+        let deadlines = self.budget.deadlines.as_ref().filter(|_| !self.budget.is_pondering());
+        mate_found || deadlines.is_some_and(|deadlines| deadlines.should_stop(&confidence))
+    }
+
+    /// A line for a search that had no nodes to spend: some move, and the static evaluation.
+    pub fn guess(&mut self, position: &Position) -> RootLine {
+        RootLine { pv: vec![self.root.moves[0].mv], value: self.raw_eval(position), depth: 0 }
+    }
+
+    /// The result that users see. There must be a line.
+    pub fn result(&self, position: &Position, lines: &[RootLine], nodes: u64) -> SearchResult {
+        let convert = |line: &RootLine| {
+            let (score, wdl) = self.units.report(line.value, position);
+            Line::new(score, wdl, line.pv.clone())
+        };
+        let mut result = SearchResult::new(convert(&lines[0]));
+        result.alternatives = lines[1..].iter().map(convert).collect();
+        result.depth = lines[0].depth as u32;
+        result.selective_depth = self.selective_depth as u32;
+        result.nodes = nodes;
+        result
+    }
+}

@@ -1,0 +1,75 @@
+//! How far searches have differed from the static evaluation in positions that look alike.
+
+use kibitzer_board::{Color, Position, Role};
+
+use super::{LIMIT, PieceTo, nudge, zeroed};
+use crate::params::Params;
+
+const SLOT_BITS: u32 = 14;
+const LIKENESSES: usize = 4;
+
+/// Where a position's counters are: by pawns, by each side's pieces, and by the last two moves.
+#[derive(Clone, Copy, Default)]
+pub struct CorrectionSlots([u16; LIKENESSES]);
+
+impl CorrectionSlots {
+    #[inline(always)]
+    pub fn new(position: &Position, last_moves: [PieceTo; 2]) -> Self {
+        let pieces = position.pieces();
+        let pawns = pieces.by_role(Role::Pawn);
+        let slot = |a: u64, b: u64| {
+            let hash = mix(a, 0x9E37_79B9_7F4A_7C15) ^ mix(b, 0xD1B5_4A32_D192_ED03);
+            (hash >> (65 - SLOT_BITS)) as u16 * 2 + position.turn() as u16
+        };
+        let pieces_of = |color| {
+            let own = pieces.by_color(color) & !pawns;
+            slot(own.0, (own & pieces.diagonal_sliders()).0)
+        };
+        Self([
+            slot(pawns.0, (pawns & pieces.by_color(Color::White)).0),
+            pieces_of(Color::White),
+            pieces_of(Color::Black),
+            slot(last_moves[0].index() as u64, last_moves[1].index() as u64),
+        ])
+    }
+
+    #[inline(always)]
+    fn get(self, likeness: usize) -> usize {
+        usize::from(self.0[likeness]) % (1 << SLOT_BITS)
+    }
+}
+
+/// Lets every bit of `bits` reach the top of the result.
+#[inline(always)]
+fn mix(bits: u64, multiplier: u64) -> u64 {
+    (bits ^ bits >> 29).wrapping_mul(multiplier)
+}
+
+pub struct Corrections([Box<[i16; 1 << SLOT_BITS]>; LIKENESSES]);
+
+impl Corrections {
+    pub fn new() -> Self {
+        Self(std::array::from_fn(|_| zeroed(0)))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(|counters| counters.fill(0));
+    }
+
+    /// What to add to the static evaluation.
+    #[inline(always)]
+    pub fn get(&self, slots: CorrectionSlots, params: &Params) -> i32 {
+        let counter = |likeness: usize| i32::from(self.0[likeness][slots.get(likeness)]);
+        let sum = counter(0) * params.pawn_correction()
+            + (counter(1) + counter(2)) * params.piece_correction()
+            + counter(3) * params.move_correction();
+        sum / (LIMIT / 2)
+    }
+
+    #[inline(always)]
+    pub fn update(&mut self, slots: CorrectionSlots, bonus: i32) {
+        for (likeness, counters) in self.0.iter_mut().enumerate() {
+            nudge(&mut counters[slots.get(likeness)], bonus.clamp(-LIMIT / 4, LIMIT / 4));
+        }
+    }
+}

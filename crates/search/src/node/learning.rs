@@ -1,0 +1,128 @@
+//! When the histories are updated, and by how much.
+
+use kibitzer_board::Move;
+use kibitzer_eval::Evaluator;
+use kibitzer_tt::Bound;
+
+use super::{Candidate, Node, Outcome};
+use crate::{
+    history::PieceTo,
+    picker::is_capture,
+    value::{NO_EVAL, is_mate},
+    worker::Worker,
+};
+
+/// Swings of the evaluation count up to this size.
+const LARGEST_SWING: i32 = 150;
+
+impl<E: Evaluator> Worker<E> {
+    #[inline(always)]
+    fn bonus(&self, depth: i32) -> i32 {
+        (self.params.bonus_per_depth() * depth - self.params.bonus_offset())
+            .min(self.params.bonus_max())
+    }
+
+    #[inline(always)]
+    fn malus(&self, depth: i32) -> i32 {
+        -(self.params.malus_per_depth() * depth - self.params.malus_offset())
+            .min(self.params.malus_max())
+    }
+
+    #[inline(always)]
+    fn update_move(&mut self, node: &Node<'_>, mv: Move, bonus: i32) {
+        let moved = PieceTo::of(node.position, mv);
+        if is_capture(node.position, mv) {
+            self.history.update_capture(moved, node.position.captured(mv), bonus);
+        } else {
+            let context = &self.frames.before(node.ply, 0).context;
+            self.history.update_quiet(context, mv, bonus);
+            self.history.update_continuations(
+                context,
+                moved,
+                bonus * self.params.continuation_rate() / 64,
+            );
+        }
+    }
+
+    /// Rewards the best move and blames those tried before it. With no best move, the credit goes
+    /// to the opponent's last one.
+    #[inline(always)]
+    pub(super) fn learn_from_moves(&mut self, node: &Node<'_>, outcome: &Outcome) {
+        let Some(best) = outcome.best else { return self.reward_parent(node, outcome.value) };
+        let best_is_quiet = !is_capture(node.position, best);
+        if best_is_quiet {
+            self.frames.at(node.ply).killer = Some(best);
+        }
+        self.update_move(node, best, self.bonus(node.depth));
+        for &mv in &outcome.failed {
+            if best_is_quiet || is_capture(node.position, mv) {
+                self.update_move(node, mv, self.malus(node.depth));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn reward_parent(&mut self, node: &Node<'_>, value: i32) {
+        let parent = self.frames.before(node.ply, 1);
+        if parent.quiet && node.excluded.is_none() {
+            // The less it was expected, the more there is to learn.
+            let surprise = i32::from(parent.moves_tried > 4)
+                + i32::from(node.kind != super::Kind::All)
+                + i32::from(value < node.eval.corrected - LARGEST_SWING / 2);
+            let bonus = self.bonus(node.depth) * surprise * self.params.fail_low_bonus() / 64;
+            self.history.update_quiet(&parent.context, parent.mv, bonus);
+            self.history.update_continuations(&parent.context, parent.moved, bonus);
+        }
+    }
+
+    /// A quiet move that passed its reduced search is judged by the full one.
+    #[inline(always)]
+    pub(super) fn learn_from_second_look(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        value: i32,
+    ) {
+        if candidate.quiet && !self.stopped {
+            let bonus =
+                if value > node.alpha { self.bonus(node.depth) } else { self.malus(node.depth) };
+            let frame = self.frames.before(node.ply, 0);
+            self.history.update_continuations(&frame.context, frame.moved, bonus);
+        }
+    }
+
+    /// What the opponent's quiet move did to the evaluation is a first hint of its worth.
+    #[inline(always)]
+    pub(super) fn learn_from_eval_swing(&mut self, node: &Node<'_>) {
+        let parent = self.frames.before(node.ply, 1);
+        if parent.quiet && parent.eval != NO_EVAL {
+            let gain = (-node.eval.corrected - parent.eval).clamp(-LARGEST_SWING, LARGEST_SWING);
+            self.history.update_quiet(
+                &parent.context,
+                parent.mv,
+                gain * self.params.eval_swing_bonus(),
+            );
+        }
+    }
+
+    /// Corrects the evaluation of similar positions, unless a capture or the bound explains the gap.
+    #[inline(always)]
+    pub(super) fn learn_from_value(
+        &mut self,
+        node: &Node<'_>,
+        best: Option<Move>,
+        value: i32,
+        bound: Bound,
+    ) {
+        let error = value - node.eval.corrected;
+        let proven = if error > 0 { bound.at_least() } else { bound.at_most() };
+        if proven
+            && !node.position.is_check()
+            && !is_mate(value)
+            && best.is_none_or(|mv| !is_capture(node.position, mv))
+        {
+            self.corrections
+                .update(node.eval.slots, error * node.depth * self.params.correction_rate() / 16);
+        }
+    }
+}

@@ -1,0 +1,364 @@
+//! The search of one node. This file holds the outline; each technique has its own function.
+//!
+//! All of them are inlined into [`Worker::search`] or [`Worker::quiesce`], and so are compiled for
+//! the instruction set that those were given.
+
+mod evaluation;
+mod extensions;
+mod learning;
+mod move_pruning;
+mod node_pruning;
+mod quiescence;
+mod reductions;
+mod table;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+use kibitzer_board::{Isa, Move, Position};
+use kibitzer_eval::Evaluator;
+use kibitzer_tt::Bound;
+
+use self::{evaluation::StaticEval, move_pruning::Verdict, table::Hit};
+use crate::{
+    history::{Context, PieceTo},
+    picker::{Ordering, Picker, is_capture},
+    threats::Threats,
+    value::{DRAW, INFINITE, MAX_DEPTH, MAX_PLY, is_mate, mated_at},
+    worker::Worker,
+};
+
+/// What a node is expected to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Lie on the principal variation: its exact value is wanted.
+    Pv,
+    /// Fail high.
+    Cut,
+    /// Fail low.
+    All,
+}
+
+impl Kind {
+    /// The kind of a child that is searched with a null window and no reduction.
+    #[inline(always)]
+    fn child(self) -> Self {
+        if self == Self::Cut { Self::All } else { Self::Cut }
+    }
+}
+
+/// The question put to a node: its value within `alpha..beta`, at some depth.
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub kind: Kind,
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    pub ply: usize,
+}
+
+impl Query {
+    /// Asks only whether the value is at least `bound`.
+    #[inline(always)]
+    pub fn at_least(bound: i32, kind: Kind, depth: i32, ply: usize) -> Self {
+        Self { kind, alpha: bound - 1, beta: bound, depth, ply }
+    }
+
+    /// The same question, put to the opponent one ply down.
+    #[inline(always)]
+    fn for_child(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha, ply: self.ply + 1, ..self }
+    }
+}
+
+/// What is known about a node before its moves are searched.
+struct Node<'a> {
+    position: &'a Position,
+    kind: Kind,
+    alpha: i32,
+    beta: i32,
+    depth: i32,
+    ply: usize,
+    excluded: Option<Move>,
+    hit: Hit,
+    /// Whether the position is or has been on a principal variation.
+    was_pv: bool,
+    eval: StaticEval,
+    /// Whether the side to move stands better than at its last turn.
+    improving: bool,
+}
+
+/// A move that is about to be searched.
+#[derive(Clone, Copy)]
+struct Candidate {
+    mv: Move,
+    quiet: bool,
+    /// Its place in the order, from 1.
+    number: i32,
+    history: i32,
+}
+
+/// What the moves searched so far came to.
+struct Outcome {
+    value: i32,
+    /// The last move to raise alpha.
+    best: Option<Move>,
+    /// The first few of the others.
+    failed: ArrayVec<Move, 32>,
+}
+
+impl<E: Evaluator> Worker<E> {
+    /// Principal-variation search. Fails soft.
+    #[inline(always)]
+    pub fn search(&mut self, isa: impl Isa, position: &Position, query: Query) -> i32 {
+        if query.depth <= 0 {
+            self.quiesce(isa, position, query)
+        } else {
+            self.search_deeper(isa, position, query)
+        }
+    }
+
+    #[inline(never)]
+    fn search_deeper(&mut self, isa: impl Isa, position: &Position, query: Query) -> i32 {
+        isa.run(
+            #[inline(always)]
+            move || match self.visit(isa, position, query) {
+                Break(value) | Continue(value) => value,
+            },
+        )
+    }
+
+    /// Each step may end the node early with `Break(value)`.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        mut query: Query,
+    ) -> ControlFlow<i32, i32> {
+        self.apply_rules(isa, position, &mut query)?;
+        let Query { kind, alpha, beta, depth, ply } = query;
+        let excluded = self.frames.at(ply).excluded;
+        let hit = self.probe(isa, position, ply);
+        if ply > 0 && excluded.is_none() {
+            hit.cutoff(position, &query)?;
+        }
+        let was_pv = kind == Kind::Pv || hit.was_pv;
+        let eval = self.static_eval(position, ply, &hit, was_pv);
+        let improving = self.is_improving(ply, eval.corrected);
+        let depth = depth.min(MAX_DEPTH);
+        let mut node = Node {
+            position,
+            kind,
+            alpha,
+            beta,
+            depth,
+            ply,
+            excluded,
+            hit,
+            was_pv,
+            eval,
+            improving,
+        };
+        self.frames.at(ply + 1).killer = None;
+        self.frames.at(ply + 2).cutoffs = 0;
+
+        if ply > 0 && excluded.is_none() && !position.is_check() {
+            self.learn_from_eval_swing(&node);
+            node.depth += self.hindsight(&node);
+            if kind != Kind::Pv {
+                self.prune_node(isa, &node)?;
+            }
+        }
+        node.depth -= reductions::internal(&node);
+
+        let threats = Threats::new(isa, position);
+        self.set_context(position, ply, &threats);
+        let outcome = self.search_moves(isa, &mut node, &threats)?;
+        Continue(self.conclude(&node, &outcome))
+    }
+
+    /// Draws, the end of the stack, and what the distance to the root says about mates.
+    #[inline(always)]
+    fn apply_rules(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        query: &mut Query,
+    ) -> ControlFlow<i32> {
+        let ply = query.ply;
+        if query.kind == Kind::Pv {
+            self.variations[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if ply == 0 {
+            return Continue(());
+        }
+        if self.path.is_repetition(position)
+            || position.is_fifty_move_draw()
+            || position.pieces().is_insufficient_material()
+            || ply >= MAX_PLY
+        {
+            return Break(DRAW);
+        }
+        if query.alpha < DRAW && self.path.can_repeat(isa, position) {
+            query.alpha = DRAW;
+        }
+        query.alpha = query.alpha.max(mated_at(ply));
+        query.beta = query.beta.min(-mated_at(ply + 1));
+        if query.alpha >= query.beta { Break(query.alpha) } else { Continue(()) }
+    }
+
+    #[inline(always)]
+    fn set_context(&mut self, position: &Position, ply: usize, threats: &Threats) {
+        let moved = |back| self.frames.before(ply, back).moved;
+        let earlier = [moved(1), moved(2), moved(4)];
+        self.frames.at(ply).context =
+            Context { turn: position.turn(), threatened: threats.all, earlier };
+    }
+
+    #[inline(always)]
+    fn ordering<'a>(
+        &'a self,
+        position: &'a Position,
+        ply: usize,
+        threats: &'a Threats,
+    ) -> Ordering<'a> {
+        let frame = self.frames.before(ply, 0);
+        let Self { history, params, .. } = self;
+        Ordering {
+            position,
+            history,
+            params,
+            context: &frame.context,
+            threats,
+            killer: frame.killer,
+        }
+    }
+
+    #[inline(always)]
+    fn candidate(&self, node: &Node<'_>, mv: Move, number: i32) -> Candidate {
+        let (quiet, moved) = (!is_capture(node.position, mv), PieceTo::of(node.position, mv));
+        let history = match quiet {
+            true => self.history.quiet(&self.frames.before(node.ply, 0).context, mv, moved),
+            false => self.history.capture(moved, node.position.captured(mv)),
+        };
+        Candidate { mv, quiet, number, history }
+    }
+
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        isa: impl Isa,
+        node: &mut Node<'_>,
+        threats: &Threats,
+    ) -> ControlFlow<i32, Outcome> {
+        let (position, ply) = (node.position, node.ply);
+        let mut outcome = Outcome { value: -INFINITE, best: None, failed: ArrayVec::new() };
+        let mut picker = Picker::new(node.hit.mv);
+        let mut number = 0;
+        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, threats)) {
+            if Some(mv) == node.excluded || (ply == 0 && !self.root.is_open(mv)) {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(node, mv, number);
+            match self.prune_move(isa, node, threats, &candidate, outcome.value) {
+                Verdict::Search => {}
+                Verdict::Skip => continue,
+                Verdict::SkipQuiets => {
+                    picker.skip_quiets();
+                    continue;
+                }
+            }
+            let extension = self.extension(isa, node, mv)?;
+            if !self.may_continue() {
+                return Break(DRAW);
+            }
+            let nodes_before = self.nodes;
+            self.frames.at(ply).moves_tried = number;
+            let child = self.step(isa, position, ply, mv);
+            let value = self.search_child(isa, node, &child, &candidate, extension, outcome.value);
+            self.step_back();
+            if self.stopped {
+                return Break(DRAW);
+            }
+            if ply == 0 {
+                self.root.record_effort(mv, self.nodes - nodes_before);
+            }
+            self.record(node, &mut outcome, mv, value);
+            if value >= node.beta {
+                break;
+            }
+        }
+        match number {
+            0 if node.excluded.is_some() => Break(node.alpha),
+            0 => Break(if position.is_check() { mated_at(ply) } else { DRAW }),
+            _ => Continue(outcome),
+        }
+    }
+
+    /// Takes in the value of one move.
+    #[inline(always)]
+    fn record(&mut self, node: &mut Node<'_>, outcome: &mut Outcome, mv: Move, value: i32) {
+        outcome.value = outcome.value.max(value);
+        if value <= node.alpha {
+            // A full list only means that the latest moves are not blamed.
+            let _ = outcome.failed.try_push(mv);
+            return;
+        }
+        outcome.best = Some(mv);
+        node.alpha = value;
+        if node.kind == Kind::Pv {
+            self.extend_variation(node.ply, mv);
+        }
+        if node.ply == 0 {
+            self.root.best = Some((mv, value));
+        } else if value < node.beta && node.depth > 2 && !is_mate(value) {
+            // With one good move in hand, a second that is better still is unlikely.
+            node.depth -= 1;
+        }
+    }
+
+    /// Learns from the outcome, stores it and returns the node's value.
+    #[inline(always)]
+    fn conclude(&mut self, node: &Node<'_>, outcome: &Outcome) -> i32 {
+        let bound = match outcome.best {
+            None => Bound::Upper,
+            Some(_) if outcome.value >= node.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+        };
+        let mut value = outcome.value;
+        if bound == Bound::Lower {
+            self.frames.at(node.ply).cutoffs += 1;
+            if node.ply > 0 {
+                value = temper(value, node.beta, node.depth);
+            }
+        }
+        self.learn_from_moves(node, outcome);
+        let some_moves_left_out =
+            node.excluded.is_some() || (node.ply == 0 && self.root.is_restricted());
+        if !some_moves_left_out {
+            self.store(
+                node.position,
+                node.ply,
+                table::Finding {
+                    mv: outcome.best,
+                    value,
+                    bound,
+                    depth: node.depth,
+                    eval: node.eval.raw,
+                    was_pv: node.was_pv,
+                },
+            );
+            self.learn_from_value(node, outcome.best, value, bound);
+        }
+        value
+    }
+}
+
+/// Pulls a value that failed high towards `beta`: the less `trust`, the further.
+#[inline(always)]
+fn temper(value: i32, beta: i32, trust: i32) -> i32 {
+    if is_mate(value) || is_mate(beta) { value } else { (value * trust + beta) / (trust + 1) }
+}

@@ -1,0 +1,135 @@
+//! Moves that are not worth searching.
+
+use kibitzer_board::{Isa, Piece, Role};
+use kibitzer_eval::Evaluator;
+
+use super::{Candidate, Node, node_pruning::has_pieces};
+use crate::{
+    picker::{EXCHANGE_VALUES, material_gain},
+    threats::Threats,
+    value::{is_loss, is_win},
+    worker::Worker,
+};
+
+const FUTILITY_MAX_DEPTH: i32 = 9;
+const HISTORY_PRUNING_MAX_DEPTH: i32 = 5;
+
+pub enum Verdict {
+    Search,
+    Skip,
+    /// Skip this move and the quiet moves after it.
+    SkipQuiets,
+}
+
+/// A generous guess at what so many centipawns of material add to the evaluation.
+#[inline(always)]
+pub fn worth_of_material(centipawns: i32) -> i32 {
+    centipawns * 2
+}
+
+impl<E: Evaluator> Worker<E> {
+    #[inline(always)]
+    pub(super) fn prune_move(
+        &self,
+        isa: impl Isa,
+        node: &Node<'_>,
+        threats: &Threats,
+        candidate: &Candidate,
+        best_value: i32,
+    ) -> Verdict {
+        // Until some move avoids mate, any move may be the one that does.
+        if node.ply == 0 || is_loss(best_value) || !has_pieces(node.position) {
+            return Verdict::Search;
+        }
+        let role = node.position.piece_at(candidate.mv.from()).map_or(Role::Pawn, Piece::role);
+        let checks = threats.checks_from(role, candidate.mv.to());
+        // Looking for a shorter mate, it is the wild checks that matter.
+        if checks && is_win(node.alpha) {
+            return Verdict::Search;
+        }
+        let depth = (node.depth - 1 - self.base_reduction(node, candidate) / 1024).max(0);
+        match candidate.quiet {
+            true => self.prune_quiet(isa, node, candidate, depth, checks),
+            false => self.prune_capture(isa, node, candidate, depth, checks),
+        }
+    }
+
+    /// `depth` is what the move would be searched to after its reduction.
+    #[inline(always)]
+    fn prune_quiet(
+        &self,
+        isa: impl Isa,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        depth: i32,
+        checks: bool,
+    ) -> Verdict {
+        let params = &self.params;
+        if candidate.number > self.late_move_limit(node) {
+            return Verdict::SkipQuiets;
+        }
+        if !checks && !node.position.is_check() {
+            let hope = params.futility_base()
+                + params.futility_per_depth() * depth
+                + params.futility_history() * candidate.history / 1024;
+            if depth <= FUTILITY_MAX_DEPTH && node.eval.corrected + hope <= node.alpha {
+                return Verdict::SkipQuiets;
+            }
+            if depth <= HISTORY_PRUNING_MAX_DEPTH
+                && candidate.history < -params.history_pruning_per_depth() * node.depth
+            {
+                return Verdict::Skip;
+            }
+        }
+        let affordable = match checks {
+            true => params.capture_exchange_per_depth() * node.depth,
+            false => params.quiet_exchange_per_depth_squared() * depth * depth,
+        };
+        skip_if_losing(isa, node, candidate, affordable)
+    }
+
+    #[inline(always)]
+    fn late_move_limit(&self, node: &Node<'_>) -> i32 {
+        let limit = self.params.late_move_base()
+            + self.params.late_move_per_depth_squared() * node.depth * node.depth;
+        if node.improving || node.eval.corrected >= node.beta { limit / 1024 } else { limit / 2048 }
+    }
+
+    #[inline(always)]
+    fn prune_capture(
+        &self,
+        isa: impl Isa,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        depth: i32,
+        checks: bool,
+    ) -> Verdict {
+        let params = &self.params;
+        let hope = params.capture_futility_base()
+            + params.capture_futility_per_depth() * depth
+            + worth_of_material(material_gain(node.position, candidate.mv));
+        if !checks
+            && !node.position.is_check()
+            && depth <= FUTILITY_MAX_DEPTH
+            && node.eval.corrected + hope <= node.alpha
+        {
+            return Verdict::Skip;
+        }
+        let affordable = params.capture_exchange_per_depth() * node.depth
+            + params.capture_exchange_history() * candidate.history / 1024;
+        skip_if_losing(isa, node, candidate, affordable.max(0))
+    }
+}
+
+#[inline(always)]
+fn skip_if_losing(
+    isa: impl Isa,
+    node: &Node<'_>,
+    candidate: &Candidate,
+    affordable: i32,
+) -> Verdict {
+    match node.position.exchange_at_least_with(isa, candidate.mv, &EXCHANGE_VALUES, -affordable) {
+        true => Verdict::Search,
+        false => Verdict::Skip,
+    }
+}

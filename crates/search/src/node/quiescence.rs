@@ -1,0 +1,146 @@
+//! Quiescence search: captures and replies to check, until the evaluation can be believed.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use kibitzer_board::{Isa, Move, Position, Role};
+use kibitzer_eval::Evaluator;
+use kibitzer_tt::Bound;
+
+use super::{
+    Kind, Query,
+    evaluation::StaticEval,
+    move_pruning::worth_of_material,
+    table::{Finding, Hit},
+    temper,
+};
+use crate::{
+    picker::{EXCHANGE_VALUES, Picker, is_capture, material_gain},
+    threats::Threats,
+    value::{DRAW, is_loss, mated_at},
+    worker::Worker,
+};
+
+/// After so many moves, only recaptures are tried.
+const MOST_MOVES: i32 = 2;
+
+impl<E: Evaluator> Worker<E> {
+    /// The query's depth is ignored.
+    #[inline(never)]
+    pub fn quiesce(&mut self, isa: impl Isa, position: &Position, query: Query) -> i32 {
+        isa.run(
+            #[inline(always)]
+            move || match self.visit_leaf(isa, position, Query { depth: 0, ..query }) {
+                Break(value) | Continue(value) => value,
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn visit_leaf(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        mut query: Query,
+    ) -> ControlFlow<i32, i32> {
+        self.apply_rules(isa, position, &mut query)?;
+        let hit = self.probe(isa, position, query.ply);
+        hit.cutoff(position, &query)?;
+        let eval = self.static_eval(position, query.ply, &hit, hit.was_pv);
+        if eval.estimate >= query.beta {
+            return Break(temper(eval.estimate, query.beta, 1));
+        }
+        let (mv, mut value) = self.search_captures(isa, position, query, &hit, &eval)?;
+        let mut bound = Bound::Upper;
+        if value >= query.beta {
+            (value, bound) = (temper(value, query.beta, 1), Bound::Lower);
+        }
+        let finding = Finding { mv, value, bound, depth: 0, eval: eval.raw, was_pv: hit.was_pv };
+        self.store(position, query.ply, finding);
+        Continue(value)
+    }
+
+    /// The best move, if any beats both alpha and standing still, and the value.
+    #[inline(always)]
+    fn search_captures(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        mut query: Query,
+        hit: &Hit,
+        eval: &StaticEval,
+    ) -> ControlFlow<i32, (Option<Move>, i32)> {
+        let ply = query.ply;
+        let (mut best, mut best_value) = (None, eval.estimate.max(mated_at(ply)));
+        query.alpha = query.alpha.max(best_value);
+        let mut picker =
+            Picker::new(hit.mv.filter(|&mv| position.is_check() || is_capture(position, mv)));
+        picker.keep_captures_together();
+        if position.is_check() {
+            self.set_context(position, ply, &Threats::NONE);
+        }
+        let mut searched = 0;
+        loop {
+            if !is_loss(best_value) {
+                picker.skip_quiets();
+            }
+            let Some(mv) = picker.next(isa, &self.ordering(position, ply, &Threats::NONE)) else {
+                break;
+            };
+            if !is_loss(best_value)
+                && self.is_idle(isa, position, mv, &query, eval.corrected, searched)
+            {
+                continue;
+            }
+            if !self.may_continue() {
+                return Break(DRAW);
+            }
+            searched += 1;
+            let child = self.step(isa, position, ply, mv);
+            let value = -self.quiesce(isa, &child, query.for_child());
+            self.step_back();
+            if self.stopped {
+                return Break(DRAW);
+            }
+            best_value = best_value.max(value);
+            if value > query.alpha {
+                (best, query.alpha) = (Some(mv), value);
+                if query.kind == Kind::Pv {
+                    self.extend_variation(ply, mv);
+                }
+                if value >= query.beta {
+                    break;
+                }
+            }
+        }
+        Continue((best, best_value))
+    }
+
+    /// Whether a capture is too late, too small or too costly to raise alpha.
+    #[inline(always)]
+    fn is_idle(
+        &self,
+        isa: impl Isa,
+        position: &Position,
+        mv: Move,
+        query: &Query,
+        eval: i32,
+        searched: i32,
+    ) -> bool {
+        let mut needed = -self.params.quiescence_exchange();
+        let last = self.frames.before(query.ply, 1);
+        let recapture = !last.quiet && last.mv.to() == mv.to();
+        if !recapture && mv.promotion() != Some(Role::Queen) {
+            if searched >= MOST_MOVES || mv.promotion().is_some() {
+                return true;
+            }
+            let hope = eval + self.params.quiescence_futility();
+            if !position.is_check() && hope <= query.alpha {
+                if hope + worth_of_material(material_gain(position, mv)) <= query.alpha {
+                    return true;
+                }
+                needed = 1;
+            }
+        }
+        !position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed)
+    }
+}

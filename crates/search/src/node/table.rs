@@ -1,0 +1,91 @@
+//! Reading and writing the transposition table.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use kibitzer_board::{Isa, Move, Position};
+use kibitzer_eval::Evaluator;
+use kibitzer_tt::{Bound, Entry};
+
+use super::{Kind, Query};
+use crate::{
+    value::{NO_EVAL, from_table, to_table},
+    worker::Worker,
+};
+
+/// Near the fifty-move rule a stored value says little, as keys leave the clock out.
+const TRUSTED_CLOCK: u32 = 90;
+
+/// What the table knows about a position. A miss has [`Bound::None`] and [`NO_EVAL`].
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// Always legal.
+    pub mv: Option<Move>,
+    pub value: i32,
+    pub bound: Bound,
+    pub depth: i32,
+    pub eval: i32,
+    pub was_pv: bool,
+}
+
+/// What a search found out about a position.
+pub type Finding = Hit;
+
+impl Hit {
+    pub const MISS: Self =
+        Self { mv: None, value: 0, bound: Bound::None, depth: 0, eval: NO_EVAL, was_pv: false };
+
+    /// Whether the true value is on the same side of `threshold` as the stored one.
+    #[inline(always)]
+    pub fn decides(&self, threshold: i32) -> bool {
+        if self.value >= threshold { self.bound.at_least() } else { self.bound.at_most() }
+    }
+
+    /// Ends the node if the stored search answers the query.
+    #[inline(always)]
+    pub fn cutoff(&self, position: &Position, query: &Query) -> ControlFlow<i32> {
+        let answers = query.kind != Kind::Pv
+            && self.depth >= query.depth
+            && self.decides(query.beta)
+            && position.halfmove_clock() < TRUSTED_CLOCK;
+        if answers { Break(self.value) } else { Continue(()) }
+    }
+}
+
+impl<E: Evaluator> Worker<E> {
+    #[inline(always)]
+    pub(super) fn probe(&self, isa: impl Isa, position: &Position, ply: usize) -> Hit {
+        let mut hit = Hit::MISS;
+        if let Some(entry) = self.table.probe(position.key()) {
+            hit = Hit {
+                mv: Move::from_bits(entry.best_move),
+                value: from_table(entry.value, ply, position.halfmove_clock()),
+                bound: entry.bound,
+                depth: entry.depth.into(),
+                eval: entry.eval.into(),
+                was_pv: entry.pv,
+            };
+        }
+        if ply == 0 {
+            hit.mv = self.root.first.or(hit.mv);
+        }
+        if let Some(mv) = hit.mv
+            && !position.is_legal_with(isa, mv)
+        {
+            return Hit::MISS;
+        }
+        hit
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, position: &Position, ply: usize, finding: Finding) {
+        let entry = Entry {
+            best_move: finding.mv.map_or(0, Move::to_bits),
+            value: to_table(finding.value, ply),
+            eval: finding.eval as i16,
+            depth: finding.depth as u8,
+            bound: finding.bound,
+            pv: finding.was_pv,
+        };
+        self.table.store(position.key(), entry);
+    }
+}

@@ -1,0 +1,232 @@
+//! The public face of the search, and its threads.
+
+use std::{fmt, sync::Arc, thread, time::Duration};
+
+use kibitzer_board::History;
+use kibitzer_eval::{AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher};
+use kibitzer_tt::{SizeError, Table};
+
+use crate::{budget::Budget, deepening::Goal, params::Params, time::Deadlines, worker::Worker};
+
+const HELPER_STACK_BYTES: usize = 16 << 20;
+
+/// A search with all that it learns: a transposition table, move histories and an evaluator.
+pub struct Search<E> {
+    pub(crate) main: Worker<E>,
+    helpers: Vec<Worker<E>>,
+    move_overhead: Duration,
+}
+
+/// The state of a search after one iteration.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What the search would return if it ended now.
+    pub result: SearchResult,
+    /// How much of the table this search has written, per mille.
+    pub table_usage: u16,
+}
+
+impl<E: Evaluator> Search<E> {
+    /// The time kept back from a clock, unless [set](Self::set_move_overhead).
+    pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+
+    /// A search on one thread with a table of `hash_mib` MiB.
+    ///
+    /// # Errors
+    ///
+    /// If there can be no table of that size.
+    pub fn new(evaluator: E, hash_mib: usize) -> Result<Self, SizeError> {
+        let main = Worker::new(evaluator, Arc::new(Table::new(hash_mib)?), Params::DEFAULT);
+        Ok(Self { main, helpers: Vec::new(), move_overhead: Self::DEFAULT_MOVE_OVERHEAD })
+    }
+
+    fn workers(&mut self) -> impl Iterator<Item = &mut Worker<E>> {
+        std::iter::once(&mut self.main).chain(&mut self.helpers)
+    }
+
+    /// Forgets every earlier search. It takes microseconds, whatever the table's size.
+    pub fn clear(&mut self) {
+        self.main.table.clear();
+        self.workers().for_each(Worker::clear);
+    }
+
+    /// The table's size in MiB.
+    pub fn hash_mib(&self) -> usize {
+        self.main.table.mib()
+    }
+
+    /// Replaces the table with an empty one of another size.
+    ///
+    /// # Errors
+    ///
+    /// If there can be no table of that size. The old one is then kept.
+    pub fn set_hash_mib(&mut self, hash_mib: usize) -> Result<(), SizeError> {
+        let table = Arc::new(Table::new(hash_mib)?);
+        self.workers().for_each(|worker| worker.table = Arc::clone(&table));
+        Ok(())
+    }
+
+    /// How much of the table the last search wrote, per mille.
+    pub fn table_usage(&self) -> u16 {
+        self.main.table.usage()
+    }
+
+    /// Sets the time to keep back from a clock for delays outside the search.
+    pub fn set_move_overhead(&mut self, overhead: Duration) {
+        self.move_overhead = overhead;
+    }
+
+    /// Sets the margins and weights.
+    #[cfg(feature = "tune")]
+    pub fn set_params(&mut self, params: &Params) {
+        self.workers().for_each(|worker| worker.params = params.clone());
+    }
+
+    /// The number of threads that search.
+    pub fn threads(&self) -> usize {
+        self.helpers.len() + 1
+    }
+
+    /// Gets every thread ready for a game's last position.
+    pub(crate) fn prepare(&mut self, game: &History, limits: &Limits) -> Arc<Budget> {
+        let deadlines = Deadlines::new(limits, game.position().turn(), self.move_overhead);
+        let budget = Arc::new(Budget::new(limits, deadlines));
+        self.main.table.start_search();
+        self.workers().for_each(|worker| worker.prepare(game, limits, &budget));
+        budget
+    }
+}
+
+impl<E: Evaluator + Clone> Search<E> {
+    /// Sets the number of threads, at least one. They search the same position and share the table.
+    /// With more than one, results differ from run to run.
+    pub fn set_threads(&mut self, threads: usize) {
+        let Worker { evaluator, table, params, .. } = &self.main;
+        let helper = || Worker::new(evaluator.clone(), Arc::clone(table), params.clone());
+        self.helpers.resize_with(threads.saturating_sub(1), helper);
+    }
+
+    /// Replaces the evaluator, and forgets every earlier search.
+    pub fn set_evaluator(&mut self, evaluator: E) {
+        self.workers().for_each(|worker| worker.set_evaluator(evaluator.clone()));
+        self.clear();
+    }
+}
+
+impl<E: Evaluator + Send> Search<E> {
+    /// Searches the last position of `game`; the earlier ones count for repetitions.
+    ///
+    /// A limit on nodes is never exceeded. When it ends an iteration early, the moves that were
+    /// searched in full still count. A very small one may give fewer lines than were asked for.
+    pub fn run(&mut self, game: &History, limits: &Limits) -> SearchResult {
+        self.pursue(&Goal { game, limits, finish_first_iteration: false }, None)
+    }
+
+    /// Like [`run`](Self::run), calling `observer` after each iteration.
+    pub fn run_observed(
+        &mut self,
+        game: &History,
+        limits: &Limits,
+        mut observer: impl FnMut(&Progress),
+    ) -> SearchResult {
+        self.pursue(&Goal { game, limits, finish_first_iteration: false }, Some(&mut observer))
+    }
+
+    /// A line and a score for every legal move, or each of [`Limits::search_moves`], best first.
+    /// Each is searched to depth 1 at least, even if that exceeds the limits.
+    ///
+    /// ```
+    /// use kibitzer_board::History;
+    /// use kibitzer_eval::{Classical, Limits};
+    /// use kibitzer_search::Search;
+    ///
+    /// let lines = Search::new(Classical, 1)?.score_moves(&History::default(), &Limits::depth(4));
+    /// assert_eq!(lines.len(), 20);
+    /// assert!(lines[0].score > lines[19].score);
+    /// # Ok::<(), kibitzer_search::SizeError>(())
+    /// ```
+    pub fn score_moves(&mut self, game: &History, limits: &Limits) -> Vec<Line> {
+        let limits = &limits.clone().with_multipv(usize::MAX);
+        let result = self.pursue(&Goal { game, limits, finish_first_iteration: true }, None);
+        std::iter::once(result.best)
+            .chain(result.alternatives)
+            .filter(|line| !line.pv.is_empty())
+            .collect()
+    }
+
+    fn pursue(
+        &mut self,
+        goal: &Goal<'_>,
+        mut observer: Option<&mut dyn FnMut(&Progress)>,
+    ) -> SearchResult {
+        let position = goal.game.position();
+        if let Some(result) = SearchResult::without_moves(position) {
+            return result;
+        }
+        let budget = self.prepare(goal.game, goal.limits);
+        let Self { main, helpers, .. } = self;
+        let mut lead = || {
+            let lines = main.deepen(goal, |worker, lines| {
+                if let Some(observer) = &mut observer {
+                    let unspent = worker.allowance - worker.nodes;
+                    let nodes = budget.granted().saturating_sub(unspent).max(worker.nodes);
+                    observer(&Progress {
+                        result: worker.result(position, lines, nodes),
+                        table_usage: worker.table.usage(),
+                    });
+                }
+            });
+            budget.close();
+            lines
+        };
+        let mut lines = if helpers.is_empty() { lead() } else { with_helpers(helpers, goal, lead) };
+        if lines.is_empty() {
+            lines.push(main.guess(position));
+        }
+        let nodes = main.nodes + helpers.iter().map(|helper| helper.nodes).sum::<u64>();
+        main.result(position, &lines, nodes)
+    }
+}
+
+/// Lazy SMP: the helpers search the same position, and help only through the table.
+fn with_helpers<E: Evaluator + Send, T>(
+    helpers: &mut [Worker<E>],
+    goal: &Goal<'_>,
+    lead: impl FnOnce() -> T,
+) -> T {
+    let goal = &Goal { finish_first_iteration: false, ..*goal };
+    thread::scope(|scope| {
+        for helper in helpers {
+            // If the system has no thread to give, the search is only slower.
+            let _ = thread::Builder::new()
+                .stack_size(HELPER_STACK_BYTES)
+                .spawn_scoped(scope, move || drop(helper.deepen(goal, |_, _| {})));
+        }
+        lead()
+    })
+}
+
+impl<E: Evaluator + Send> Searcher for Search<E> {
+    fn reset(&mut self) -> Result<(), AnalyserError> {
+        self.clear();
+        Ok(())
+    }
+
+    fn search(
+        &mut self,
+        history: &History,
+        limits: &Limits,
+    ) -> Result<SearchResult, AnalyserError> {
+        Ok(self.run(history, limits))
+    }
+}
+
+impl<E> fmt::Debug for Search<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search")
+            .field("table", &self.main.table)
+            .field("helpers", &self.helpers.len())
+            .finish_non_exhaustive()
+    }
+}

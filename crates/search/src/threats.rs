@@ -1,0 +1,71 @@
+//! Which squares are dangerous for the side to move, and from which it gives check.
+
+use kibitzer_board::{Bitboard, Isa, Position, Role, Square, attacks};
+
+#[derive(Clone, Copy)]
+pub struct Threats {
+    /// The squares that the opponent attacks.
+    pub all: Bitboard,
+    /// For each role, the squares that a less valuable enemy piece attacks.
+    by_lesser: [Bitboard; 6],
+    /// For each role, the squares from which it would attack the enemy king.
+    checks: [Bitboard; 6],
+}
+
+impl Threats {
+    /// For ordering captures, which does not look at threats.
+    pub const NONE: Self = Self {
+        all: Bitboard::EMPTY,
+        by_lesser: [Bitboard::EMPTY; 6],
+        checks: [Bitboard::EMPTY; 6],
+    };
+
+    #[inline(always)]
+    pub fn new(isa: impl Isa, position: &Position) -> Self {
+        let (pieces, them) = (position.pieces(), !position.turn());
+        let (occupied, king) = (pieces.occupied(), position.king(them));
+        let pawns = attacks::pawns(them, pieces.of(them, Role::Pawn));
+        let mut minors = pawns;
+        for from in pieces.of(them, Role::Knight) {
+            minors |= attacks::knight(from);
+        }
+        for from in pieces.of(them, Role::Bishop) {
+            minors |= isa.bishop_attacks(from, occupied);
+        }
+        let mut rooks = minors;
+        for from in pieces.of(them, Role::Rook) {
+            rooks |= isa.rook_attacks(from, occupied);
+        }
+        let mut all = rooks | attacks::king(king);
+        for from in pieces.of(them, Role::Queen) {
+            all |= isa.queen_attacks(from, occupied);
+        }
+        let (diagonal, straight) =
+            (isa.bishop_attacks(king, occupied), isa.rook_attacks(king, occupied));
+        let none = Bitboard::EMPTY;
+        Self {
+            all,
+            by_lesser: [none, pawns, pawns, minors, rooks, none],
+            checks: [
+                attacks::pawn(them, king),
+                attacks::knight(king),
+                diagonal,
+                straight,
+                diagonal | straight,
+                none,
+            ],
+        }
+    }
+
+    /// Whether a piece of this role on this square could be taken by a less valuable one.
+    #[inline(always)]
+    pub fn is_en_prise(&self, role: Role, square: Square) -> bool {
+        self.by_lesser[role.index()].contains(square)
+    }
+
+    /// Whether a piece of this role gives check from this square. Discovered checks are not seen.
+    #[inline(always)]
+    pub fn checks_from(&self, role: Role, square: Square) -> bool {
+        self.checks[role.index()].contains(square)
+    }
+}

@@ -1,0 +1,82 @@
+//! How long to think.
+
+use std::time::{Duration, Instant};
+
+use kibitzer_board::Color;
+use kibitzer_eval::Limits;
+
+/// The moves that the remaining time is spread over when no time control is ahead.
+const HORIZON: u32 = 22;
+/// How many times its usual share one move may take.
+const STRETCH: u32 = 5;
+
+pub struct Deadlines {
+    start: Instant,
+    /// When a typical search should start no further iteration. Only a clock gives one.
+    target: Option<Duration>,
+    limit: Duration,
+}
+
+/// How settled a search looks after an iteration.
+pub struct Confidence {
+    /// The iterations for which the best move has stood.
+    pub stable_iterations: u32,
+    /// The share of the nodes that went into the best move.
+    pub best_move_effort: f64,
+    /// How far the value has fallen below its recent average, in pawns.
+    pub fall: f64,
+    pub only_move: bool,
+}
+
+impl Deadlines {
+    /// `None` if time plays no part, and the system's clock is then never read.
+    pub fn new(limits: &Limits, turn: Color, overhead: Duration) -> Option<Self> {
+        let planned = limits.clock.map(|clock| {
+            let (remaining, increment) = clock.of(turn);
+            plan(remaining.saturating_sub(overhead), increment, clock.moves_to_go)
+        });
+        let limit = limits.time.into_iter().chain(planned.map(|(_, limit)| limit)).min()?;
+        Some(Self { start: Instant::now(), target: planned.map(|(target, _)| target), limit })
+    }
+
+    pub fn must_stop(&self) -> bool {
+        self.start.elapsed() >= self.limit
+    }
+
+    /// Whether another iteration is not worth its time.
+    pub fn should_stop(&self, confidence: &Confidence) -> bool {
+        let Some(target) = self.target else { return self.must_stop() };
+        let stability = 1.35 - 0.07 * f64::from(confidence.stable_iterations.min(8));
+        let effort = 2.1 - 1.5 * confidence.best_move_effort;
+        let trouble = (1.0 + 2.5 * confidence.fall).clamp(0.85, 1.6);
+        let factor = if confidence.only_move { 0.05 } else { stability * effort * trouble };
+        self.must_stop() || self.start.elapsed().as_secs_f64() >= target.as_secs_f64() * factor
+    }
+}
+
+/// The target and the limit for one move.
+fn plan(usable: Duration, increment: Duration, moves_to_go: Option<u32>) -> (Duration, Duration) {
+    let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
+    // Spending less than the increment keeps a reserve against delays that we cannot see.
+    let share = (usable / moves).saturating_add(increment / 2);
+    let most = if moves == 1 { usable / 5 * 4 } else { usable / 2 };
+    let limit = share.saturating_mul(STRETCH).min(most);
+    ((share / 4 * 3).min(limit), limit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_never_takes_all_the_time() {
+        let times = [0, 1, 10, 1000, 3_600_000, u64::MAX].map(Duration::from_millis);
+        for (usable, increment) in times.into_iter().flat_map(|a| times.map(|b| (a, b))) {
+            for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40)] {
+                let (target, limit) = plan(usable, increment, moves_to_go);
+                assert!(target <= limit && limit <= usable / 5 * 4);
+                assert_eq!(target.is_zero(), usable.is_zero());
+            }
+        }
+    }
+}
