@@ -160,3 +160,9 @@ impl From<&Position> for History {
         Self::new(*start)
     }
 }
+
+impl From<&History> for History {
+    fn from(history: &History) -> Self {
+        history.clone()
+    }
+}

@@ -72,6 +72,11 @@ impl<E: Evaluator> Search<E> {
         self.main.table.usage()
     }
 
+    /// The time kept back from a clock.
+    pub fn move_overhead(&self) -> Duration {
+        self.move_overhead
+    }
+
     /// Sets the time to keep back from a clock for delays outside the search.
     pub fn set_move_overhead(&mut self, overhead: Duration) {
         self.move_overhead = overhead;

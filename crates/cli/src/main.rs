@@ -1,0 +1,39 @@
+//! The `kibitzer` program: flags, files and progress. The chess is in the libraries.
+
+#![forbid(unsafe_code)]
+
+mod commands;
+mod flags;
+mod outcome;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Analyse chess games, play over UCI and run matches.
+#[derive(Parser)]
+#[command(name = "kibitzer", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Evaluate positions without searching
+    Eval(commands::eval::Args),
+
+    /// Count the ways to play a number of plies
+    Perft(commands::perft::Args),
+
+    /// Time a fixed search and print the engine's signature
+    Bench(commands::bench::Args),
+}
+
+fn main() -> ExitCode {
+    outcome::exit_code(match Cli::parse().command {
+        Command::Eval(args) => args.run(),
+        Command::Perft(args) => args.run(),
+        Command::Bench(args) => args.run(),
+    })
+}

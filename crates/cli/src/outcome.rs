@@ -1,0 +1,37 @@
+//! How a command ends, and what it says on standard error.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+/// How a command ended that did not fail outright.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// Some input was skipped, and [`warn`] has said why.
+    Incomplete,
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it survives a closed stream.
+pub fn warn(message: impl Display) {
+    let _ = writeln!(io::stderr(), "kibitzer: {message}");
+}
+
+pub fn exit_code(result: anyhow::Result<Outcome>) -> ExitCode {
+    match result {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Incomplete) => ExitCode::FAILURE,
+        Err(error) if reader_has_left(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            warn(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Whether the output was a pipe that the other end has closed, as `head` does.
+fn reader_has_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,69 @@
+//! `perft`, `eval` and `bench`.
+
+use std::fs;
+
+use crate::support::{outside, run};
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+#[test]
+fn perft_ends_with_the_total() {
+    assert!(run(&["perft", "3"], "").stdout.starts_with("8902 "));
+    let divided =
+        run(&["perft", "3", "--divide", "--fen", "1r3k1r/8/8/8/8/8/8/1R3K1R w KQkq - 0 1"], "");
+    assert_eq!(divided.stdout.lines().count(), 27);
+    assert!(divided.stdout.lines().last().unwrap().starts_with("12937 "));
+}
+
+#[test]
+fn an_impossible_position_is_refused_with_the_reason() {
+    let ran = run(&["perft", "1", "--fen", "8/8/8/3k4/8/8/8/R7 w - - 0 1"], "");
+    assert_eq!((ran.status, &*ran.stdout), (1, ""));
+    assert!(ran.stderr.contains("White has no king"), "{}", ran.stderr);
+}
+
+#[test]
+fn wrong_usage_exits_with_two() {
+    for args in [&["perft"][..], &["eval", "--raw"], &["eval", "--simd", "mmx"], &["frobnicate"]] {
+        assert_eq!(run(args, "").status, 2, "{args:?}");
+    }
+}
+
+#[test]
+fn eval_answers_each_line_and_names_the_bad_ones() {
+    let alone = run(&["eval", START], "").stdout;
+    let ran = run(&["eval"], &format!("\u{feff}{START}\r\nnonsense\n{START}\n\n"));
+    assert_eq!((ran.status, ran.stdout), (1, format!("{alone}error\n{alone}")));
+    assert!(ran.stderr.contains("line 2: \"nonsense\""), "{}", ran.stderr);
+}
+
+#[test]
+fn a_damaged_network_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my net.bin");
+    fs::write(&path, "not a network").unwrap();
+    let ran = run(&["eval", "--net", path.to_str().unwrap(), START], "");
+    assert_eq!((ran.status, &*ran.stdout), (1, ""));
+    assert!(ran.stderr.contains(path.to_str().unwrap()), "{}", ran.stderr);
+}
+
+#[test]
+fn bench_ends_as_openbench_expects() {
+    let stdout = run(&["bench", "--depth", "3"], "").stdout;
+    let words: Vec<_> = stdout.lines().last().unwrap().split(' ').collect();
+    assert!(
+        matches!(words[..], [nodes, "nodes", speed, "nps"] if nodes.parse::<u64>().is_ok() && speed.parse::<u64>().is_ok())
+    );
+}
+
+#[test]
+#[ignore = "needs KIBITZER_SHARED and KIBITZER_NETS"]
+fn raw_eval_prints_the_golden_values() {
+    let golden =
+        fs::read_to_string(outside("KIBITZER_SHARED").join("nnue/golden/sf16.tsv")).unwrap();
+    let rows = golden.lines().skip(1).map(|row| row.split_once('\t').unwrap());
+    let (fens, values): (Vec<_>, Vec<_>) = rows.unzip();
+    let net = outside("KIBITZER_NETS").join("nn-5af11540bbfe.nnue");
+    let ran = run(&["eval", "--raw", "--net", net.to_str().unwrap()], &fens.join("\n"));
+    assert_eq!(ran.stdout.lines().collect::<Vec<_>>(), values);
+}

@@ -1,0 +1,180 @@
+//! The engine: an evaluation, a search and a table.
+
+use std::time::Duration;
+
+use kibitzer_board::History;
+use kibitzer_eval::{Analyser, AnalyserError, Limits, Line, SearchResult, Searcher};
+use kibitzer_search::{Progress, Search, SizeError, Threshold, ThresholdResult};
+
+use crate::{Evaluation, Skill, evaluation::Either};
+
+/// A chess engine. It remembers its searches until it is [cleared](Self::clear).
+///
+/// Its methods search a [`Position`](crate::Position), or a [`History`] if repetitions matter.
+/// With one thread and no limit on time, the same calls give the same results on every machine.
+///
+/// As an [`Analyser`] it opens searchers with the same evaluation, skill and threads.
+#[derive(Debug)]
+pub struct Engine {
+    search: Search<Either>,
+    evaluation: Evaluation,
+    skill: Skill,
+}
+
+impl Engine {
+    /// The size of a new engine's table, in MiB.
+    pub const DEFAULT_HASH_MIB: usize = 16;
+    /// The time that a new engine keeps back from a clock.
+    pub const DEFAULT_MOVE_OVERHEAD: Duration = Search::<Either>::DEFAULT_MOVE_OVERHEAD;
+
+    /// An engine with the default evaluation.
+    pub fn new() -> Self {
+        Self::with_evaluation(Evaluation::default())
+    }
+
+    /// An engine with an [`Evaluation`] or a [`Network`](crate::Network).
+    ///
+    /// # Panics
+    ///
+    /// If the system has no memory for the default table.
+    pub fn with_evaluation(evaluation: impl Into<Evaluation>) -> Self {
+        Self::with_hash(evaluation.into(), Self::DEFAULT_HASH_MIB).expect("out of memory")
+    }
+
+    fn with_hash(evaluation: Evaluation, hash_mib: usize) -> Result<Self, SizeError> {
+        let search = Search::new(Either::new(&evaluation), hash_mib)?;
+        Ok(Self { search, evaluation, skill: Skill::FULL })
+    }
+
+    /// Finds the best move. See [`Search::run`].
+    pub fn search(&mut self, game: impl Into<History>, limits: &Limits) -> SearchResult {
+        self.play(&game.into(), limits, None)
+    }
+
+    /// Like [`search`](Self::search), calling `observer` after each iteration. Below full skill it
+    /// is not called.
+    pub fn search_observed(
+        &mut self,
+        game: impl Into<History>,
+        limits: &Limits,
+        mut observer: impl FnMut(&Progress),
+    ) -> SearchResult {
+        self.play(&game.into(), limits, Some(&mut observer))
+    }
+
+    /// Not generic, so that the search is compiled in this crate and not again in each that uses it.
+    fn play(
+        &mut self,
+        game: &History,
+        limits: &Limits,
+        observer: Option<&mut dyn FnMut(&Progress)>,
+    ) -> SearchResult {
+        if !self.skill.is_full() {
+            let candidates = self.search.run(game, &self.skill.restrict(limits));
+            return self.skill.choose(game.position(), candidates, limits.multipv);
+        }
+        match observer {
+            Some(observer) => self.search.run_observed(game, limits, observer),
+            None => self.search.run(game, limits),
+        }
+    }
+
+    /// A line and a score for every legal move, best first. See [`Search::score_moves`].
+    pub fn score_moves(&mut self, game: &History, limits: &Limits) -> Vec<Line> {
+        self.search.score_moves(game, limits)
+    }
+
+    /// Finds any move that is good enough. See [`Search::threshold`].
+    pub fn threshold(
+        &mut self,
+        game: &History,
+        threshold: Threshold,
+        limits: &Limits,
+    ) -> ThresholdResult {
+        self.search.threshold(game, threshold, limits)
+    }
+
+    /// Forgets every earlier search, as before a new game.
+    pub fn clear(&mut self) {
+        self.search.clear();
+    }
+
+    /// What positions are judged with.
+    pub fn evaluation(&self) -> &Evaluation {
+        &self.evaluation
+    }
+
+    /// Replaces the evaluation, and forgets every earlier search.
+    pub fn set_evaluation(&mut self, evaluation: impl Into<Evaluation>) {
+        self.evaluation = evaluation.into();
+        self.search.set_evaluator(Either::new(&self.evaluation));
+    }
+
+    /// Replaces the table with an empty one of so many MiB.
+    ///
+    /// # Errors
+    ///
+    /// If there can be no table of that size. The old one is then kept.
+    pub fn set_hash_mib(&mut self, hash_mib: usize) -> Result<(), SizeError> {
+        self.search.set_hash_mib(hash_mib)
+    }
+
+    /// How much of the table the last search wrote, per mille.
+    pub fn table_usage(&self) -> u16 {
+        self.search.table_usage()
+    }
+
+    /// Sets the number of threads, at least one. With more, results differ from run to run.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.search.set_threads(threads);
+    }
+
+    /// Sets the time to keep back from a clock for delays outside the engine.
+    pub fn set_move_overhead(&mut self, overhead: Duration) {
+        self.search.set_move_overhead(overhead);
+    }
+
+    /// Sets how well [`search`](Self::search) plays.
+    pub fn set_skill(&mut self, skill: Skill) {
+        self.skill = skill;
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Analyser for Engine {
+    fn name(&self) -> String {
+        concat!("Kibitzer ", env!("CARGO_PKG_VERSION")).to_owned()
+    }
+
+    fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
+        let mut engine =
+            Self::with_hash(self.evaluation.clone(), hash_mib).map_err(AnalyserError::other)?;
+        engine.set_threads(self.search.threads());
+        engine.set_move_overhead(self.search.move_overhead());
+        engine.set_skill(self.skill);
+        Ok(Box::new(Opened(engine)))
+    }
+}
+
+/// A wrapper, as `Searcher::search` would otherwise compete with [`Engine::search`].
+struct Opened(Engine);
+
+impl Searcher for Opened {
+    fn reset(&mut self) -> Result<(), AnalyserError> {
+        self.0.clear();
+        Ok(())
+    }
+
+    fn search(
+        &mut self,
+        history: &History,
+        limits: &Limits,
+    ) -> Result<SearchResult, AnalyserError> {
+        Ok(self.0.play(history, limits, None))
+    }
+}

@@ -1,0 +1,81 @@
+//! The choice between a network and the classical evaluation.
+
+use kibitzer_board::Position;
+use kibitzer_eval::{Classical, Evaluator, Scale};
+use kibitzer_nnue::{Network, NnueEvaluator};
+
+/// What an [`Engine`](crate::Engine) judges positions with.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// The hand-written [`Classical`] evaluation.
+    #[default]
+    Classical,
+    /// An NNUE network.
+    Network(Network),
+}
+
+impl Evaluation {
+    /// An evaluator for one thread.
+    pub fn evaluator(&self) -> impl Evaluator + Clone + Send + use<> {
+        Either::new(self)
+    }
+
+    /// The network, if there is one.
+    pub fn network(&self) -> Option<&Network> {
+        match self {
+            Self::Classical => None,
+            Self::Network(network) => Some(network),
+        }
+    }
+}
+
+impl From<Network> for Evaluation {
+    fn from(network: Network) -> Self {
+        Self::Network(network)
+    }
+}
+
+/// One type for both evaluators, so that the search is compiled once and calls them directly.
+#[derive(Clone)]
+pub(crate) struct Either(Option<NnueEvaluator>);
+
+impl Either {
+    pub(crate) fn new(evaluation: &Evaluation) -> Self {
+        Self(evaluation.network().map(Network::evaluator))
+    }
+}
+
+impl Evaluator for Either {
+    #[inline(always)]
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        match &mut self.0 {
+            Some(network) => network.evaluate(position),
+            None => Classical.evaluate(position),
+        }
+    }
+
+    fn scale(&self) -> Scale {
+        self.0.as_ref().map_or(Classical.scale(), Evaluator::scale)
+    }
+
+    fn reset(&mut self, root: &Position) {
+        if let Some(network) = &mut self.0 {
+            network.reset(root);
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, position: &Position) {
+        if let Some(network) = &mut self.0 {
+            network.push(position);
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        if let Some(network) = &mut self.0 {
+            network.pop();
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! A fast, deterministic chess engine to embed, and the front door to the Kibitzer libraries.
+//!
+//! ```
+//! use kibitzer::{Engine, Limits, Position};
+//!
+//! let mut engine = Engine::new();
+//! let position: Position = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3".parse()?;
+//! let result = engine.search(&position, &Limits::nodes(100_000));
+//! if let Some(best) = result.best_move() {
+//!     println!("{} ({})", position.san(best)?, result.score());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Engine::new`] uses the classical evaluation. For a much stronger engine, give it a Stockfish
+//! [`Network`]: `Engine::with_evaluation(Network::open("nn-5af11540bbfe.nnue")?)`. An engine is an
+//! [`Analyser`], so game analysis and matches can use it.
+//!
+//! # Features
+//!
+//! Each feature re-exports the crate of its name as a module. None is on by default.
+
+#![forbid(unsafe_code)]
+
+mod bench;
+mod engine;
+mod evaluation;
+mod skill;
+
+pub use bench::Bench;
+pub use board::{History, Move, Position};
+pub use engine::Engine;
+pub use eval::{Analyser, Limits, Score, SearchResult, StopHandle, Wdl};
+pub use evaluation::Evaluation;
+#[cfg(feature = "arena")]
+pub use kibitzer_arena as arena;
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
+pub use kibitzer_nnue as nnue;
+pub use kibitzer_search as search;
+#[cfg(feature = "sprt")]
+pub use kibitzer_sprt as sprt;
+pub use nnue::Network;
+pub use skill::Skill;
