@@ -58,6 +58,21 @@ fn every_back_end_gives_the_golden_values_and_exports_the_same_bytes() {
     }
 }
 
+/// The least that covers every row, for emulators too slow for the test above.
+#[test]
+#[ignore = "needs KIBITZER_NETS and KIBITZER_SHARED"]
+fn the_automatic_back_end_gives_the_golden_values() {
+    for (label, name, _) in NETWORKS {
+        let network = Network::open(outside("KIBITZER_NETS").join(name)).unwrap();
+        let (mut evaluator, rows) = (network.evaluator(), golden(label));
+        assert_eq!(rows.len(), 600);
+        for (position, expected) in &rows {
+            assert_eq!(evaluator.output(position), *expected, "{label} {position}");
+        }
+        println!("{label}: {} rows agree on {}", rows.len(), Backend::auto());
+    }
+}
+
 #[test]
 #[ignore = "needs KIBITZER_NETS"]
 fn the_skip_term_is_exact_where_stockfish_overflows() {
