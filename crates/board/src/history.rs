@@ -149,6 +149,12 @@ impl Default for History {
     }
 }
 
+impl AsRef<History> for History {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl From<Position> for History {
     fn from(start: Position) -> Self {
         Self::new(start)

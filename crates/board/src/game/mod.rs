@@ -90,6 +90,12 @@ impl From<History> for Game {
     }
 }
 
+impl AsRef<History> for Game {
+    fn as_ref(&self) -> &History {
+        self.history()
+    }
+}
+
 impl From<Game> for History {
     fn from(game: Game) -> Self {
         game.main_line.into()

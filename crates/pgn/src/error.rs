@@ -1,0 +1,92 @@
+//! What can be wrong with PGN.
+
+use std::io;
+
+use kibitzer_board::ParsePositionError;
+
+/// Why a [`Reader`](crate::Reader) did not give a game.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// One game is wrong. Reading goes on with the next.
+    #[error(transparent)]
+    Game(#[from] GameError),
+    /// Text after a game, or in a file without any, belongs to no game. Reading goes on.
+    #[error("line {line}: {text:?} is not part of a game")]
+    StrayText {
+        /// Where the text starts, from 1.
+        line: u64,
+        /// How it starts.
+        text: String,
+    },
+    /// The input is not text. Reading ends.
+    #[error("not PGN text: it may be compressed, or UTF-16 without a byte-order mark")]
+    NotText,
+    /// The input could not be read. Reading ends.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// The first thing that is wrong with a game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: game {game}: {token:?} {fault}")]
+#[non_exhaustive]
+pub struct GameError {
+    /// The game's number in its input, from 1.
+    pub game: u64,
+    /// The line of the token, from 1.
+    pub line: u64,
+    /// The text at fault, cut short if it is long.
+    pub token: String,
+    /// What is wrong with it.
+    pub fault: Fault,
+}
+
+/// What is wrong with a token. Each message reads on from the token.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It is not a move, nor anything else that may stand among moves.
+    #[error("is not a move")]
+    Unreadable,
+    /// No legal move fits it.
+    #[error("is not a legal move")]
+    IllegalMove,
+    /// Several legal moves fit it.
+    #[error("could be more than one move")]
+    AmbiguousMove,
+    /// It opens like a tag, but is none.
+    #[error("is not a tag of the form [Name \"value\"]")]
+    BadTag,
+    /// The `Variant` tag names another game.
+    #[error("is a variant other than chess and Chess960")]
+    UnsupportedVariant,
+    /// The `FEN` tag does not hold a legal position.
+    #[error("cannot start a game: {0}")]
+    BadStart(ParsePositionError),
+    /// A comment or a variation is still open when the game ends.
+    #[error("is never closed")]
+    Unclosed,
+    /// A bracket closes what was not opened.
+    #[error("closes nothing")]
+    Unopened,
+    /// A variation comes before any move that it could replace.
+    #[error("opens a variation, but follows no move")]
+    MisplacedVariation,
+    /// The game passes one of the [`limits`](crate::limits) here.
+    #[error("passes the limit of {limit} {unit}")]
+    TooLarge {
+        /// The most that is allowed.
+        limit: usize,
+        /// What is counted.
+        unit: &'static str,
+    },
+}
+
+/// The start of some text, short enough for a message. A whole FEN fits.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(100) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,48 @@
+//! Reads PGN into legal [`Game`](kibitzer_board::Game)s, one at a time and in bounded memory.
+//!
+//! A game that is wrong gives an error that says where, and the [`Reader`] goes on to the next:
+//!
+//! ```
+//! use kibitzer_pgn::Reader;
+//!
+//! let pgn = "1. e4 e9 2. Nf3 *\n\n[White \"Réti\"]\n\n1. Nf3 { flexible } (1. e4) d5 *\n";
+//! let mut games = Reader::new(pgn.as_bytes());
+//!
+//! let error = games.next().unwrap().unwrap_err();
+//! assert_eq!(error.to_string(), "line 1: game 1: \"e9\" is not a move");
+//!
+//! let game = games.next().unwrap()?;
+//! assert_eq!(game.tags.get("White"), Some("Réti"));
+//! assert_eq!(game.moves().len(), 2);
+//! # Ok::<(), kibitzer_pgn::Error>(())
+//! ```
+//!
+//! Tags, comments, glyphs and variations are all kept, and a game's `Display` writes them back.
+//!
+//! # What is accepted
+//!
+//! - UTF-8, Latin-1 (Windows-1252), and UTF-16 with a byte-order mark; LF, CRLF or CR.
+//! - Games without tags, moves or a result; blank lines anywhere, or none between games.
+//! - `0-0`, figurines, `e.p.`, long algebraic and UCI moves, null moves, and signs such as `+-`.
+//! - Chess and Chess960. Castling rights written as rook files mean Chess960, whatever the tags
+//!   say. Castling rights and en passant squares that the pieces rule out are dropped.
+//!
+//! Text ahead of the first game, and comments that stand apart from any game, are passed over. If
+//! the `Result` tag and the end of the moves name different results, the tag counts. Sizes are
+//! bounded by the [`limits`].
+//!
+//! This crate builds on pgn-reader, and so is under the GPL, version 3 or later.
+
+#![forbid(unsafe_code)]
+
+mod build;
+mod error;
+mod frame;
+mod lexer;
+pub mod limits;
+mod lines;
+mod reader;
+mod word;
+
+pub use error::{Error, Fault, GameError};
+pub use reader::Reader;

@@ -1,0 +1,109 @@
+//! PGN as programs and people write it.
+
+use std::io::Read;
+
+use kibitzer_board::{Outcome, Variant};
+use kibitzer_pgn::Reader;
+
+use crate::{games, movetext};
+
+const CLEAN: &str = "[White \"Réti – Grünfeld\"]\n\n1. Nf3 { très\nbien } d5 1-0\n\n1. e4 *\n";
+
+#[test]
+fn encodings_and_line_ends_do_not_matter() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let latin = CLEAN.chars().map(|c| if c == '–' { 0x96 } else { c as u8 }).collect();
+    let texts = [
+        format!("\u{feff}{CLEAN}\x1a"),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        format!("Club games\n[draft]\n; by me\n% escape\n{{2024\n\n{CLEAN}"),
+    ];
+    let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin];
+    for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
+        assert_eq!(games(&bytes), games(CLEAN), "{}", bytes.escape_ascii());
+        for split in 0..bytes.len() {
+            let pieces = Reader::new(bytes[..split].chain(&bytes[split..]));
+            assert_eq!(pieces.map(Result::unwrap).collect::<Vec<_>>(), games(CLEAN), "{split}");
+        }
+    }
+}
+
+#[test]
+fn games_are_told_apart() {
+    let plies = |pgn| games(pgn).iter().map(|game| game.moves().len()).collect::<Vec<_>>();
+    assert_eq!(
+        plies("[Event \"a\"]\n\n1. d4 d5 *\n[Event \"b\"]\n[Site \"?\"]\n1. c4 e5 2. g3 *"),
+        [2, 3]
+    );
+    assert_eq!(plies("[Event \"a\"] 1. d4 [Event \"b\"] [Site \"?\"] 1. c4 e5"), [1, 2]);
+    assert_eq!(
+        plies("[White \"a\"]\n\n[White \"b\"]\n\n[Black \"c\"]\n\n1. e4\n\ne5\n\n*"),
+        [0, 2]
+    );
+    assert_eq!(plies("1. e4 e5\n\n1. d4 d5 2. c4"), [2, 3]);
+    assert_eq!(plies(" \n"), [0; 0]);
+}
+
+#[test]
+fn spellings_are_written_back_as_standard() {
+    for (written, standard) in [
+        (
+            "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. 0-0-0 0-0!? *",
+            "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. O-O-O O-O $5 *",
+        ),
+        ("1.♘f3 1…♞f6 2 e2-e4 2. ... Z0 ½-½", "1. Nf3 Nf6 2. e4 -- 1/2-1/2"),
+        ("e2e4 e7e5 g1f3 0000 f1c4 b8c6 e1g1", "1. e4 e5 2. Nf3 -- 3. Bc4 Nc6 4. O-O *"),
+        ("1. e4 a6 2. e5 d5 3. exd6 e.p. +- a5$2*", "1. e4 a6 2. e5 d5 3. exd6 $18 a5 $2 *"),
+        ("1. e4 ; a } b\ne5 1-0 {resigns}", "1. e4 ; a } b 1... e5 { resigns } 1-0"),
+        (
+            "{a}1.e4({b}$1 1.d4(1.c4)d5 1-0)e5",
+            "{ a } 1. e4 ({ b } 1. d4 $1 (1. c4) 1... d5 { 1-0 }) 1... e5 *",
+        ),
+    ] {
+        assert_eq!(movetext(written), standard);
+    }
+}
+
+#[test]
+fn tag_values_survive_with_or_without_escapes() {
+    for (written, value) in [
+        (r#"a \"b\" \\ c"#, r#"a "b" \ c"#),
+        (r#"the "big" [one]"#, r#"the "big" [one]"#),
+        (r"C:\games\", r"C:\games\"),
+        (r#"x\"] y"#, r#"x"] y"#),
+    ] {
+        assert_eq!(games(format!("[Event \"{written}\"]\n*"))[0].tags.get("Event"), Some(value));
+    }
+}
+
+#[test]
+fn long_comments_and_tags_stay_whole() {
+    let (tag, comment) = ("\"é".repeat(5000), "é{".repeat(100_000));
+    let game = games(format!("[A \"{tag}\"]\n1. e4 {{{comment}}} *")).remove(0);
+    assert_eq!(game.tags.get("A"), Some(&*tag));
+    assert_eq!(game.main_line.notes(0).unwrap().comments, [comment]);
+}
+
+#[test]
+fn the_start_position_follows_the_tags() {
+    let start = |variant: &str, fen: &str| *games(format!("{variant}[FEN \"{fen}\"] *"))[0].start();
+    let shuffled = "1r3k1r/8/8/8/8/8/8/1R3K1R w KQkq - 0 1";
+    let standard = "[Variant \"Standard\"]";
+    assert_eq!(start("", shuffled).variant(), Variant::Chess960);
+    assert_eq!(start(standard, shuffled).castling_rooks().count(), 0);
+    assert_eq!(start(standard, &shuffled.replace("KQkq", "HBhb")), start("", shuffled));
+    let rookless = start("", "r3k3/8/8/8/8/8/8/4K2R w KQkq - 0 1");
+    assert_eq!(rookless.to_string(), "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1");
+    assert_eq!(games("[Variant \"chess 960\"] *")[0].start().variant(), Variant::Chess960);
+}
+
+#[test]
+fn the_result_comes_from_the_tag_or_the_moves() {
+    for pgn in ["[Result \"0-1\"] 1. e4", "[Result \"*\"] 1. e4 0-1", "[Result \"0-1\"] 1. e4 1-0"]
+    {
+        assert_eq!(games(pgn)[0].result, Outcome::BlackWins, "{pgn}");
+    }
+}
