@@ -1,0 +1,25 @@
+//! How analysis can fail.
+
+use std::io;
+
+use kibitzer_eval::AnalyserError;
+
+/// Why a game could not be analysed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// The engine could not open a searcher.
+    #[error("cannot start the engine")]
+    Open(#[source] AnalyserError),
+    /// A search failed. Other games may still succeed.
+    #[error("the engine failed at ply {ply}")]
+    Search {
+        /// The number of moves played before the position.
+        ply: usize,
+        /// What the engine did.
+        source: AnalyserError,
+    },
+    /// The system would not start a thread.
+    #[error("cannot start a thread")]
+    Thread(#[source] io::Error),
+}

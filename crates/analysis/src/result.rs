@@ -1,0 +1,59 @@
+//! What analysis finds.
+
+use kibitzer_board::Move;
+use kibitzer_eval::{Line, Score, SearchResult};
+
+/// The analysis of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameAnalysis {
+    /// One for the start position, and one for the position after each move.
+    pub positions: Vec<PositionAnalysis>,
+    /// All the nodes that were searched, those of overlaps included.
+    pub nodes: u64,
+}
+
+impl GameAnalysis {
+    /// An analysis from its parts.
+    pub fn new(positions: Vec<PositionAnalysis>, nodes: u64) -> Self {
+        Self { positions, nodes }
+    }
+}
+
+/// The analysis of one position. Scores are for the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PositionAnalysis {
+    /// The best line.
+    pub best: Line,
+    /// The next best, in order, if [`Settings::multipv`](crate::Settings::multipv) asked for them.
+    pub alternatives: Vec<Line>,
+}
+
+impl PositionAnalysis {
+    /// An analysis from its parts.
+    pub fn new(best: Line, alternatives: Vec<Line>) -> Self {
+        Self { best, alternatives }
+    }
+
+    /// The position's score.
+    pub fn score(&self) -> Score {
+        self.best.score
+    }
+
+    /// The move to play; `None` only if no move is legal.
+    pub fn best_move(&self) -> Option<Move> {
+        self.best.pv.first().copied()
+    }
+
+    /// Every line, the best first.
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        std::iter::once(&self.best).chain(&self.alternatives)
+    }
+}
+
+impl From<SearchResult> for PositionAnalysis {
+    fn from(result: SearchResult) -> Self {
+        Self::new(result.best, result.alternatives)
+    }
+}

@@ -1,0 +1,131 @@
+//! Everything, besides the engine, that decides the result.
+
+use std::num::NonZeroUsize;
+
+/// How many nodes to spend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Budget {
+    /// The mean for each reported position. Searches that only fill the table are paid out of it,
+    /// so strategies compare at equal cost.
+    PerPosition(u64),
+    /// The limit of every search, so an overlap costs extra.
+    PerSearch(u64),
+}
+
+impl Budget {
+    /// The limit of each search, if all get the same.
+    pub(crate) fn share(self, positions: usize, searches: usize) -> u64 {
+        match self {
+            Self::PerSearch(nodes) => nodes,
+            Self::PerPosition(nodes) => {
+                let share = u128::from(nodes) * positions as u128 / searches.max(1) as u128;
+                share.try_into().unwrap_or(u64::MAX)
+            }
+        }
+    }
+}
+
+/// 100,000 nodes a position, which is a few seconds a game.
+impl Default for Budget {
+    fn default() -> Self {
+        Self::PerPosition(100_000)
+    }
+}
+
+/// Which positions are searched, in which order, and which searches share a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// The game is cut into chunks from its end, and each is searched backwards with a cleared
+    /// table. With a size of 5 and an overlap of 1, the positions 0 to 12 are searched as
+    /// `12 11 10 9 8`, `(8) 7 6 5 4 3` and `(3) 2 1 0`.
+    Chunks {
+        /// The reported positions of a chunk.
+        size: NonZeroUsize,
+        /// How many of the positions after a chunk are searched first, only to fill the table.
+        overlap: usize,
+    },
+}
+
+impl Strategy {
+    /// Each position alone: the most parallel, and the weakest.
+    pub const INDEPENDENT: Self = Self::Chunks { size: NonZeroUsize::MIN, overlap: 0 };
+    /// One table for the whole game, and so one thread.
+    pub const SEQUENTIAL: Self = Self::Chunks { size: NonZeroUsize::MAX, overlap: 0 };
+    /// The size of the default strategy's chunks.
+    pub const USUAL_CHUNK: NonZeroUsize = NonZeroUsize::new(5).unwrap();
+}
+
+/// Chunks of 5 with an overlap of 1.
+impl Default for Strategy {
+    fn default() -> Self {
+        Self::Chunks { size: Self::USUAL_CHUNK, overlap: 1 }
+    }
+}
+
+/// Everything, besides the engine, that decides the result of an analysis.
+///
+/// ```
+/// use kibitzer_analysis::{Budget, Settings, Strategy};
+///
+/// let settings = Settings::new(Budget::PerSearch(1_000_000)).with_strategy(Strategy::INDEPENDENT);
+/// assert_eq!(settings.table_mib(), 8);
+/// assert_eq!(settings.with_hash_mib(64).table_mib(), 64);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many nodes to spend.
+    pub budget: Budget,
+    /// How to spend them.
+    pub strategy: Strategy,
+    /// How many of the best moves get a line and a score. They share the budget.
+    pub multipv: usize,
+    /// The size of each searcher's table; `None` to have it follow from the budget.
+    pub hash_mib: Option<usize>,
+}
+
+impl Settings {
+    /// The default strategy with one line a position.
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, strategy: Strategy::default(), multipv: 1, hash_mib: None }
+    }
+
+    /// Sets the strategy.
+    #[must_use]
+    pub fn with_strategy(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
+    }
+
+    /// Sets how many moves get a line.
+    #[must_use]
+    pub fn with_multipv(self, multipv: usize) -> Self {
+        Self { multipv, ..self }
+    }
+
+    /// Sets the size of each searcher's table.
+    #[must_use]
+    pub fn with_hash_mib(self, hash_mib: usize) -> Self {
+        Self { hash_mib: Some(hash_mib), ..self }
+    }
+
+    /// The size of each searcher's table in MiB. Unless it is set, it is a power of two from 1 to
+    /// 128 that holds the searches which share it. A larger one would only be slower to clear.
+    pub fn table_mib(&self) -> usize {
+        const BYTES_PER_NODE: u64 = 8;
+        // Searches further back than this have little left to give.
+        const USEFUL_SEARCHES: usize = 16;
+
+        let Strategy::Chunks { size, overlap } = self.strategy;
+        let (Budget::PerPosition(nodes) | Budget::PerSearch(nodes)) = self.budget;
+        let searches = size.get().saturating_add(overlap).min(USEFUL_SEARCHES) as u64;
+        let mib = nodes.saturating_mul(searches * BYTES_PER_NODE).div_ceil(1 << 20);
+        self.hash_mib.unwrap_or(mib.min(128).next_power_of_two() as usize)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(Budget::default())
+    }
+}

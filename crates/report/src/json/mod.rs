@@ -1,0 +1,165 @@
+//! A report as one line of JSON, and back.
+
+mod schema;
+
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
+use kibitzer_board::{Game, History, Move, Position, Setup, Variant};
+use kibitzer_eval::{Line, Score, Wdl};
+
+use crate::{Mismatch, Report, report::check_length};
+use schema::{StoredGame, StoredLine, StoredPosition, StoredScore, Versioned};
+
+/// The `version` of the JSON that is written and read. Added fields do not change it.
+pub const JSON_VERSION: u32 = 1;
+
+/// Why some text is not a report.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JsonError {
+    /// It is not JSON, or lacks a field.
+    #[error("not a report: {0}")]
+    Syntax(String),
+    /// It has this version instead of [`JSON_VERSION`].
+    #[error("the report has version {0}, but only version {JSON_VERSION} can be read")]
+    Version(u32),
+    /// A field does not agree with the rules, or with the rest of the report.
+    #[error("the field {field:?} is wrong at ply {ply}")]
+    Field {
+        /// The number of moves played before the position.
+        ply: usize,
+        /// The field's name.
+        field: &'static str,
+    },
+    /// The positions do not fit the moves.
+    #[error(transparent)]
+    Mismatch(#[from] Mismatch),
+}
+
+impl Report {
+    /// One JSON object on one line, without the line's end.
+    ///
+    /// `score` (`cp` or `mate`) and `wdl` (per mille) are for the side to move, and moves are in
+    /// UCI form. A position with several lines lists the others under `alternatives`. Comments and
+    /// variations are left out.
+    pub fn to_json(&self) -> String {
+        let variant = self.game().start().variant();
+        let positions =
+            self.positions().enumerate().map(|(ply, (position, found))| StoredPosition {
+                ply,
+                fen: position.to_string(),
+                line: store_line(&found.best, variant),
+                alternatives: found
+                    .alternatives
+                    .iter()
+                    .map(|line| store_line(line, variant))
+                    .collect(),
+            });
+        let stored = StoredGame {
+            version: JSON_VERSION,
+            game: self.number(),
+            tags: self.game().completed_tags(),
+            moves: store_moves(self.game().moves(), variant),
+            nodes: self.analysis().nodes,
+            positions: positions.collect(),
+        };
+        serde_json::to_string(&stored).expect("every key is a string")
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote. Unknown fields are passed over.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not a report of this version, or its moves, positions and lines disagree.
+    pub fn from_json(text: &str) -> Result<Self, JsonError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let syntax = |error: serde_json::Error| JsonError::Syntax(error.to_string());
+        let Versioned { version } = serde_json::from_str(text).map_err(syntax)?;
+        if version != JSON_VERSION {
+            return Err(JsonError::Version(version));
+        }
+        let stored: StoredGame = serde_json::from_str(text).map_err(syntax)?;
+        check_length(stored.moves.len() + 1, stored.positions.len())?;
+
+        let start = load_start(&stored).ok_or(JsonError::Field { ply: 0, field: "fen" })?;
+        let history =
+            replay(start, &stored.moves).map_err(|ply| JsonError::Field { ply, field: "moves" })?;
+        let pairs = stored.positions.iter().zip(history.positions()).enumerate();
+        let positions = pairs.map(|(ply, (stored, position))| {
+            load_position(stored, ply, position).map_err(|field| JsonError::Field { ply, field })
+        });
+        let analysis = GameAnalysis::new(positions.collect::<Result<_, _>>()?, stored.nodes);
+        let result = stored.tags.get("Result").and_then(|text| text.parse().ok());
+        let game = Game {
+            tags: stored.tags,
+            main_line: history.into(),
+            result: result.unwrap_or_default(),
+        };
+        Ok(Self::new(stored.game, game, analysis)?)
+    }
+}
+
+fn store_moves(moves: &[Move], variant: Variant) -> Vec<String> {
+    moves.iter().map(|mv| mv.to_uci(variant).to_string()).collect()
+}
+
+fn store_line(line: &Line, variant: Variant) -> StoredLine {
+    let pv = store_moves(&line.pv, variant);
+    let score = match line.score {
+        Score::Cp(centipawns) => StoredScore::Cp(centipawns),
+        mate => StoredScore::Mate(mate.signed_mate().unwrap_or(0)),
+    };
+    let Wdl { win, draw, loss } = line.wdl;
+    StoredLine { score, wdl: [win, draw, loss], best: pv.first().cloned(), pv }
+}
+
+fn load_start(stored: &StoredGame) -> Option<Position> {
+    let mut setup: Setup = stored.positions.first()?.fen.parse().ok()?;
+    if stored.tags.get("Variant").and_then(Variant::from_tag) == Some(Variant::Chess960) {
+        setup.variant = Variant::Chess960;
+    }
+    setup.with_inferred_variant().try_into().ok()
+}
+
+/// The error is the index of the first move that cannot be played.
+fn replay(start: Position, moves: &[String]) -> Result<History, usize> {
+    let mut history = History::new(start);
+    for (index, text) in moves.iter().enumerate() {
+        let mv = history.position().parse_uci(text).map_err(|_| index)?;
+        history.play(mv).map_err(|_| index)?;
+    }
+    Ok(history)
+}
+
+/// The error is the name of the field that is wrong.
+fn load_position(
+    stored: &StoredPosition,
+    ply: usize,
+    position: &Position,
+) -> Result<PositionAnalysis, &'static str> {
+    if stored.ply != ply {
+        return Err("ply");
+    }
+    let setup = stored.fen.parse().map(|setup| Setup { variant: position.variant(), ..setup });
+    if setup.ok().and_then(|setup| setup.try_into().ok()) != Some(*position) {
+        return Err("fen");
+    }
+    let load = |line| load_line(line, position);
+    let alternatives = stored.alternatives.iter().map(load).collect::<Result<_, _>>()?;
+    Ok(PositionAnalysis::new(load(&stored.line)?, alternatives))
+}
+
+fn load_line(stored: &StoredLine, position: &Position) -> Result<Line, &'static str> {
+    let pv = replay(*position, &stored.pv).map_err(|_| "pv")?.moves().to_vec();
+    if stored.best.as_ref() != stored.pv.first() {
+        return Err("best");
+    }
+    if stored.wdl.into_iter().map(u32::from).sum::<u32>() != 1000 {
+        return Err("wdl");
+    }
+    let score = match stored.score {
+        StoredScore::Cp(centipawns) => Score::Cp(centipawns),
+        StoredScore::Mate(moves) => Score::from_signed_mate(moves),
+    };
+    let [win, draw, loss] = stored.wdl;
+    Ok(Line::new(score, Wdl { win, draw, loss }, pv))
+}

@@ -1,0 +1,78 @@
+//! A game with an analysis that fits it.
+
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
+use kibitzer_board::{Game, Position};
+use kibitzer_eval::Line;
+
+/// A game with an analysis that fits it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    number: u64,
+    game: Game,
+    analysis: GameAnalysis,
+}
+
+/// How an analysis does not fit a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// It has too many or too few positions.
+    #[error("the game has {game} positions, but its analysis has {analysis}")]
+    Length {
+        /// The positions of the game.
+        game: usize,
+        /// The positions of the analysis.
+        analysis: usize,
+    },
+    /// A line is not legal, or is empty although a move is legal.
+    #[error("a line at ply {ply} does not fit the position")]
+    Line {
+        /// The number of moves played before the position.
+        ply: usize,
+    },
+}
+
+impl Report {
+    /// The report on a game, which is the `number`th of its input, counting from 1.
+    ///
+    /// # Errors
+    ///
+    /// If the analysis is not one of this game's main line.
+    pub fn new(number: u64, game: Game, analysis: GameAnalysis) -> Result<Self, Mismatch> {
+        check_length(game.moves().len() + 1, analysis.positions.len())?;
+        let report = Self { number, game, analysis };
+        let misfit = report
+            .positions()
+            .position(|(position, found)| !found.lines().all(|line| fits(line, position)));
+        misfit.map_or(Ok(report), |ply| Err(Mismatch::Line { ply }))
+    }
+
+    /// The game's number in its input, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The game as it was given.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The analysis.
+    pub fn analysis(&self) -> &GameAnalysis {
+        &self.analysis
+    }
+
+    /// Each position of the main line with its analysis, from the start.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = (&Position, &PositionAnalysis)> {
+        self.game.history().positions().iter().zip(&self.analysis.positions)
+    }
+}
+
+pub(crate) fn check_length(game: usize, analysis: usize) -> Result<(), Mismatch> {
+    if game == analysis { Ok(()) } else { Err(Mismatch::Length { game, analysis }) }
+}
+
+fn fits(line: &Line, position: &Position) -> bool {
+    line.pv.is_empty() == (position.count_moves() == 0)
+        && line.pv.iter().try_fold(*position, |position, &mv| position.play(mv)).is_ok()
+}
