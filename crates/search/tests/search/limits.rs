@@ -1,0 +1,84 @@
+use std::{thread, time::Duration};
+
+use kibitzer_eval::{Clock, Limits, Score, StopHandle};
+
+use crate::{MIDDLEGAME, game, search};
+
+#[test]
+fn a_node_limit_is_met_exactly() {
+    for nodes in [0, 1, 7, 100, 5000, 30_001] {
+        let result = search().run(&game(MIDDLEGAME, ""), &Limits::nodes(nodes));
+        assert_eq!(result.nodes, nodes);
+        assert!(result.best_move().is_some());
+    }
+}
+
+#[test]
+fn threads_share_the_node_limit() {
+    let mut search = search();
+    search.set_threads(3);
+    let game = game(MIDDLEGAME, "");
+    let result = search.run(&game, &Limits::nodes(50_000));
+    assert!((49_500..=50_000).contains(&result.nodes), "{}", result.nodes);
+    assert!(game.position().is_legal(result.best_move().unwrap()));
+}
+
+#[test]
+fn limits_of_nothing_still_give_a_move() {
+    let stopped = StopHandle::new();
+    stopped.stop();
+    for limits in [
+        Limits::depth(0),
+        Limits::time(Duration::ZERO),
+        Limits::clock(Clock::default()),
+        Limits::none().with_stop(&stopped),
+    ] {
+        let result = search().run(&game(MIDDLEGAME, ""), &limits);
+        assert!(result.best_move().is_some() && result.nodes <= 512, "{limits:?}");
+    }
+}
+
+#[test]
+fn another_thread_can_stop_a_search() {
+    let stop = StopHandle::new();
+    let result = search().run_observed(
+        &game(MIDDLEGAME, ""),
+        &Limits::none().with_stop(&stop),
+        |progress| {
+            if progress.result.depth == 7 {
+                thread::scope(|scope| scope.spawn(|| stop.stop()).join().unwrap());
+            }
+        },
+    );
+    assert!((7..=8).contains(&result.depth));
+}
+
+#[test]
+fn time_does_not_count_while_pondering() {
+    let ponder = StopHandle::pondering();
+    let limits = Limits::time(Duration::ZERO).with_stop(&ponder);
+    let result = search().run_observed(&game(MIDDLEGAME, ""), &limits, |progress| {
+        if progress.result.depth == 8 {
+            ponder.ponder_hit();
+        }
+    });
+    assert_eq!(result.depth, 8);
+}
+
+#[test]
+fn a_mate_limit_ends_the_search_at_the_mate() {
+    let mut limits = Limits::none();
+    limits.mate = Some(2);
+    assert_eq!(
+        search().run(&game("7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", ""), &limits).score(),
+        Score::Mating(2)
+    );
+}
+
+#[test]
+fn only_the_given_moves_are_searched() {
+    let game = game(MIDDLEGAME, "");
+    let wanted = ["a2a3", "f4b8"].map(|text| game.position().parse_uci(text).unwrap());
+    let result = search().run(&game, &Limits::depth(6).with_search_moves(wanted).with_multipv(5));
+    assert_eq!(result.lines().map(|line| line.pv[0]).collect::<Vec<_>>(), wanted);
+}
