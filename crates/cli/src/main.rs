@@ -23,6 +23,9 @@ enum Command {
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
 
+    /// Describe a network, or write it back
+    Net(commands::net::Args),
+
     /// Count the ways to play a number of plies
     Perft(commands::perft::Args),
 
@@ -33,6 +36,7 @@ enum Command {
 fn main() -> ExitCode {
     outcome::exit_code(match Cli::parse().command {
         Command::Eval(args) => args.run(),
+        Command::Net(args) => args.run(),
         Command::Perft(args) => args.run(),
         Command::Bench(args) => args.run(),
     })

@@ -1,4 +1,5 @@
 //! Tests of the real program.
 
 mod basics;
+mod net;
 mod support;

@@ -1,0 +1,184 @@
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use kibitzer::nnue::{Backend, Compression, Layout, Loader, Network};
+use sha2::{Digest, Sha256};
+
+use crate::outcome::Outcome;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+
+    /// The network's layout, for a file that does not say, such as bullet-128 or flat773-2048,crelu
+    #[arg(long, value_name = "NAME", global = true)]
+    layout: Option<Layout>,
+
+    /// The SIMD back end: auto, scalar, avx2, neon and so on. All give the same results
+    #[arg(long, value_name = "NAME", default_value = "auto", global = true)]
+    simd: Backend,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Describe a network and what one evaluation costs
+    Info {
+        /// The network, or - for standard input
+        file: PathBuf,
+    },
+
+    /// Write a network back: the same bytes, unless a flag changes them
+    Export {
+        /// The network, or - for standard input
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+
+        /// Where to write it, or - for standard output. A file is replaced whole or not at all
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+
+        /// Replace the description
+        #[arg(long, value_name = "TEXT")]
+        description: Option<String>,
+
+        /// How to store the transformer [default: as in IN]
+        #[arg(long, value_name = "FORM")]
+        compression: Option<Form>,
+    },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    Raw,
+    Leb128,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        let loader = Loader::new().backend(self.simd);
+        let loader = self.layout.map_or(loader, |layout| loader.layout(layout));
+        match self.action {
+            Action::Info { file } => {
+                let mut input = Hashing { input: open(&file)?, hash: Sha256::new(), size: 0 };
+                let network = loader.from_reader(&mut input).with_context(|| name(&file))?;
+                describe(&network, input.hash, input.size, &mut io::stdout().lock())?;
+            }
+            Action::Export { input, output, description, compression } => {
+                let network = loader.from_reader(open(&input)?).with_context(|| name(&input))?;
+                let mut export = network.export();
+                if let Some(description) = description {
+                    export = export.description(description);
+                }
+                export = match compression {
+                    Some(Form::Raw) => export.compression(Compression::Raw),
+                    Some(Form::Leb128) => export.compression(Compression::Leb128),
+                    None => export,
+                };
+                let mut bytes = Vec::new();
+                export.write(&mut bytes)?;
+                save(&output, &bytes).with_context(|| output.display().to_string())?;
+            }
+        }
+        Ok(Outcome::Done)
+    }
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn name(input: &Path) -> String {
+    if is_standard_stream(input) { "standard input".into() } else { input.display().to_string() }
+}
+
+fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    if is_standard_stream(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| name(path))?))
+}
+
+/// An existing file may be the input, so it is only replaced by a finished one.
+fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if is_standard_stream(path) {
+        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    }
+    if !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    let path = path.canonicalize()?;
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().set_permissions(path.metadata()?.permissions())?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// Hashes and counts what passes, so that a pipe is read once.
+struct Hashing {
+    input: Box<dyn Read>,
+    hash: Sha256,
+    size: usize,
+}
+
+impl Read for Hashing {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.input.read(buffer)?;
+        self.hash.update(&buffer[..length]);
+        self.size += length;
+        Ok(length)
+    }
+}
+
+fn describe(network: &Network, hash: Sha256, size: usize, out: &mut impl Write) -> io::Result<()> {
+    let (layout, cost) = (network.layout(), network.layout().cost());
+    let hash: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    let features = [
+        (layout.piece_features(), "piece"),
+        (layout.threat_features(), "threat"),
+        (layout.pair_features(), "pawn-pair"),
+    ];
+    let features = features.iter().filter(|(count, _)| *count > 0);
+    let features: Vec<_> = features.map(|(count, kind)| format!("{count} {kind}")).collect();
+    let layers: Vec<_> = layout.layers().iter().map(|(from, to)| format!("{from}->{to}")).collect();
+    let scale =
+        network.release().map_or("centipawns".into(), |release| format!("Stockfish {release}"));
+    let active = layout.most_active_features();
+    let rows = [
+        ("layout", layout.to_string()),
+        // Quoted and escaped: these bytes come from the file, and go to a terminal.
+        ("description", format!("{:?}", String::from_utf8_lossy(network.description()))),
+        ("name", format!("nn-{}.nnue", &hash[..12])),
+        ("sha256", hash),
+        ("file size", format!("{} bytes", grouped(size as u64))),
+        ("parameters", grouped(layout.parameters())),
+        ("features", features.join(", ")),
+        ("accumulators", format!("{} x {}", layout.perspectives(), layout.width())),
+        ("layers", format!("{} x ({})", layout.stacks(), layers.join(", "))),
+        ("scale", scale),
+        ("back end", network.backend().to_string()),
+        ("dense", format!("{} operations", grouped(cost.dense))),
+        ("sparse", format!("{} operations, with {active} active features", grouped(cost.sparse))),
+        (
+            "incremental",
+            format!(
+                "{} operations, with 4 changed features ({} for each further one)",
+                grouped(cost.incremental),
+                grouped(cost.per_feature)
+            ),
+        ),
+    ];
+    rows.iter().try_for_each(|(label, value)| writeln!(out, "{label:13} {value}"))
+}
+
+fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,76 @@
+use std::fs;
+
+use kibitzer::nnue::{Builder, Network};
+
+use crate::support::{outside, run};
+
+fn write_network(folder: &tempfile::TempDir, layout: &str) -> String {
+    let mut builder = Builder::new(layout.parse().unwrap());
+    builder.description("two\nlines \x1b[2J");
+    builder.bias().fill(100);
+    let path = folder.path().join("my net.bin");
+    builder.build().export().write(fs::File::create(&path).unwrap()).unwrap();
+    path.to_str().unwrap().to_owned()
+}
+
+#[test]
+fn info_counts_the_operations_of_a_flat_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_network(&folder, "flat773-2048");
+    let ran = run(&["net", "info", &path, "--layout", "flat773-2048", "--simd", "scalar"], "");
+    for row in [
+        "dense         3,168,255 ",
+        "sparse        77,823 ",
+        "incremental   12,287 ",
+        "back end      scalar",
+    ] {
+        assert!(ran.stdout.contains(row), "{}{}", ran.stdout, ran.stderr);
+    }
+
+    let ran = run(&["net", "info", &path], "");
+    assert_eq!(ran.status, 1);
+    assert!(ran.stderr.contains(&format!("{path}: at byte 0: not a Stockfish network")));
+}
+
+#[test]
+fn info_escapes_the_description() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = run(&["net", "info", &write_network(&folder, "HM-4")], "");
+    assert!(ran.stdout.contains(r#"description   "two\nlines \u{1b}[2J""#), "{}", ran.stdout);
+}
+
+#[test]
+fn export_copies_or_rewrites_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_network(&folder, "HM-4");
+    let (original, copy) = (fs::read(&path).unwrap(), format!("{path}.copy"));
+    assert_eq!(run(&["net", "export", &path, &copy], "").status, 0);
+    assert!(fs::read(&copy).unwrap() == original);
+
+    let flags = ["--description", "mine", "--compression", "raw"];
+    assert_eq!(run(&[&["net", "export", &path, &path], &flags[..]].concat(), "").status, 0);
+    assert_eq!(Network::open(&path).unwrap().description(), b"mine");
+    assert!(fs::read(&path).unwrap().len() > 2 * original.len());
+}
+
+#[test]
+fn a_failed_export_leaves_the_output_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_network(&folder, "bullet-4");
+    let original = fs::read(&path).unwrap();
+    let ran =
+        run(&["net", "export", &path, &path, "--layout", "bullet-4", "--description", "x"], "");
+    assert_eq!((ran.status, ran.stderr.contains("no description")), (1, true));
+    assert!(fs::read(&path).unwrap() == original);
+}
+
+#[test]
+#[ignore = "needs KIBITZER_NETS"]
+fn info_gives_a_real_network_its_own_name() {
+    let path = outside("KIBITZER_NETS").join("nn-37f18f62d772.nnue");
+    let ran = run(&["net", "info", path.to_str().unwrap()], "");
+    for row in ["layout        HM-128\n", "name          nn-37f18f62d772.nnue\n", "3,519,630 bytes"]
+    {
+        assert!(ran.stdout.contains(row), "{}", ran.stdout);
+    }
+}
