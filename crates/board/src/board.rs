@@ -51,9 +51,7 @@ impl Board {
             next.castling_rooks &= !Bitboard::rank(Rank::First.relative_to(us));
         }
         // Clearing the target everywhere needs no branch on whether anything is captured.
-        for squares in next.pieces.roles.iter_mut().chain(&mut next.pieces.colors) {
-            *squares &= !to;
-        }
+        next.pieces.clear(to);
         next.pieces.toggle(us, role, from | to);
         if !mv.is_normal() {
             next.finish_special(us, mv);

@@ -40,6 +40,24 @@ pub trait Isa: Copy + Send + Sync + sealed::Sealed {
         attacks::rook(square, occupied)
     }
 
+    /// The squares that any of several sliders attack. A queen belongs in both sets.
+    #[inline(always)]
+    fn slider_attacks(
+        self,
+        diagonal: Bitboard,
+        straight: Bitboard,
+        occupied: Bitboard,
+    ) -> Bitboard {
+        let mut attacked = Bitboard::EMPTY;
+        for from in diagonal {
+            attacked |= self.bishop_attacks(from, occupied);
+        }
+        for from in straight {
+            attacked |= self.rook_attacks(from, occupied);
+        }
+        attacked
+    }
+
     /// The same as [`attacks::queen`].
     #[inline(always)]
     fn queen_attacks(self, square: Square, occupied: Bitboard) -> Bitboard {
@@ -86,6 +104,16 @@ impl Isa for Bmi2 {
     #[inline(always)]
     fn rook_attacks(self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::pext::rook(self, square, occupied)
+    }
+
+    #[inline(always)]
+    fn slider_attacks(
+        self,
+        diagonal: Bitboard,
+        straight: Bitboard,
+        occupied: Bitboard,
+    ) -> Bitboard {
+        attacks::fill::sliders(self, diagonal, straight, occupied)
     }
 }
 

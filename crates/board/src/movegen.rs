@@ -277,17 +277,11 @@ impl<'a, I: Isa> Generator<'a, I> {
     fn attacked(&self) -> Bitboard {
         let (pieces, them) = (&self.board.pieces, !self.us);
         let (theirs, occupied) = (pieces.by_color(them), self.occupied ^ self.king);
-        let mut attacked = attacks::pawns(them, pieces.of(them, Role::Pawn))
-            | attacks::king(self.board.king(them));
-        for from in theirs & pieces.by_role(Role::Knight) {
-            attacked |= attacks::knight(from);
-        }
-        for from in theirs & pieces.diagonal_sliders() {
-            attacked |= self.isa.bishop_attacks(from, occupied);
-        }
-        for from in theirs & pieces.straight_sliders() {
-            attacked |= self.isa.rook_attacks(from, occupied);
-        }
-        attacked
+        let (diagonal, straight) =
+            (theirs & pieces.diagonal_sliders(), theirs & pieces.straight_sliders());
+        attacks::pawns(them, pieces.of(them, Role::Pawn))
+            | attacks::king(self.board.king(them))
+            | attacks::knights(pieces.of(them, Role::Knight))
+            | self.isa.slider_attacks(diagonal, straight, occupied)
     }
 }

@@ -157,8 +157,22 @@ impl Pieces {
     }
 
     #[inline(always)]
+    pub(crate) fn clear(&mut self, squares: Bitboard) {
+        for index in 0..6 {
+            self.roles[index] &= !squares;
+        }
+        self.colors = [self.colors[0] & !squares, self.colors[1] & !squares];
+    }
+
+    /// Masks instead of indexing, so that the bitboards can stay in registers.
+    #[inline(always)]
     pub(crate) fn toggle(&mut self, color: Color, role: Role, squares: Bitboard) {
-        self.roles[role.index()] ^= squares;
-        self.colors[color.index()] ^= squares;
+        let only_if = |chosen: bool| Bitboard(squares.0 & u64::from(chosen).wrapping_neg());
+        for index in 0..6 {
+            self.roles[index] ^= only_if(index == role.index());
+        }
+        for index in 0..2 {
+            self.colors[index] ^= only_if(index == color.index());
+        }
     }
 }

@@ -250,6 +250,18 @@ impl Position {
         next
     }
 
+    /// The key after a legal move, quickly, for prefetching. It is wrong for special moves and for
+    /// those that give or take away a right to castle or to capture en passant.
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let piece = self.piece_at(mv.from());
+        self.key
+            ^ zobrist::BLACK_TO_MOVE
+            ^ zobrist::occupant(piece, mv.from())
+            ^ zobrist::occupant(piece, mv.to())
+            ^ zobrist::occupant(self.piece_at(mv.to()), mv.to())
+    }
+
     /// The position after a null move; `None` in check.
     #[inline(always)]
     pub fn pass(&self) -> Option<Self> {

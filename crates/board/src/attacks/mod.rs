@@ -22,6 +22,8 @@ macro_rules! table {
     }};
 }
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod fill;
 mod multiply;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod pext;
@@ -41,7 +43,9 @@ const JUMPS: [(i32, i32); 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 
 static PAWN: [[u64; 64]; 2] = [reach(&[(-1, 1), (1, 1)], !0), reach(&[(-1, -1), (1, -1)], !0)];
-static KNIGHT: [u64; 64] = reach(&JUMPS, !0);
+/// With an empty entry for the 64 trailing zeros of an empty set.
+static KNIGHT_OR_NONE: [u64; 65] =
+    table!(65, 0, |at| if at < 64 { walk(at, &JUMPS, !0) } else { 0 });
 static KING: [u64; 64] = table!(64, 0, |at| walk(at, &DIAGONAL, !0) | walk(at, &STRAIGHT, !0));
 static BISHOP_RAYS: [u64; 64] = reach(&DIAGONAL, 0);
 static ROOK_RAYS: [u64; 64] = reach(&STRAIGHT, 0);
@@ -82,7 +86,20 @@ pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
 /// The squares that a knight attacks.
 #[inline(always)]
 pub fn knight(square: Square) -> Bitboard {
-    Bitboard(KNIGHT[square.index()])
+    Bitboard(KNIGHT_OR_NONE[square.index()])
+}
+
+/// The squares that any of several knights attack.
+#[inline(always)]
+pub fn knights(knights: Bitboard) -> Bitboard {
+    // Sides seldom have more than two, and a loop over so few would mispredict.
+    let at = |set: u64| KNIGHT_OR_NONE[set.trailing_zeros() as usize];
+    let second = knights.0 & knights.0.wrapping_sub(1);
+    let mut attacked = Bitboard(at(knights.0) | at(second));
+    for from in Bitboard(second & second.wrapping_sub(1)) {
+        attacked |= knight(from);
+    }
+    attacked
 }
 
 /// The squares that a king attacks.
@@ -168,6 +185,24 @@ mod tests {
                     }
                 }
             }
+        }
+    }
+
+    #[test]
+    fn attacks_of_sets_match_those_of_each_piece() {
+        let mut state = 1_u64;
+        let mut random = || {
+            state = (state ^ state >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            Bitboard(state)
+        };
+        for _ in 0..5000 {
+            let occupied = random() & random();
+            let [a, b] = [(); 2].map(|()| occupied & random() & random() & random());
+            assert_eq!(knights(a), a.into_iter().flat_map(knight).collect());
+            let diagonal = a.into_iter().flat_map(|from| bishop(from, occupied));
+            let expected =
+                diagonal.chain(b.into_iter().flat_map(|from| rook(from, occupied))).collect();
+            assert_eq!(crate::with_isa!(|isa| isa.slider_attacks(a, b, occupied)), expected);
         }
     }
 
