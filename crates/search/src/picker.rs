@@ -38,14 +38,17 @@ pub struct Ordering<'a> {
 
 impl Ordering<'_> {
     #[inline(always)]
-    fn capture(&self, moved: PieceTo, mv: Move) -> i32 {
+    fn capture(&self, mv: Move) -> i32 {
+        let moved = PieceTo::of(self.position, mv);
         let underpromotion = mv.promotion().is_some_and(|role| role != Role::Queen);
         let gain = if underpromotion { -1000 } else { material_gain(self.position, mv) };
         gain * self.params.order_victim() + self.history.capture(moved, self.position.captured(mv))
     }
 
     #[inline(always)]
-    fn quiet(&self, role: Role, moved: PieceTo, mv: Move) -> i32 {
+    fn quiet(&self, mv: Move) -> i32 {
+        let piece = self.position.piece_at(mv.from()).unwrap_or(Piece::WhitePawn);
+        let (role, moved) = (piece.role(), PieceTo::new(piece, mv.to()));
         let Self { params, threats, .. } = self;
         let safe_check = threats.checks_from(role, mv.to()) & !threats.all.contains(mv.to());
         self.history.quiet(self.context, mv, moved)
@@ -61,22 +64,13 @@ type Scored = i32;
 /// Scores lose this many bits to fit.
 const SCORE_SHIFT: u32 = 2;
 
-/// Scores moves as the generator finds them.
-struct Scorer<'a, const CAPTURES: bool> {
-    ordering: &'a Ordering<'a>,
-    moves: &'a mut ArrayVec<Scored, MAX_MOVES>,
-}
+/// Lists moves with no score yet. Scoring them in one loop afterwards lets cache misses overlap.
+struct Lister<'a>(&'a mut ArrayVec<Scored, MAX_MOVES>);
 
-impl<const CAPTURES: bool> MoveSink for Scorer<'_, CAPTURES> {
+impl MoveSink for Lister<'_> {
     #[inline(always)]
-    fn add(&mut self, role: Role, mv: Move) {
-        let moved = PieceTo::new(Piece::new(self.ordering.position.turn(), role), mv.to());
-        let score = if CAPTURES {
-            self.ordering.capture(moved, mv)
-        } else {
-            self.ordering.quiet(role, moved, mv)
-        };
-        self.moves.push((score >> SCORE_SHIFT) << 16 | i32::from(mv.to_bits()));
+    fn add(&mut self, _: Role, mv: Move) {
+        self.0.push(mv.to_bits().into());
     }
 }
 
@@ -167,8 +161,16 @@ impl Picker {
             #[inline(always)]
             move || {
                 let selection = if CAPTURES { Selection::Captures } else { Selection::Quiets };
-                let mut scorer = Scorer::<CAPTURES> { ordering, moves: &mut self.moves };
-                ordering.position.board().generate_with(isa, selection, &mut scorer);
+                ordering.position.board().generate_with(
+                    isa,
+                    selection,
+                    &mut Lister(&mut self.moves),
+                );
+                for scored in &mut self.moves[self.put_off..] {
+                    let mv = Move::from_bits(*scored as u16).unwrap_or(Move::NULL);
+                    let score = if CAPTURES { ordering.capture(mv) } else { ordering.quiet(mv) };
+                    *scored |= (score >> SCORE_SHIFT) << 16;
+                }
             },
         );
     }

@@ -25,24 +25,19 @@ impl Threats {
         let (pieces, them) = (position.pieces(), !position.turn());
         let (occupied, king) = (pieces.occupied(), position.king(them));
         let pawns = attacks::pawns(them, pieces.of(them, Role::Pawn));
-        let mut minors = pawns;
-        for from in pieces.of(them, Role::Knight) {
-            minors |= attacks::knight(from);
-        }
-        for from in pieces.of(them, Role::Bishop) {
-            minors |= isa.bishop_attacks(from, occupied);
-        }
-        let mut rooks = minors;
-        for from in pieces.of(them, Role::Rook) {
-            rooks |= isa.rook_attacks(from, occupied);
-        }
-        let mut all = rooks | attacks::king(king);
-        for from in pieces.of(them, Role::Queen) {
-            all |= isa.queen_attacks(from, occupied);
-        }
+        let none = Bitboard::EMPTY;
+        let (bishops, rooks, queens) = (
+            pieces.of(them, Role::Bishop),
+            pieces.of(them, Role::Rook),
+            pieces.of(them, Role::Queen),
+        );
+        let minors = pawns
+            | attacks::knights(pieces.of(them, Role::Knight))
+            | isa.slider_attacks(bishops, none, occupied);
+        let rooks = minors | isa.slider_attacks(none, rooks, occupied);
+        let all = rooks | attacks::king(king) | isa.slider_attacks(queens, queens, occupied);
         let (diagonal, straight) =
             (isa.bishop_attacks(king, occupied), isa.rook_attacks(king, occupied));
-        let none = Bitboard::EMPTY;
         Self {
             all,
             by_lesser: [none, pawns, pawns, minors, rooks, none],

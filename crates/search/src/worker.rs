@@ -163,7 +163,6 @@ impl<E: Evaluator> Worker<E> {
     #[inline(always)]
     pub fn step(&mut self, isa: impl Isa, position: &Position, ply: usize, mv: Move) -> Position {
         let child = position.play_unchecked_with(isa, mv);
-        self.table.prefetch(child.key());
         self.nodes += 1;
         let frame = self.frames.at(ply);
         (frame.mv, frame.moved, frame.quiet) =

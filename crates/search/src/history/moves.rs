@@ -47,8 +47,8 @@ impl Context {
     #[inline(always)]
     fn quiet_index(&self, mv: Move) -> usize {
         let threatened = |square| usize::from(self.threatened.contains(square));
-        let squares = mv.from().index() << 6 | mv.to().index();
-        self.turn.index() << 14 | squares << 2 | threatened(mv.from()) << 1 | threatened(mv.to())
+        let square = |square: Square| threatened(square) << 6 | square.index();
+        self.turn.index() << 14 | square(mv.from()) << 7 | square(mv.to())
     }
 }
 

@@ -261,6 +261,7 @@ impl<E: Evaluator> Worker<E> {
             if Some(mv) == node.excluded || (ply == 0 && !self.root.is_open(mv)) {
                 continue;
             }
+            self.table.prefetch(position.likely_key_after(mv));
             number += 1;
             let candidate = self.candidate(node, mv, number);
             match self.prune_move(isa, node, threats, &candidate, outcome.value) {

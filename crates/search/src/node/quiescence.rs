@@ -86,6 +86,7 @@ impl<E: Evaluator> Worker<E> {
             let Some(mv) = picker.next(isa, &self.ordering(position, ply, &Threats::NONE)) else {
                 break;
             };
+            self.table.prefetch(position.likely_key_after(mv));
             if !is_loss(best_value)
                 && self.is_idle(isa, position, mv, &query, eval.corrected, searched)
             {
