@@ -1,0 +1,104 @@
+//! Turning the `info` lines of one search into a result.
+
+use kibitzer_board::{Move, Position, UciMove};
+use kibitzer_eval::{Line, Scale, Score, SearchResult, Wdl};
+
+use crate::{Bound, Info};
+
+/// What an engine has said so far.
+pub(super) struct Findings {
+    /// One for each line asked for.
+    ranks: Vec<Rank>,
+    depth: u32,
+    nodes: u64,
+}
+
+#[derive(Clone, Default)]
+struct Rank {
+    exact: Option<Info>,
+    /// A line with only a bound for a score, later than the exact one.
+    bounded: Option<Info>,
+}
+
+impl Findings {
+    pub fn new(lines: usize) -> Self {
+        Self { ranks: vec![Rank::default(); lines], depth: 0, nodes: 0 }
+    }
+
+    /// Takes note of a message, and says whether it shows that the search has advanced.
+    pub fn record(&mut self, mut info: Info) -> bool {
+        let before = (self.depth, self.nodes);
+        self.depth = self.depth.max(info.depth.unwrap_or(0));
+        self.nodes = self.nodes.max(info.nodes.unwrap_or(0));
+        let index = info.multipv.unwrap_or(1).saturating_sub(1) as usize;
+        if let Some(rank) = self.ranks.get_mut(index)
+            && info.score.is_some()
+        {
+            info.depth.get_or_insert(self.depth);
+            if info.bound != Bound::Exact {
+                rank.bounded = Some(info);
+            } else {
+                // Some engines end with a summary that has a score but no moves.
+                if let Some(earlier) = rank.exact.take().filter(|_| info.pv.is_empty()) {
+                    info.pv = earlier.pv;
+                }
+                *rank = Rank { exact: Some(info), bounded: None };
+            }
+        }
+        before != (self.depth, self.nodes)
+    }
+
+    /// The result, given the engine's legal `bestmove`; `None` if it never gave a score.
+    pub fn result(&self, position: &Position, best: Move) -> Option<SearchResult> {
+        let all = || self.ranks.iter().flat_map(|rank| rank.exact.iter().chain(&rank.bounded));
+        let starts_with_best =
+            |info: &&Info| info.pv.first().is_some_and(|mv| mv.to_move(position) == Ok(best));
+        let main = all().find(starts_with_best).or_else(|| all().next())?;
+        let mut result = SearchResult::new(line(main, position)?);
+        if result.best_move() != Some(best) {
+            result.best.pv = vec![best];
+        }
+        result.depth = main.depth.unwrap_or(0);
+        result.selective_depth = main.selective_depth.unwrap_or(result.depth);
+        result.nodes = self.nodes;
+
+        // An iteration that was cut short can leave one move in two ranks.
+        for rank in &self.ranks {
+            let is_new = |line: &Line| {
+                !line.pv.is_empty() && result.lines().all(|known| known.pv[0] != line.pv[0])
+            };
+            let infos = rank.exact.iter().chain(&rank.bounded);
+            let found = infos.filter_map(|info| line(info, position)).find(is_new);
+            result.alternatives.extend(found);
+        }
+        result.alternatives.truncate(self.ranks.len() - 1);
+        Some(result)
+    }
+
+    /// The result for a move that came without a score.
+    pub fn unscored(&self, best: Move) -> SearchResult {
+        let mut result = SearchResult::new(Line::new(Score::DRAW, Wdl::DRAW, vec![best]));
+        result.nodes = self.nodes;
+        result
+    }
+}
+
+fn line(info: &Info, position: &Position) -> Option<Line> {
+    let score = info.score?;
+    // Engines round each of the three by itself.
+    let adds_up = |wdl: &Wdl| {
+        [wdl.win, wdl.draw, wdl.loss].map(u32::from).iter().sum::<u32>().abs_diff(1000) <= 2
+    };
+    let estimate = || Scale::CENTIPAWNS.wdl_of_score(score, position);
+    let wdl = info.wdl.filter(adds_up).unwrap_or_else(estimate);
+    Some(Line::new(score, wdl, legal_prefix(&info.pv, *position)))
+}
+
+fn legal_prefix(moves: &[UciMove], mut position: Position) -> Vec<Move> {
+    let play = |text: &UciMove| {
+        let mv = text.to_move(&position).ok().filter(|&mv| mv != Move::NULL)?;
+        position = position.play_unchecked(mv);
+        Some(mv)
+    };
+    moves.iter().map_while(play).collect()
+}

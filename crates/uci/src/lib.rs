@@ -1,0 +1,43 @@
+//! The Universal Chess Interface, from both ends.
+//!
+//! A [`Command`] goes to an engine and a [`Reply`] comes back. Both parse with `FromStr` and print
+//! with `Display`:
+//!
+//! ```
+//! use kibitzer_eval::Score;
+//! use kibitzer_uci::{Command, Go, Reply};
+//!
+//! let go = Command::Go(Go { nodes: Some(5000), ..Go::default() });
+//! assert_eq!(go.to_string(), "go nodes 5000");
+//!
+//! let Reply::Info(info) = "info depth 9 score mate -2 pv g8h8".parse()? else { unreachable!() };
+//! assert_eq!(info.score, Some(Score::Mated(2)));
+//! # Ok::<(), kibitzer_uci::ParseError>(())
+//! ```
+//!
+//! To use someone else's engine, start a [`Program`]. That gives an [`OutsideEngine`], which is an
+//! [`Analyser`](kibitzer_eval::Analyser) like any other:
+//!
+//! ```no_run
+//! use kibitzer_board::History;
+//! use kibitzer_eval::{Analyser, Limits};
+//! use kibitzer_uci::Program;
+//!
+//! let stockfish = Program::new("stockfish").option("Threads", "2").start()?;
+//! let result = stockfish.open(16)?.search(&History::default(), &Limits::nodes(100_000))?;
+//! println!("{} says {}", stockfish.name(), result.score());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod client;
+mod message;
+
+pub use client::{ClientError, OutsideEngine, Program, Timeouts};
+pub use message::{
+    Bound, Command, Go, Info, OptionError, OptionKind, OptionSpec, OptionValue, ParseError, Reply,
+};
+
+/// The longest line that either end reads, in bytes. The longest possible game fits many times.
+const MAX_LINE: usize = 1 << 20;
