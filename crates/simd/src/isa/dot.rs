@@ -5,8 +5,6 @@ use crate::vector::{Vector, primitives};
 /// A replacement for the `dot8` of `Base`.
 pub(super) trait Dot: Copy {
     type Base: Vector;
-    /// As [`Vector::REGISTERS`].
-    const REGISTERS: usize = Self::Base::REGISTERS;
     /// As [`Vector::FUSED_DOT`].
     const FUSED: bool;
 
@@ -20,7 +18,7 @@ pub(super) struct With<D: Dot>(D::Base);
 
 impl<D: Dot> Vector for With<D> {
     const BYTES: usize = D::Base::BYTES;
-    const REGISTERS: usize = D::REGISTERS;
+    const REGISTERS: usize = D::Base::REGISTERS;
     const FUSED_DOT: bool = D::FUSED;
 
     primitives! {
