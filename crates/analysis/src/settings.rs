@@ -13,6 +13,9 @@ pub enum Budget {
 }
 
 impl Budget {
+    /// The default for each position, which comes to a few seconds a game.
+    pub const USUAL_NODES: u64 = 100_000;
+
     /// The limit of each search, if all get the same.
     pub(crate) fn share(self, positions: usize, searches: usize) -> u64 {
         match self {
@@ -25,10 +28,9 @@ impl Budget {
     }
 }
 
-/// 100,000 nodes a position, which is a few seconds a game.
 impl Default for Budget {
     fn default() -> Self {
-        Self::PerPosition(100_000)
+        Self::PerPosition(Self::USUAL_NODES)
     }
 }
 

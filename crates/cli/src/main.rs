@@ -5,6 +5,7 @@
 mod commands;
 mod flags;
 mod outcome;
+mod output;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Score every move of the games in PGN files
+    #[command(alias = "analyze")]
+    Analyse(commands::analyse::Args),
+
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
 
@@ -35,6 +40,7 @@ enum Command {
 
 fn main() -> ExitCode {
     outcome::exit_code(match Cli::parse().command {
+        Command::Analyse(args) => args.run(),
         Command::Eval(args) => args.run(),
         Command::Net(args) => args.run(),
         Command::Perft(args) => args.run(),

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+pub mod analyse;
 pub mod bench;
 pub mod eval;
 pub mod net;

@@ -1,5 +1,6 @@
 //! Tests of the real program.
 
+mod analyse;
 mod basics;
 mod net;
 mod support;

@@ -1,0 +1,52 @@
+//! The flags that decide how games are searched.
+
+use std::num::NonZeroUsize;
+
+use clap::{builder::RangedU64ValueParser, value_parser};
+use kibitzer_analysis::{Budget, Settings, Strategy};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    /// The mean nodes for each position; with --chunk or --overlap, the limit of each search
+    #[arg(long, value_name = "N", default_value_t = Budget::USUAL_NODES, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+
+    /// Give a line and a score for this many of the best moves
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=256))]
+    multipv: usize,
+
+    /// The size of each job's transposition table [default: to suit --nodes]
+    #[arg(long, value_name = "MIB")]
+    hash: Option<NonZeroUsize>,
+
+    /// How many positions in a row share a table [default: 5]
+    #[arg(long, value_name = "N|all", value_parser = parse_chunk)]
+    chunk: Option<NonZeroUsize>,
+
+    /// How many later positions fill the table before a chunk [default: 1; with --chunk, 0]
+    #[arg(long, value_name = "N")]
+    overlap: Option<usize>,
+}
+
+impl SearchFlags {
+    pub fn settings(&self) -> Settings {
+        let mut settings = match (self.chunk, self.overlap) {
+            (None, None) => Settings::new(Budget::PerPosition(self.nodes)),
+            (size, overlap) => {
+                let (size, overlap) = (size.unwrap_or(Strategy::USUAL_CHUNK), overlap.unwrap_or(0));
+                Settings::new(Budget::PerSearch(self.nodes))
+                    .with_strategy(Strategy::Chunks { size, overlap })
+            }
+        };
+        settings.hash_mib = self.hash.map(NonZeroUsize::get);
+        settings.with_multipv(self.multipv)
+    }
+}
+
+fn parse_chunk(text: &str) -> Result<NonZeroUsize, &'static str> {
+    match text {
+        "all" => Ok(NonZeroUsize::MAX),
+        _ => text.parse().map_err(|_| "expected a number from 1, or \"all\""),
+    }
+}

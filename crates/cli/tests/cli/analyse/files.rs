@@ -1,0 +1,104 @@
+//! Files, links and pipes.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    process::{Command, Stdio},
+};
+
+use super::{OPERA, analyse, clean};
+use crate::support::{PROGRAM, outside};
+
+#[test]
+fn the_extension_picks_the_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, start) in [("a.pgn", "[Event"), ("a.jsonl", "{\"version\":1"), ("a.out", "Game 1")] {
+        let path = folder.path().join(name);
+        assert_eq!(clean(analyse(&[OPERA, "-o", path.to_str().unwrap()], "")), "");
+        assert!(fs::read_to_string(path).unwrap().starts_with(start));
+    }
+}
+
+#[test]
+fn the_output_never_replaces_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("a.pgn"), "1. e4 *").unwrap();
+    fs::hard_link(path("a.pgn"), path("hard.pgn")).unwrap();
+    std::os::unix::fs::symlink("a.pgn", path("soft.pgn")).unwrap();
+    for args in [
+        &["a.pgn", "-o", "./a.pgn"][..],
+        &[OPERA, "a.pgn", "-o", "hard.pgn"],
+        &["a.pgn", "-o", "soft.pgn"],
+        &["soft.pgn", "-o", "a.pgn"],
+        &["-", "-o", "a.pgn"],
+        &["a.pgn"],
+    ] {
+        let mut command = Command::new(PROGRAM);
+        command.arg("analyse").args(args).current_dir(&folder);
+        command.stdin(File::open(path("a.pgn")).unwrap());
+        command.stdout(File::options().append(true).open(path("a.pgn")).unwrap());
+        let output = command.output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{args:?}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains("same file"), "{args:?}");
+        assert_eq!(fs::read_to_string(path("a.pgn")).unwrap(), "1. e4 *", "{args:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a network in KIBITZER_NETS"]
+fn the_output_never_replaces_the_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let net = folder.path().join("my net.nnue");
+    let size = fs::copy(outside("KIBITZER_NETS").join("nn-37f18f62d772.nnue"), &net).unwrap();
+    let net = net.to_str().unwrap();
+    let ran = analyse(&[OPERA, "--net", net, "-o", net], "");
+    assert!(ran.status == 1 && ran.stderr.contains("same file"), "{}", ran.stderr);
+    assert_eq!(fs::metadata(net).unwrap().len(), size);
+}
+
+#[test]
+fn a_run_that_cannot_start_names_the_file_and_keeps_the_old_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, missing, net, here] = ["old.pgn", "missing.pgn", "my net.bin", ""]
+        .map(|name| folder.path().join(name).into_os_string().into_string().unwrap());
+    fs::write(&old, "precious").unwrap();
+    fs::write(&net, "no network").unwrap();
+    for args in [[OPERA, OPERA, &missing], [OPERA, OPERA, &here], [OPERA, "--net", &net]] {
+        let ran = analyse(&[&args[..], &["-o", &old]].concat(), "");
+        assert!(ran.status == 1 && ran.stderr.contains(args[2]), "{}", ran.stderr);
+        assert_eq!(fs::read_to_string(&old).unwrap(), "precious");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_one_clear_error() {
+    let ran = analyse(&[OPERA, OPERA, "-o", "/dev/full"], "");
+    assert_eq!((ran.status, ran.stderr.lines().count()), (1, 1));
+    assert!(ran.stderr.starts_with("kibitzer: cannot write to /dev/full: No space"));
+}
+
+#[test]
+fn a_closed_pipe_ends_an_endless_run_quietly() {
+    let (reader, writer) = io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(PROGRAM);
+    command.args(["analyse", "-", "--nodes", "100"]);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+    let mut games = child.stdin.take().unwrap();
+    while games.write_all(b"1. e4 e5 *\n\n").is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+#[ignore = "needs KIBITZER_PYTHON to open a terminal"]
+fn a_terminal_gets_a_progress_bar() {
+    let mut command = Command::new(outside("KIBITZER_PYTHON"));
+    command.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])"]).env("TERM", "xterm");
+    let output = command.args([PROGRAM, "analyse", OPERA, "--nodes", "300"]).output().unwrap();
+    let screen = String::from_utf8(output.stdout).unwrap();
+    assert!(screen.contains(" positions, ") && screen.contains("Result: 1-0"), "{screen}");
+}

@@ -1,0 +1,63 @@
+//! Real games and a real network, checked by python-chess.
+
+use std::{fs, path::Path, process::Command};
+
+use super::{analyse, clean, json_lines};
+use crate::support::outside;
+
+const LICHESS: &str = "data/games/lichess-2025-05.pgn";
+
+/// Analyses a file, and has python-chess compare the result with it. Gives the number of games.
+fn read_back(original: &Path, flags: &[&str]) -> usize {
+    let annotated = tempfile::Builder::new().suffix(".pgn").tempfile().unwrap();
+    let paths = [original, annotated.path()].map(|path| path.to_str().unwrap());
+    clean(analyse(&[&[paths[0], "-o", paths[1]], flags].concat(), ""));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/analyse/read_back.py");
+    let output = Command::new(outside("KIBITZER_PYTHON")).arg(script).args(paths).output().unwrap();
+    assert!(output.status.success(), "{}: {}", paths[0], String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs KIBITZER_SHARED and KIBITZER_PYTHON"]
+fn python_chess_reads_the_lichess_games_back() {
+    let games = outside("KIBITZER_SHARED").join(LICHESS);
+    assert_eq!(read_back(&games, &["--nodes", "20", "--chunk", "5", "--overlap", "1"]), 438);
+}
+
+#[test]
+#[ignore = "needs KIBITZER_SHARED and KIBITZER_PYTHON"]
+fn python_chess_reads_the_corpus_back() {
+    // python-chess miscounts the games of these two originals.
+    let miscounted = ["lichess_broadcast_tags_only.pgn", "null_move_bad_tag.pgn"];
+    let mut games = 0;
+    for entry in fs::read_dir(outside("KIBITZER_SHARED").join("data/pgn")).unwrap() {
+        let path = entry.unwrap().path();
+        if miscounted.iter().any(|name| path.ends_with(name)) {
+            clean(analyse(&[path.to_str().unwrap()], ""));
+        } else if path.extension().unwrap() == "pgn" {
+            games += read_back(&path, &["--nodes", "50"]);
+        }
+    }
+    assert_eq!(games, 62);
+}
+
+#[test]
+#[ignore = "needs KIBITZER_SHARED and a network in KIBITZER_NETS"]
+fn jobs_and_back_ends_give_the_same_bytes() {
+    let all = fs::read_to_string(outside("KIBITZER_SHARED").join(LICHESS)).unwrap();
+    let twenty = &all[..all.match_indices("[Event ").nth(20).unwrap().0];
+    let net = outside("KIBITZER_NETS").join("nn-5af11540bbfe.nnue");
+    let with = |jobs, simd| {
+        let engine = ["--net", net.to_str().unwrap(), "--jobs", jobs, "--simd", simd];
+        let search = ["-", "--nodes", "100", "--chunk", "5", "--overlap", "1", "--format", "jsonl"];
+        clean(analyse(&[&engine[..], &search].concat(), twenty))
+    };
+    let first = with("1", "auto");
+    assert_eq!(json_lines(&first).len(), 20);
+    assert!(first == with("2", "auto"), "the number of jobs changed the output");
+    assert!(first == with("2", "scalar"), "the back end changed the output");
+    for line in first.lines() {
+        assert_eq!(kibitzer_report::Report::from_json(line).unwrap().to_json(), line);
+    }
+}
