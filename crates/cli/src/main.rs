@@ -36,6 +36,12 @@ enum Command {
 
     /// Time a fixed search and print the engine's signature
     Bench(commands::bench::Args),
+
+    /// Play pairs of games between a candidate and an opponent
+    Match(Box<commands::matches::Args>),
+
+    /// Judge the result of a match, or cost a test before playing it
+    Sprt(commands::sprt::Args),
 }
 
 fn main() -> ExitCode {
@@ -45,5 +51,7 @@ fn main() -> ExitCode {
         Command::Net(args) => args.run(),
         Command::Perft(args) => args.run(),
         Command::Bench(args) => args.run(),
+        Command::Match(args) => args.run(),
+        Command::Sprt(args) => args.run(),
     })
 }

@@ -3,5 +3,7 @@
 pub mod analyse;
 pub mod bench;
 pub mod eval;
+pub mod matches;
 pub mod net;
 pub mod perft;
+pub mod sprt;

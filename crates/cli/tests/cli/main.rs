@@ -2,5 +2,7 @@
 
 mod analyse;
 mod basics;
+mod matches;
 mod net;
+mod sprt;
 mod support;

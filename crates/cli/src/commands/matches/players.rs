@@ -1,0 +1,259 @@
+//! The flags that choose the two players.
+
+use std::{
+    env,
+    ffi::OsString,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+use kibitzer::{
+    Analyser, Engine, Skill,
+    arena::{Player, RandomMover},
+    nnue::{Backend, Layout},
+};
+use kibitzer_uci::{Program, Timeouts};
+use sha2::{Digest, Sha256};
+
+use crate::{flags::EvaluationFlags, outcome::usage};
+
+/// Declares a player's flags under a prefix, which clap cannot add by itself.
+macro_rules! player_flags {
+    ($name:ident, $prefix:literal, $heading:literal) => {
+        #[derive(clap::Args)]
+        #[command(next_help_heading = $heading)]
+        #[command(group(clap::ArgGroup::new(concat!($prefix, "player"))))]
+        struct $name {
+            /// Our engine with this NNUE network
+            #[arg(id = concat!($prefix, "net"), long, value_name = "FILE")]
+            #[arg(group = concat!($prefix, "player"))]
+            net: Option<PathBuf>,
+
+            /// The network's layout, for a file that does not say
+            #[arg(id = concat!($prefix, "layout"), long, value_name = "NAME")]
+            #[arg(requires = concat!($prefix, "net"))]
+            layout: Option<Layout>,
+
+            /// Our engine with the hand-written evaluation
+            #[arg(id = concat!($prefix, "classical"), long, group = concat!($prefix, "player"))]
+            classical: bool,
+
+            /// An outside UCI engine
+            #[arg(id = concat!($prefix, "engine"), long, value_name = "PROGRAM")]
+            #[arg(group = concat!($prefix, "player"))]
+            program: Option<PathBuf>,
+
+            /// An argument for the outside engine. May be repeated
+            #[arg(id = concat!($prefix, "engine-arg"), long, value_name = "TEXT")]
+            #[arg(requires = concat!($prefix, "engine"), allow_hyphen_values = true)]
+            arguments: Vec<OsString>,
+
+            /// A player of random moves
+            #[arg(id = concat!($prefix, "random"), long, group = concat!($prefix, "player"))]
+            random: bool,
+
+            /// A UCI option; for our engine Hash, Threads, Skill Level or Move Overhead. May be repeated
+            #[arg(id = concat!($prefix, "option"), long, value_name = "NAME=VALUE")]
+            #[arg(value_parser = parse_option, conflicts_with = concat!($prefix, "random"))]
+            options: Vec<(String, String)>,
+
+            /// Its name in the results
+            #[arg(id = concat!($prefix, "name"), long, value_name = "TEXT")]
+            name: Option<String>,
+        }
+
+        impl $name {
+            fn choice(&self, hash_mib: usize) -> Choice {
+                Choice {
+                    net: self.net.clone(),
+                    layout: self.layout,
+                    classical: self.classical,
+                    program: self.program.clone(),
+                    arguments: self.arguments.clone(),
+                    random: self.random,
+                    options: self.options.clone(),
+                    name: self.name.clone(),
+                    hash_mib: Some(hash_mib),
+                }
+            }
+        }
+    };
+}
+
+player_flags!(Candidate, "", "Candidate (by default, our engine)");
+player_flags!(Opponent, "vs-", "Opponent (by default, our engine)");
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// The table size of both players, in each job
+    #[arg(long, value_name = "MIB", default_value_t = Engine::DEFAULT_HASH_MIB)]
+    hash: usize,
+
+    /// The opponent's table size, if it differs
+    #[arg(long, value_name = "MIB")]
+    vs_hash: Option<usize>,
+
+    /// How long an outside engine with no clock may make no progress [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub timeout: Option<Duration>,
+
+    #[command(flatten)]
+    candidate: Candidate,
+
+    #[command(flatten)]
+    opponent: Opponent,
+}
+
+impl Flags {
+    pub fn load(&self, setup: &Setup) -> Result<[Player; 2]> {
+        let candidate = self.candidate.choice(self.hash).load(setup).context("the candidate")?;
+        let opponent = self
+            .opponent
+            .choice(self.vs_hash.unwrap_or(self.hash))
+            .load(setup)
+            .context("the opponent")?;
+        if candidate.name() != opponent.name() {
+            return Ok([candidate, opponent]);
+        }
+        Ok([(candidate, "candidate"), (opponent, "opponent")].map(|(player, role)| {
+            let name = format!("{} ({role})", player.name());
+            player.with_name(name)
+        }))
+    }
+}
+
+/// What all players share.
+pub struct Setup {
+    pub simd: Backend,
+    pub timeout: Option<Duration>,
+    /// Whether a journal needs to know programs and networks by their contents.
+    pub digest_files: bool,
+}
+
+/// One player as the flags describe it.
+#[derive(Default)]
+pub struct Choice {
+    pub net: Option<PathBuf>,
+    pub layout: Option<Layout>,
+    pub classical: bool,
+    pub program: Option<PathBuf>,
+    pub arguments: Vec<OsString>,
+    pub random: bool,
+    pub options: Vec<(String, String)>,
+    pub name: Option<String>,
+    pub hash_mib: Option<usize>,
+}
+
+impl Choice {
+    pub fn load(&self, setup: &Setup) -> Result<Player> {
+        let hash_mib = self.hash_mib.unwrap_or(Engine::DEFAULT_HASH_MIB);
+        let player = match &self.program {
+            Some(program) => self.outside(program, setup)?.with_hash(hash_mib),
+            None if self.random => Player::new(RandomMover::default()),
+            None => self.own(hash_mib, setup)?,
+        };
+        // Names reach the terminal, and an engine chooses its own.
+        let name = self.name.as_deref().unwrap_or(player.name()).replace(char::is_control, " ");
+        let player = player.with_name(name);
+        Ok(if setup.digest_files { player.with_settings(self.settings()) } else { player })
+    }
+
+    fn outside(&self, path: &Path, setup: &Setup) -> Result<Player> {
+        let mut program = Program::new(path).allow_missing_scores();
+        if let Some(timeout) = setup.timeout {
+            let usual = Timeouts::default();
+            program = program.timeouts(Timeouts {
+                search: timeout,
+                grace: timeout.min(usual.grace),
+                ..usual
+            });
+        }
+        for argument in &self.arguments {
+            program = program.argument(argument);
+        }
+        for (name, value) in &self.options {
+            program = program.option(name, value);
+        }
+        Ok(Player::new(program.start()?))
+    }
+
+    fn own(&self, mut hash_mib: usize, setup: &Setup) -> Result<Player> {
+        let Self { net, layout, classical, .. } = self;
+        let evaluation = EvaluationFlags {
+            net: net.clone(),
+            layout: *layout,
+            classical: *classical,
+            simd: setup.simd,
+        };
+        let mut engine = evaluation.engine()?;
+        for (name, value) in &self.options {
+            let number = |low: u16, high: u32| {
+                let number =
+                    value.parse().ok().filter(|number| (low.into()..=high).contains(number));
+                number.ok_or_else(|| usage(format!("{name:?} takes a number from {low} to {high}")))
+            };
+            match name.to_ascii_lowercase().as_str() {
+                "hash" => hash_mib = number(1, 1 << 20)? as usize,
+                "threads" => engine.set_threads(number(1, 1024)? as usize),
+                "move overhead" => {
+                    engine.set_move_overhead(Duration::from_millis(number(0, 5000)?.into()))
+                }
+                "skill level" => engine.set_skill(Skill::new(number(0, 20)? as u8)),
+                _ => bail!(usage(format!(
+                    "our engine takes Hash, Threads, Skill Level and Move Overhead here, not {name:?}"
+                ))),
+            }
+        }
+        let name = match net.as_deref().and_then(Path::file_stem) {
+            Some(net) => format!("{} {}", engine.name(), net.display()),
+            None => engine.name(),
+        };
+        Ok(Player::new(engine).with_name(name).with_hash(hash_mib))
+    }
+
+    /// What must not change while a match is resumed. A rebuilt program is another player.
+    fn settings(&self) -> String {
+        let program = match &self.program {
+            None => env::current_exe().ok(),
+            Some(name) if name.components().count() == 1 => {
+                let folders = env::var_os("PATH").unwrap_or_default();
+                env::split_paths(&folders)
+                    .map(|folder| folder.join(name))
+                    .find(|path| path.is_file())
+            }
+            path => path.clone(),
+        };
+        let file =
+            |kind: &str, path: Option<&Path>| Some(format!("{kind} {}", digest(path?).ok()?));
+        let parts = [
+            file("program", program.as_deref()),
+            file("net", self.net.as_deref()),
+            self.layout.map(|layout| layout.to_string()),
+            self.classical.then(|| "classical".to_owned()),
+        ];
+        let arguments = self.arguments.iter().map(|argument| argument.display().to_string());
+        let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));
+        parts.into_iter().flatten().chain(arguments).chain(options).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The start of a file's SHA-256.
+fn digest(path: &Path) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(format!("{:.16x}", hasher.finalize()))
+}
+
+pub fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds above zero")
+}

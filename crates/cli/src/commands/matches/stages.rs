@@ -1,0 +1,261 @@
+//! The flags for limits, openings and length, and the second stage.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use kibitzer::arena::{Book, Control, Opening, Stage, TimeControl};
+
+use crate::{
+    commands::sprt::{ErrorRates, ModelName},
+    outcome::{usage, warn},
+};
+
+const DEFAULT_PAIRS: u64 = 100;
+
+/// Declares the four limits under a prefix, which clap cannot add by itself.
+macro_rules! limit_flags {
+    ($name:ident, $prefix:literal, $heading:literal) => {
+        #[derive(clap::Args)]
+        #[command(next_help_heading = $heading)]
+        struct $name {
+            /// A clock, in seconds: 8+0.08, 60 or 40/60+1
+            #[arg(id = concat!($prefix, "tc"), long, value_name = "CLOCK")]
+            clock: Option<TimeControl>,
+
+            /// Nodes per move
+            #[arg(id = concat!($prefix, "nodes"), long, value_name = "N")]
+            nodes: Option<u64>,
+
+            /// Depth per move
+            #[arg(id = concat!($prefix, "depth"), long, value_name = "PLIES")]
+            depth: Option<u32>,
+
+            /// Time per move
+            #[arg(id = concat!($prefix, "movetime"), long, value_name = "MS")]
+            move_time: Option<u64>,
+        }
+
+        impl $name {
+            fn control(&self) -> Option<Control> {
+                let Self { clock, nodes, depth, move_time } = *self;
+                let move_time = move_time.map(Duration::from_millis);
+                Some(Control { clock, nodes, depth, move_time })
+                    .filter(|control| !control.is_empty())
+            }
+        }
+    };
+}
+
+limit_flags!(Limits, "", "Limits of both players (one is needed)");
+limit_flags!(OpponentLimits, "vs-", "Limits of the opponent, in place of all those above");
+limit_flags!(SecondLimits, "then-", "Limits of both players in the second stage");
+limit_flags!(SecondOpponentLimits, "then-vs-", "Limits of the opponent in the second stage");
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    opponent_limits: OpponentLimits,
+    #[command(flatten)]
+    openings: Openings,
+    #[command(flatten)]
+    length: Length,
+    #[command(flatten)]
+    second: Second,
+    #[command(flatten)]
+    second_limits: SecondLimits,
+    #[command(flatten)]
+    second_opponent_limits: SecondOpponentLimits,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Openings")]
+struct Openings {
+    /// Openings in EPD, FEN or PGN, played in order [default: random openings]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+
+    /// The length of a random opening [default: 8], or the most to take of a PGN game
+    #[arg(long, value_name = "PLIES")]
+    opening_plies: Option<u16>,
+
+    /// Shuffle the book, or draw other random openings
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Length")]
+struct Length {
+    /// The number of pairs [default: 100], or the cap of a test [default: none]
+    #[arg(long, visible_alias = "max-pairs", value_name = "N")]
+    pairs: Option<u64>,
+
+    /// The same in games, an even number
+    #[arg(long, value_name = "N", conflicts_with = "pairs")]
+    games: Option<u64>,
+
+    /// Play until a sequential test decides. Either bound implies this
+    #[arg(long)]
+    sprt: bool,
+
+    /// The strength under H0 [default: 0]
+    #[arg(long, value_name = "ELO")]
+    elo0: Option<f64>,
+
+    /// The strength under H1 [default: 5]
+    #[arg(long, value_name = "ELO")]
+    elo1: Option<f64>,
+
+    /// The scale of the bounds
+    #[arg(long, default_value = "normalized")]
+    model: ModelName,
+
+    #[command(flatten)]
+    rates: ErrorRates,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(
+    next_help_heading = "Second stage, after a test has passed (what is not given is as in the first)"
+)]
+struct Second {
+    /// Its openings
+    #[arg(long, value_name = "FILE")]
+    then_book: Option<PathBuf>,
+
+    /// Its cap
+    #[arg(long, value_name = "N")]
+    then_pairs: Option<u64>,
+
+    /// Its strength under H0
+    #[arg(long, value_name = "ELO")]
+    then_elo0: Option<f64>,
+
+    /// Its strength under H1
+    #[arg(long, value_name = "ELO")]
+    then_elo1: Option<f64>,
+}
+
+impl Flags {
+    pub fn load(&self) -> Result<Vec<Stage>> {
+        let first = self.first_stage()?;
+        let second = self.second_stage(&first)?;
+        Ok([first].into_iter().chain(second).collect())
+    }
+
+    fn first_stage(&self) -> Result<Stage> {
+        let Length { pairs, games, sprt, elo0, elo1, model, ref rates } = self.length;
+        let control = self
+            .limits
+            .control()
+            .ok_or_else(|| usage("a match needs --tc, --nodes, --depth or --movetime"))?;
+        ensure!(
+            games.is_none_or(|games| games % 2 == 0),
+            usage("--games must be even, as each opening is played with both colours")
+        );
+        let is_test = sprt || elo0.is_some() || elo1.is_some();
+        let sprt = is_test
+            .then(|| rates.test(model, elo0.unwrap_or(0.0), elo1.unwrap_or(5.0)))
+            .transpose()?;
+
+        let book = self.openings.load(self.openings.book.as_deref(), 0)?;
+        let default_pairs =
+            book.size().map_or(DEFAULT_PAIRS, |size| DEFAULT_PAIRS.min(size as u64));
+        let max_pairs =
+            pairs.or(games.map(|games| games / 2)).or((!is_test).then_some(default_pairs));
+        let controls = [control, self.opponent_limits.control().unwrap_or(control)];
+        Ok(Stage { book, controls, sprt, max_pairs })
+    }
+
+    fn second_stage(&self, first: &Stage) -> Result<Option<Stage>> {
+        let (both, opponent) =
+            (self.second_limits.control(), self.second_opponent_limits.control());
+        if self.second == Second::default() && both.or(opponent).is_none() {
+            return Ok(None);
+        }
+        let test = first
+            .sprt
+            .ok_or_else(|| usage("a second stage needs a first that can pass: add --sprt"))?;
+        let Second { then_book, then_pairs, then_elo0, then_elo1 } = &self.second;
+        let (elo0, elo1) = (then_elo0.unwrap_or(test.elo0()), then_elo1.unwrap_or(test.elo1()));
+        let sprt = self.length.rates.test(self.length.model, elo0, elo1)?;
+
+        let controls =
+            [both.unwrap_or(first.controls[0]), opponent.or(both).unwrap_or(first.controls[1])];
+        let book = match (then_book, first.book.size()) {
+            (None, Some(_)) => {
+                let repeats = controls == first.controls && !first.is_timed();
+                ensure!(
+                    !repeats,
+                    usage(
+                        "the second stage would repeat the games of the first: give it another book or other limits"
+                    )
+                );
+                first.book.clone()
+            }
+            _ => self.openings.load(then_book.as_deref(), 1)?,
+        };
+        Ok(Some(Stage {
+            book,
+            controls,
+            sprt: Some(sprt),
+            max_pairs: then_pairs.or(first.max_pairs),
+        }))
+    }
+}
+
+impl Openings {
+    fn load(&self, path: Option<&Path>, stage: u64) -> Result<Book> {
+        // Neighbouring seeds must not share a stream between their stages.
+        let seed = self.seed.unwrap_or(0) ^ (stage << 63);
+        let Some(path) = path else {
+            return Ok(Book::random(self.opening_plies.unwrap_or(8), seed));
+        };
+        let book = self.read(path).with_context(|| path.display().to_string())?;
+        if let duplicates @ 1.. = book.duplicates() {
+            warn(format_args!(
+                "{}: openings that repeat an earlier one: {duplicates}",
+                path.display()
+            ));
+        }
+        Ok(if self.seed.is_some() { book.shuffled(seed) } else { book })
+    }
+
+    fn read(&self, path: &Path) -> Result<Book> {
+        let mut input: Box<dyn BufRead> = if path == Path::new("-") {
+            Box::new(io::stdin().lock())
+        } else {
+            Box::new(BufReader::new(File::open(path)?))
+        };
+        let is_pgn = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "pgn" => true,
+            Some(extension) if extension == "epd" || extension == "fen" => false,
+            _ => starts_like_pgn(input.fill_buf()?),
+        };
+        if !is_pgn {
+            return Ok(Book::from_epd(input)?);
+        }
+        let mut openings = Vec::new();
+        for game in kibitzer_pgn::Reader::new(input) {
+            let mut history = kibitzer::History::from(game?);
+            history.truncate(self.opening_plies.map_or(usize::MAX, usize::from));
+            openings.push(
+                Opening::new(&history).with_context(|| format!("game {}", openings.len() + 1))?,
+            );
+        }
+        Ok(Book::new(openings)?)
+    }
+}
+
+fn starts_like_pgn(start: &[u8]) -> bool {
+    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    start.starts_with(b"[") || start.starts_with(b"1.")
+}
