@@ -1,0 +1,56 @@
+//! Nodes per second of UCI engines on the same positions, taking turns so that noise hits all alike.
+
+use std::{error::Error, time::Instant};
+
+use clap::Parser;
+use kibitzer::{Analyser, Bench, Limits};
+use kibitzer_benches::median;
+use kibitzer_uci::Program;
+
+#[derive(Parser)]
+struct Cli {
+    /// Each is PROGRAM[,OPTION=VALUE]... The first is the baseline
+    #[arg(required = true)]
+    engines: Vec<String>,
+    /// The nodes for each position
+    #[arg(long, default_value_t = 100_000)]
+    nodes: u64,
+    #[arg(long, default_value_t = 3)]
+    rounds: usize,
+    #[arg(long, default_value_t = 16)]
+    hash: usize,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let cli = Cli::parse();
+    let mut searchers = Vec::new();
+    for engine in &cli.engines {
+        let mut parts = engine.split(',');
+        let mut program = Program::new(parts.next().unwrap_or_default());
+        for option in parts {
+            let (name, value) = option.split_once('=').ok_or("an option is NAME=VALUE")?;
+            program = program.option(name, value);
+        }
+        searchers.push(program.start()?.open(cli.hash)?);
+    }
+    let mut rounds = Vec::new();
+    for _ in 0..cli.rounds {
+        let mut totals = vec![(0.0, 0.0); searchers.len()];
+        for position in Bench::positions() {
+            for (searcher, (nodes, seconds)) in searchers.iter_mut().zip(&mut totals) {
+                searcher.reset()?;
+                let start = Instant::now();
+                *nodes +=
+                    searcher.search(&position.into(), &Limits::nodes(cli.nodes))?.nodes as f64;
+                *seconds += start.elapsed().as_secs_f64();
+            }
+        }
+        rounds.push(totals.into_iter().map(|(nodes, seconds)| nodes / seconds).collect::<Vec<_>>());
+    }
+    for (index, engine) in cli.engines.iter().enumerate() {
+        let speed = median(rounds.iter().map(|speeds| speeds[index]));
+        let ratio = median(rounds.iter().map(|speeds| speeds[index] / speeds[0]));
+        println!("{speed:9.0} nps  {ratio:.3} times  {engine}");
+    }
+    Ok(())
+}
