@@ -71,10 +71,7 @@ impl Frame {
 
     pub fn push(&mut self, token: &Token) {
         self.after_blank_line = token.kind == Kind::BlankLine;
-        self.in_movetext |= matches!(
-            token.kind,
-            Kind::Word | Kind::Open | Kind::Close | Kind::Bad(Fault::Unclosed)
-        );
+        self.in_movetext |= token.kind == Kind::Bad(Fault::Unclosed);
         self.bytes = self.bytes.saturating_add(token.text.len() + 1);
         let checked = match &token.kind {
             Kind::Tag(value) => self.tag(token, value),
@@ -132,7 +129,10 @@ impl Frame {
     }
 
     fn word(&mut self, token: &Token) -> Result<(), Fault> {
+        // Other words may be litter among the tags, and the tags after them are still this game's.
+        self.in_movetext |= split_number(&token.text).0.contains('.');
         let word = Word::parse(&token.text).ok_or(Fault::Unreadable)?;
+        self.in_movetext |= word.mv.is_some();
         if let Some((text, san)) = word.mv {
             self.plies += usize::from(self.depth == 0);
             within(self.plies, limits::PLIES, "plies")?;

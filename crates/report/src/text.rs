@@ -7,7 +7,7 @@ use kibitzer_eval::Score;
 
 use crate::Report;
 
-/// As much of a line as fits a row of 80 columns.
+/// So much of a line makes a row of about 80 columns.
 const LINE_PLIES: usize = 6;
 
 impl Report {
