@@ -42,10 +42,14 @@ enum Command {
 
     /// Judge the result of a match, or cost a test before playing it
     Sprt(commands::sprt::Args),
+
+    /// Speak UCI, as the program does when it is given no command
+    Uci(commands::uci::Args),
 }
 
 fn main() -> ExitCode {
-    outcome::exit_code(match Cli::parse().command {
+    let arguments = commands::uci::by_default(std::env::args_os());
+    outcome::exit_code(match Cli::parse_from(arguments).command {
         Command::Analyse(args) => args.run(),
         Command::Eval(args) => args.run(),
         Command::Net(args) => args.run(),
@@ -53,5 +57,6 @@ fn main() -> ExitCode {
         Command::Bench(args) => args.run(),
         Command::Match(args) => args.run(),
         Command::Sprt(args) => args.run(),
+        Command::Uci(args) => args.run(),
     })
 }

@@ -26,6 +26,8 @@ mod bench;
 mod engine;
 mod evaluation;
 mod skill;
+#[cfg(feature = "uci")]
+pub mod uci;
 
 pub use bench::Bench;
 pub use board::{History, Move, Position};

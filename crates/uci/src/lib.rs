@@ -28,16 +28,20 @@
 //! println!("{} says {}", stockfish.name(), result.score());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! To give your own engine a UCI front end, implement [`Engine`] and call [`serve`].
 
 #![forbid(unsafe_code)]
 
 mod client;
 mod message;
+mod server;
 
 pub use client::{ClientError, OutsideEngine, Program, Timeouts};
 pub use message::{
     Bound, Command, Go, Info, OptionError, OptionKind, OptionSpec, OptionValue, ParseError, Reply,
 };
+pub use server::{Console, Engine, EngineError, Reporter, serve};
 
 /// The longest line that either end reads, in bytes. The longest possible game fits many times.
 const MAX_LINE: usize = 1 << 20;

@@ -7,3 +7,4 @@ pub mod matches;
 pub mod net;
 pub mod perft;
 pub mod sprt;
+pub mod uci;

@@ -16,7 +16,7 @@ pub use info::{Bound, Info};
 use kibitzer_board::FenError;
 pub use option::{OptionError, OptionKind, OptionSpec, OptionValue};
 pub use reply::Reply;
-pub(crate) use words::OneLine;
+pub(crate) use words::{OneLine, Words};
 
 /// Why a line is not a message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

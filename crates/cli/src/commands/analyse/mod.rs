@@ -13,7 +13,11 @@ use clap::builder::RangedU64ValueParser;
 use kibitzer_analysis::{AnalysisError, Analyst, GameAnalysis};
 use kibitzer_report::Report;
 
-use crate::{flags::EvaluationFlags, outcome::Outcome, output::Output};
+use crate::{
+    flags::{EvaluationFlags, OutsideFlags},
+    outcome::Outcome,
+    output::Output,
+};
 use format::Format;
 use input::{Games, NumberedGame};
 use progress::Progress;
@@ -44,13 +48,16 @@ pub struct Args {
 
     #[command(flatten)]
     evaluation: EvaluationFlags,
+
+    #[command(flatten)]
+    outside: OutsideFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
         // All that can fail early does so before an old output file is emptied.
         self.files.iter().try_for_each(|path| input::check(path))?;
-        let (engine, settings) = (self.evaluation.engine()?, self.search.settings());
+        let (engine, settings) = (self.outside.analyser(&self.evaluation)?, self.search.settings());
         let analyst = match self.jobs.and_then(NonZeroUsize::new) {
             Some(jobs) => Analyst::with_jobs(engine, settings, jobs),
             None => Analyst::new(engine, settings),
@@ -72,7 +79,11 @@ impl Args {
 
     /// Every file that the output must not replace.
     fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().chain(&self.evaluation.net).map(PathBuf::as_path)
+        self.files
+            .iter()
+            .chain(&self.evaluation.net)
+            .chain(&self.outside.engine)
+            .map(PathBuf::as_path)
     }
 }
 

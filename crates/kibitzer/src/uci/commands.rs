@@ -1,0 +1,71 @@
+//! `eval`, `export_net` and `bench`.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use kibitzer_board::Position;
+use kibitzer_eval::{Evaluator, Score};
+use kibitzer_nnue::Network;
+use kibitzer_uci::{Console, EngineError};
+use sha2::{Digest, Sha256};
+
+use crate::{Bench, Engine, Evaluation};
+
+pub fn describe(evaluation: &Evaluation) -> String {
+    match evaluation.network() {
+        Some(network) => format!("a network of layout {}", network.layout()),
+        None => "the classical evaluation".into(),
+    }
+}
+
+pub fn eval(evaluation: &Evaluation, position: &Position, console: &Console) -> io::Result<()> {
+    console.line(format_args!("Using {}", describe(evaluation)))?;
+    if let Some(network) = evaluation.network() {
+        let output = network.output(position);
+        let (psqt, positional) = (output.psqt, output.positional);
+        console
+            .line(format_args!("Raw output psqt {psqt} positional {positional} (side to move)"))?;
+    }
+    let score = Score::Cp(evaluation.evaluator().centipawns(position)).for_white(position.turn());
+    console.line(format_args!("Final evaluation {score} (white side)"))
+}
+
+/// Without a file name the network is named after its hash, as Stockfish's are.
+pub fn export(network: &Network, file: &str, console: &Console) -> Result<(), EngineError> {
+    let mut bytes = Vec::new();
+    network.export().write(&mut bytes)?;
+    let file = if file.is_empty() {
+        let hash = Sha256::digest(&bytes);
+        let digits: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("nn-{digits}.nnue")
+    } else {
+        file.to_owned()
+    };
+    replace(file.as_ref(), &bytes).map_err(|error| format!("{file}: {error}"))?;
+    Ok(console.message(format_args!("network saved to {file}"))?)
+}
+
+/// An existing file may be the only copy of the network, so only a finished one replaces it.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    let path = path.canonicalize()?;
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().set_permissions(path.metadata()?.permissions())?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// Uses an engine of its own, so that the signature depends on no option but the evaluation.
+pub fn bench(evaluation: &Evaluation, depth: &str, console: &Console) -> Result<(), EngineError> {
+    let depth = match depth {
+        "" => Bench::DEFAULT_DEPTH,
+        _ => depth.parse().map_err(|_| format!("bench takes a depth, not {depth:?}"))?,
+    };
+    Ok(console.line(Bench::run(&mut Engine::with_evaluation(evaluation.clone()), depth))?)
+}

@@ -1,0 +1,186 @@
+//! The engine's options, and its searches.
+
+use std::time::Duration;
+
+use kibitzer_board::History;
+use kibitzer_eval::{Analyser, Limits, SearchResult};
+use kibitzer_nnue::{Loader, Network};
+use kibitzer_tt::Table;
+use kibitzer_uci::{Console, EngineError, OptionSpec, OptionValue, Reporter};
+
+use super::{commands, openings};
+use crate::{Engine, Evaluation, Skill};
+
+/// An [`Engine`] with UCI options and the commands `eval`, `export_net`, `bench` and `genfens`.
+/// Hand it to [`serve`](kibitzer_uci::serve).
+#[derive(Debug)]
+pub struct FrontEnd {
+    engine: Engine,
+    loader: Loader,
+    /// What an empty `EvalFile` stands for.
+    default_network: Option<Network>,
+    /// What `EvalFile` has loaded.
+    chosen_network: Option<Network>,
+    /// Why the last `EvalFile` was refused. It is repeated with each search, as it is easy to miss.
+    load_error: Option<String>,
+    use_network: bool,
+    analysing: bool,
+    skill_level: u8,
+    skill_seed: u64,
+}
+
+impl FrontEnd {
+    /// A front end that starts with this evaluation, and returns to it if `EvalFile` is emptied.
+    pub fn new(evaluation: Evaluation) -> Self {
+        Self {
+            default_network: evaluation.network().cloned(),
+            engine: Engine::with_evaluation(evaluation),
+            loader: Loader::new(),
+            chosen_network: None,
+            load_error: None,
+            use_network: true,
+            analysing: false,
+            skill_level: Skill::FULL.level(),
+            skill_seed: 0,
+        }
+    }
+
+    /// Sets how `EvalFile` is loaded.
+    #[must_use]
+    pub fn with_loader(self, loader: Loader) -> Self {
+        Self { loader, ..self }
+    }
+
+    fn network(&self) -> Option<&Network> {
+        self.chosen_network.as_ref().or(self.default_network.as_ref())
+    }
+
+    fn load(&mut self, path: &str) -> Result<(), EngineError> {
+        let loaded = (!path.is_empty()).then(|| self.loader.open(path)).transpose();
+        self.load_error = loaded.as_ref().err().map(ToString::to_string);
+        self.chosen_network = loaded?;
+        self.choose_evaluation();
+        Ok(())
+    }
+
+    fn choose_evaluation(&mut self) {
+        let network = self.network().filter(|_| self.use_network).cloned();
+        self.engine.set_evaluation(network.map_or(Evaluation::Classical, Evaluation::Network));
+    }
+
+    fn skill(&self) -> Skill {
+        if self.analysing {
+            Skill::FULL
+        } else {
+            Skill::new(self.skill_level).with_seed(self.skill_seed)
+        }
+    }
+}
+
+impl Default for FrontEnd {
+    fn default() -> Self {
+        Self::new(Evaluation::default())
+    }
+}
+
+impl kibitzer_uci::Engine for FrontEnd {
+    fn name(&self) -> String {
+        self.engine.name()
+    }
+
+    fn author(&self) -> String {
+        "the Kibitzer project".into()
+    }
+
+    fn options(&self) -> Vec<OptionSpec> {
+        let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as i64;
+        let full_skill = Skill::FULL.level().into();
+        vec![
+            OptionSpec::spin("Hash", Engine::DEFAULT_HASH_MIB as i64, 1..=Table::MAX_MIB as i64),
+            OptionSpec::button("Clear Hash"),
+            OptionSpec::spin("Threads", 1, 1..=1024),
+            OptionSpec::spin("MultiPV", 1, 1..=500),
+            OptionSpec::check("Ponder", false),
+            OptionSpec::spin("Move Overhead", overhead, 0..=10_000),
+            OptionSpec::check("UCI_Chess960", false),
+            OptionSpec::check("UCI_ShowWDL", false),
+            OptionSpec::check("UCI_AnalyseMode", false),
+            OptionSpec::string("EvalFile", ""),
+            OptionSpec::check("Use NNUE", true),
+            OptionSpec::spin("Skill Level", full_skill, 0..=full_skill),
+            OptionSpec::spin("Skill Seed", 0, 0..=i32::MAX.into()),
+        ]
+    }
+
+    fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<(), EngineError> {
+        use OptionValue::{Check, Pressed, Spin, Text};
+        match (name, value) {
+            ("Hash", &Spin(mib)) => self.engine.set_hash_mib(mib.try_into()?)?,
+            ("Clear Hash", Pressed) => self.engine.clear(),
+            ("Threads", &Spin(threads)) => self.engine.set_threads(threads.try_into()?),
+            ("Move Overhead", &Spin(millis)) => {
+                self.engine.set_move_overhead(Duration::from_millis(millis.try_into()?));
+            }
+            ("UCI_AnalyseMode", &Check(on)) => self.analysing = on,
+            ("EvalFile", Text(path)) => self.load(path)?,
+            ("Use NNUE", &Check(on)) if on != self.use_network => {
+                self.use_network = on;
+                self.choose_evaluation();
+            }
+            ("Skill Level", &Spin(level)) => self.skill_level = level.try_into()?,
+            ("Skill Seed", &Spin(seed)) => self.skill_seed = seed.try_into()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn new_game(&mut self) {
+        self.engine.clear();
+    }
+
+    fn search(
+        &mut self,
+        history: &History,
+        limits: &Limits,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<SearchResult, EngineError> {
+        if let Some(error) = self.load_error.as_ref().filter(|_| self.use_network) {
+            let evaluation = commands::describe(self.engine.evaluation());
+            reporter.message(format_args!("error: {error}; still using {evaluation}"));
+        }
+        self.engine.set_skill(self.skill());
+        let result = self.engine.search_observed(history.clone(), limits, |progress| {
+            reporter.set_hash_full(progress.table_usage);
+            reporter.progress(&progress.result);
+        });
+        reporter.set_hash_full(self.engine.table_usage());
+        Ok(result)
+    }
+
+    fn commands(&self) -> &'static [&'static str] {
+        &["eval", "export_net", "bench", "genfens"]
+    }
+
+    fn run_command(
+        &mut self,
+        keyword: &str,
+        arguments: &str,
+        history: Option<&History>,
+        console: &Console,
+    ) -> Result<(), EngineError> {
+        let evaluation = self.engine.evaluation();
+        match keyword {
+            "eval" => {
+                let history = history.ok_or("there is no position to evaluate")?;
+                Ok(commands::eval(evaluation, history.position(), console)?)
+            }
+            "export_net" => {
+                let network = self.network().ok_or("there is no network to export")?;
+                commands::export(network, arguments, console)
+            }
+            "bench" => commands::bench(evaluation, arguments, console),
+            "genfens" => openings::generate(evaluation, arguments, console),
+            _ => Err(format!("there is no command {keyword:?}").into()),
+        }
+    }
+}
