@@ -2,6 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
+use crate::pentanomial::SCORES;
 use crate::{NELO_SCALE, Pentanomial};
 
 /// Half the width of a 95% interval, in standard deviations.
@@ -10,7 +11,8 @@ const Z_95: f64 = 1.959963984540054;
 /// The candidate's strength against its opponent, from [`Pentanomial::estimate`].
 ///
 /// Errors are half the width of a 95% interval. They assume that the length of the match was fixed:
-/// a sequential test stops on a lucky streak, so its estimate leans away from the bounds.
+/// a sequential test stops on a lucky streak, so its estimate is biased towards its verdict.
+/// Every figure but `score` takes a count of zero as 0.001, as fishtest does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -43,8 +45,11 @@ impl Estimate {
         let correction = 1.0 - ratio * moment(3.0) + ratio * ratio * (moment(4.0) - 1.0) / 4.0;
         let nelo_error = |pairs: f64| Z_95 * NELO_SCALE / (2.0 * pairs).sqrt();
 
+        let points: f64 =
+            pairs.counts().iter().zip(SCORES).map(|(&n, score)| n as f64 * score).sum();
+
         Self {
-            score,
+            score: points / pairs.counts().iter().map(|&n| n as f64).sum::<f64>(),
             elo: logistic_elo(score),
             elo_error: (logistic_elo(score + margin) - logistic_elo(score - margin)) / 2.0,
             nelo: NELO_SCALE * ratio / SQRT_2,

@@ -235,6 +235,7 @@ fn mistakes_are_named_before_any_game() {
         ("--net a --engine b", 2, "cannot be used with"),
         ("--referee-classical", 2, "--max-plies"),
         ("--referee-depth 3 --max-plies 9", 2, "--referee"),
+        ("--book one.epd --journal ./one.epd --overwrite", 2, "it is an input"),
         ("--resume", 2, "--pgn"),
     ] {
         folder.assert_refused(&format!("--nodes 1 {flags}"), status, message);

@@ -255,7 +255,8 @@ impl Plan {
                 .hours
                 .zip(stage.games_per_hour)
                 .map(|(hours, rate)| hours + reached * one.games / rate);
-            all.gain = all.pass * nelo;
+            // Adding zero turns −0 into 0.
+            all.gain = all.pass * nelo + 0.0;
             all.stages.push(one);
         }
         Ok(all)

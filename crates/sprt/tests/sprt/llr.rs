@@ -19,6 +19,7 @@ fn a_one_sided_match_goes_on_with_finite_figures() {
     assert_near(test.llr(&pairs), 1.2387, 5e-5);
     assert_eq!(test.verdict(&pairs), None);
     let estimate = pairs.estimate().unwrap();
+    assert_eq!(estimate.score, 123.0 / 124.0);
     assert_near(estimate.elo, 835.18, 0.005);
     assert_near(estimate.elo_error, 258.14, 0.005);
     assert_eq!(pairs.pairs_ratio(), None);

@@ -1,6 +1,9 @@
 //! The flags that end games early.
 
-use std::{num::NonZeroU32, path::PathBuf};
+use std::{
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Adjudication, Control, DrawRule, Referee, ResignRule};
@@ -68,6 +71,10 @@ struct RefereeFlags {
 }
 
 impl Flags {
+    pub fn files(&self) -> [Option<&Path>; 2] {
+        [self.referee.referee.as_deref(), self.referee.referee_net.as_deref()]
+    }
+
     pub fn load(&self, setup: &Setup) -> Result<Adjudication> {
         ensure!(self.max_plies != Some(0), usage("--max-plies must be above zero"));
         let defaults =

@@ -1,15 +1,15 @@
 //! The PGN, the journal and the summary.
 
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::{self, Path, PathBuf},
-};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Journal, Match};
+use same_file::is_same_file;
 
-use crate::outcome::{usage, warn};
+use crate::{
+    outcome::{usage, warn},
+    output::{Output, is_standard_stream},
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files")]
@@ -39,40 +39,21 @@ pub struct Flags {
 pub struct Files {
     pub journal: Option<Journal>,
     pub pgn: Option<Output>,
-    pub summary: Output,
-}
-
-/// A stream that names itself in its errors.
-pub struct Output {
-    name: String,
-    stream: Box<dyn Write>,
-}
-
-impl Output {
-    fn create(path: &Path) -> Result<Self> {
-        if is_standard(path) {
-            return Ok(Self { name: "standard output".into(), stream: Box::new(io::stdout()) });
-        }
-        let name = path.display().to_string();
-        Ok(Self { stream: Box::new(File::create(path).context(name.clone())?), name })
-    }
-
-    pub fn write(&mut self, text: &str) -> Result<()> {
-        self.stream.write_all(text.as_bytes()).with_context(|| self.name.clone())
-    }
+    /// `None` if the PGN has taken standard output.
+    pub summary: Option<Output>,
 }
 
 impl Flags {
     pub fn journal_path(&self) -> Option<PathBuf> {
         let is_device = |path: &Path| path.metadata().is_ok_and(|metadata| !metadata.is_file());
-        let pgn = self.pgn.as_ref().filter(|pgn| !is_standard(pgn) && !is_device(pgn));
+        let pgn = self.pgn.as_ref().filter(|pgn| !is_standard_stream(pgn) && !is_device(pgn));
         self.journal.clone().or(pgn.map(|pgn| pgn.with_added_extension("journal")))
     }
 
     /// Changes no file unless the journal allows the match to run.
-    pub fn open(&self, contest: &Match) -> Result<Files> {
+    pub fn open(&self, contest: &Match, inputs: &[&Path]) -> Result<Files> {
         let journal_path = self.journal_path();
-        self.check(journal_path.as_deref())?;
+        self.check(journal_path.as_deref(), inputs)?;
         let open_journal = |path: PathBuf| {
             let journal = if self.resume {
                 Journal::resume(&path, contest)
@@ -87,22 +68,28 @@ impl Flags {
         }
 
         // The PGN is written again from the journal, which mends a game that was cut off.
-        let pgn = self.pgn.as_deref().map(Output::create).transpose()?;
-        let summary = match &self.output {
-            None if self.pgn.as_deref().is_some_and(is_standard) => {
-                Output { name: "standard error".into(), stream: Box::new(io::stderr()) }
-            }
-            path => Output::create(path.as_deref().unwrap_or(Path::new("-")))?,
+        let create = |path| Output::create(path, []);
+        let pgn = self.pgn.as_deref().map(|path| create(Some(path))).transpose()?;
+        let summary = match self.output.as_deref() {
+            None if self.pgn.as_deref().is_some_and(is_standard_stream) => None,
+            path => Some(create(path)?),
         };
         Ok(Files { journal, pgn, summary })
     }
 
-    fn check(&self, journal: Option<&Path>) -> Result<()> {
+    fn check(&self, journal: Option<&Path>, inputs: &[&Path]) -> Result<()> {
         ensure!(
             journal.is_some() || !self.resume,
             usage("--resume needs --pgn FILE or --journal FILE")
         );
         let paths = [journal, self.pgn.as_deref(), self.output.as_deref()].into_iter().flatten();
+        for (path, input) in paths.clone().flat_map(|path| inputs.iter().map(move |i| (path, i))) {
+            let is_input = has_content(path) && is_same_file(path, input).unwrap_or(false);
+            ensure!(
+                !is_input,
+                usage(format!("cannot write to {}: it is an input", path.display()))
+            );
+        }
         let resolved = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
         let paths: Vec<_> = paths.filter_map(resolved).collect();
         let are_distinct = (1..paths.len()).all(|index| !paths[..index].contains(&paths[index]));
@@ -124,10 +111,6 @@ impl Flags {
         }
         Ok(())
     }
-}
-
-fn is_standard(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 fn has_content(path: &Path) -> bool {

@@ -7,7 +7,13 @@ mod progress;
 mod stages;
 mod summary;
 
-use std::{num::NonZeroUsize, ops::ControlFlow, thread, time::Duration};
+use std::{
+    io::{self, Write},
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    thread,
+    time::Duration,
+};
 
 use kibitzer::{
     arena::{Match, Stage},
@@ -74,7 +80,9 @@ impl Args {
             .with_time_margin(Duration::from_millis(self.time_margin))
             .with_jobs(self.jobs.map_or(jobs, usize::from));
 
-        let files::Files { mut journal, mut pgn, mut summary } = self.files.open(&contest)?;
+        let inputs = [self.stages.books(), self.adjudication.files()].concat();
+        let inputs = Vec::from_iter(inputs.into_iter().chain(self.players.files()).flatten());
+        let files::Files { mut journal, mut pgn, summary } = self.files.open(&contest, &inputs)?;
         let mut progress = Progress::new(&contest, self.quiet);
         let mut written = Ok(());
         let standings = contest.run_with(journal.as_mut(), |pair, standing| {
@@ -88,10 +96,14 @@ impl Args {
         let standings = standings?;
         written?;
 
-        summary.write(&match self.format {
+        let text = match self.format {
             Format::Text => summary::text(&contest, &standings),
             Format::Json => format!("{}\n", summary::json(&contest, &standings)),
-        })?;
+        };
+        match summary {
+            Some(mut output) => output.write(&text)?,
+            None => io::stderr().write_all(text.as_bytes())?,
+        }
         Ok(Outcome::Done)
     }
 }

@@ -109,6 +109,11 @@ pub struct Flags {
 }
 
 impl Flags {
+    pub fn files(&self) -> [Option<&Path>; 4] {
+        let Self { candidate, opponent, .. } = self;
+        [&candidate.net, &candidate.program, &opponent.net, &opponent.program].map(Option::as_deref)
+    }
+
     pub fn load(&self, setup: &Setup) -> Result<[Player; 2]> {
         let candidate = self.candidate.choice(self.hash).load(setup).context("the candidate")?;
         let opponent = self

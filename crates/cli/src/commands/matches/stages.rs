@@ -13,6 +13,7 @@ use kibitzer::arena::{Book, Control, Opening, Stage, TimeControl};
 use crate::{
     commands::sprt::{ErrorRates, ModelName},
     outcome::{usage, warn},
+    output::is_standard_stream,
 };
 
 const DEFAULT_PAIRS: u64 = 100;
@@ -151,6 +152,10 @@ impl Flags {
         Ok([first].into_iter().chain(second).collect())
     }
 
+    pub fn books(&self) -> [Option<&Path>; 2] {
+        [self.openings.book.as_deref(), self.second.then_book.as_deref()]
+    }
+
     fn first_stage(&self) -> Result<Stage> {
         let Length { pairs, games, sprt, elo0, elo1, model, ref rates } = self.length;
         let control = self
@@ -230,7 +235,7 @@ impl Openings {
     }
 
     fn read(&self, path: &Path) -> Result<Book> {
-        let mut input: Box<dyn BufRead> = if path == Path::new("-") {
+        let mut input: Box<dyn BufRead> = if is_standard_stream(path) {
             Box::new(io::stdin().lock())
         } else {
             Box::new(BufReader::new(File::open(path)?))
