@@ -1,11 +1,11 @@
 //! A network arranged for evaluation.
 
 use kibitzer_board::{Color, Pieces};
-use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack};
+use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 
 use crate::features::pieces::{self, PieceFeatures};
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
-use crate::features::{PieceChanges, RelationChanges, pairs};
+use crate::features::{Changes, PieceChanges, RelationChanges, pairs};
 use crate::{Builder, Output, Quantisation, Snapshot};
 
 /// One perspective's PSQT sum in each bucket.
@@ -83,6 +83,27 @@ impl Model {
     #[inline(always)]
     pub fn relation_psqt(&self, psqt: Psqt, changes: &RelationChanges) -> Psqt {
         apply(psqt, &self.weights.psqt, changes.add.as_slice(), changes.sub.as_slice())
+    }
+
+    #[inline(always)]
+    pub fn prefetch_pieces(&self, changes: &PieceChanges) {
+        self.prefetch_rows(&self.weights.pieces, &self.weights.psqt[self.first_piece..], changes);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_relations(&self, changes: &RelationChanges) {
+        self.prefetch_rows(&self.weights.relations, &self.weights.psqt, changes);
+    }
+
+    /// The start of a row is enough: the processor follows on by itself.
+    #[inline(always)]
+    fn prefetch_rows<T, const N: usize>(&self, table: &[T], psqt: &[Psqt], changes: &Changes<N>) {
+        for list in [&changes.add, &changes.sub] {
+            for &row in list.as_slice() {
+                table.get(row as usize * self.width).inspect(|&start| prefetch(start));
+                psqt.get(row as usize).inspect(|&psqt| prefetch(psqt));
+            }
+        }
     }
 
     /// Sums every active feature of one perspective: the plain twin of incremental updates.

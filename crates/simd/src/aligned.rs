@@ -94,3 +94,20 @@ impl<T> fmt::Debug for Aligned<T> {
         f.debug_struct("Aligned").field("len", &self.len).finish_non_exhaustive()
     }
 }
+
+/// Hints that the cache line with `value` will be read soon. It does nothing on some targets.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    let address = core::ptr::from_ref(value).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    // SAFETY: the instruction is part of AArch64, and a prefetch changes nothing.
+    unsafe {
+        core::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

@@ -23,6 +23,8 @@ pub struct Dense {
     /// so that four products land in their output's own lane and no horizontal add is needed; the
     /// inputs are padded with zeros to a cache line, and one more block of zeros follows.
     pub(crate) weights: Aligned<i8>,
+    /// Whether no inputs can overflow `Vector::dot8_twice`, whichever two blocks it is given.
+    pub(crate) two_blocks_fit_16_bits: bool,
 }
 
 impl Dense {
@@ -65,7 +67,8 @@ impl Dense {
         }
         let mut padded_bias = Aligned::zeroed(stride);
         padded_bias[..outputs].copy_from_slice(bias);
-        Self { backend, inputs, outputs, bias: padded_bias, weights }
+        let two_blocks_fit_16_bits = lanes.is_some() && two_blocks_fit_16_bits(&weights, stride);
+        Self { backend, inputs, outputs, bias: padded_bias, weights, two_blocks_fit_16_bits }
     }
 
     /// The number of inputs.
@@ -97,4 +100,19 @@ impl Dense {
         // SAFETY: the weights were arranged for this back end, and the lengths agree.
         unsafe { (self.backend.kernels.affine)(self, input, output, sparse) }
     }
+}
+
+/// A 16-bit lane sums two neighbouring products from each of two different blocks. Its worst case
+/// is inputs of 127 on the weights of one sign, in the two blocks where those are heaviest.
+fn two_blocks_fit_16_bits(weights: &[i8], stride: usize) -> bool {
+    let fits = |lane: usize, sign: i32| {
+        let (mut heaviest, mut second) = (0, 0);
+        for block in weights.chunks_exact(4 * stride) {
+            let pull: i32 =
+                block[2 * lane..][..2].iter().map(|&w| (sign * i32::from(w)).max(0)).sum();
+            (heaviest, second) = (heaviest.max(pull), second.max(heaviest.min(pull)));
+        }
+        127 * (heaviest + second) <= i32::from(i16::MAX)
+    };
+    (0..2 * stride).all(|lane| fits(lane, 1) && fits(lane, -1))
 }

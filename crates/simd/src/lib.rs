@@ -52,7 +52,7 @@ mod stack;
 mod vector;
 
 pub use activation::{Activation, Rectifier};
-pub use aligned::Aligned;
+pub use aligned::{Aligned, prefetch};
 pub use backend::{Backend, BackendError, InstructionSet};
 pub use dense::Dense;
 pub use readout::Readout;

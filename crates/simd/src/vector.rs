@@ -16,6 +16,8 @@ pub(crate) trait Vector: Copy {
     /// Whether `dot8` has several cycles of latency through its sum, as one fused instruction
     /// has. Kernels then keep more independent sums.
     const FUSED_DOT: bool = false;
+    /// Whether `dot8_twice` is faster than two `dot8`s.
+    const FAST_TWICE: bool = false;
 
     /// Reads `BYTES` bytes.
     unsafe fn load(from: *const u8) -> Self;
@@ -53,6 +55,13 @@ pub(crate) trait Vector: Copy {
     /// Adds to each 32-bit lane the four products of its bytes in `inputs`, which are from 0 to
     /// 127 and so may be taken as signed or unsigned, and its signed bytes in `weights`.
     unsafe fn dot8(self, inputs: Self, weights: Self) -> Self;
+    /// Two `dot8`s, for weights such that the products of bytes 0 and 1 of a lane, and likewise of
+    /// bytes 2 and 3, fit 16 bits even when summed over both.
+    #[inline(always)]
+    unsafe fn dot8_twice(self, inputs: [Self; 2], weights: [Self; 2]) -> Self {
+        // SAFETY: the caller vouches for the instruction set.
+        unsafe { self.dot8(inputs[0], weights[0]).dot8(inputs[1], weights[1]) }
+    }
     /// Bit `i` is set if 32-bit lane `i` is not zero. No lane is negative.
     unsafe fn nonzero32(self) -> u32;
 

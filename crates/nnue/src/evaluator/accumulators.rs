@@ -44,6 +44,11 @@ impl Accumulators {
         &mut self.sums[number * self.stride..][..self.width]
     }
 
+    #[inline(always)]
+    pub fn entry_mut(&mut self, number: usize) -> (&mut [i16], &mut Psqt) {
+        (&mut self.sums[number * self.stride..][..self.width], &mut self.psqt[number])
+    }
+
     /// An accumulator to read and a later one to write.
     #[inline(always)]
     pub fn source_and_target(&mut self, source: usize, target: usize) -> (&[i16], &mut [i16]) {

@@ -4,7 +4,7 @@ use kibitzer_board::{Color, Isa, Pieces};
 use kibitzer_simd::Rows;
 
 use super::accumulators::Accumulators;
-use crate::features::threats::{self, Attacks, Orientation};
+use crate::features::threats::{Attacks, Orientation, ThreatFeatures};
 use crate::features::{PieceChanges, RelationChanges, changed_squares, pairs, pieces};
 use crate::model::Model;
 use crate::{Output, Snapshot};
@@ -26,16 +26,41 @@ pub(super) struct Updater {
     /// For each perspective and square of its king, the piece features of the last position that
     /// was refreshed there. Threats are left out: they differ too much between visits.
     cache: Accumulators,
-    cached: [Option<CachedPosition>; 128],
-    pieces: PieceChanges,
-    relations: RelationChanges,
+    cached: [Placement; 128],
+    /// The rows to change, by perspective.
+    pieces: [PieceChanges; 2],
+    relations: [RelationChanges; 2],
     attacks: Attacks,
 }
 
+/// What piece features depend on.
 #[derive(Clone, Copy, Debug)]
-struct CachedPosition {
+struct Placement {
     pieces: Pieces,
     state: u64,
+}
+
+impl Placement {
+    const EMPTY: Self = Self { pieces: Pieces::EMPTY, state: 0 };
+
+    #[inline(always)]
+    fn new(model: &Model, snapshot: &Snapshot) -> Self {
+        Self {
+            pieces: snapshot.pieces,
+            state: if model.has_state() { snapshot.state_bits() } else { 0 },
+        }
+    }
+}
+
+/// What a perspective's rows are applied to.
+#[derive(Clone, Copy)]
+enum Source {
+    /// An earlier position's accumulator.
+    Slot(usize),
+    /// An entry of the refresh cache.
+    Cache(usize),
+    /// The bias, as this entry of the refresh cache is further off than an empty board.
+    Bias(usize),
 }
 
 impl Updater {
@@ -43,9 +68,9 @@ impl Updater {
         Self {
             slots: Accumulators::new(model.width, 2 * 32),
             cache: Accumulators::new(model.width, 128),
-            cached: [None; 128],
-            pieces: PieceChanges::NONE,
-            relations: RelationChanges::NONE,
+            cached: [Placement::EMPTY; 128],
+            pieces: [PieceChanges::NONE; 2],
+            relations: [RelationChanges::NONE; 2],
             attacks: Attacks::NONE,
         }
     }
@@ -70,158 +95,131 @@ impl Updater {
     ) -> usize {
         let changed = old.map_or(!0, |old| changed_squares(&old.snapshot.pieces, &new.pieces));
         let old = old.filter(|_| changed.count_ones() <= NEAR);
-        if let Some(old) = old {
-            if changed == 0 && !model.has_state() {
-                return old.slot;
-            }
-            if model.threat_features.is_some() {
-                threats::find_changes(
-                    isa,
-                    &old.snapshot.pieces,
-                    &new.pieces,
-                    changed,
-                    &mut self.attacks,
-                );
-            }
+        if let Some(old) = old.filter(|_| changed == 0 && !model.has_state()) {
+            return old.slot;
         }
-        self.slots.make_room_for(2 * slot + 2);
 
-        let mut stale = [false; 2];
+        // All rows are listed and asked for before any is used, so that their misses overlap.
+        let mut sources = [Source::Slot(0); 2];
         for &side in model.sides {
             let view = |snapshot: &Snapshot| model.piece_features.view(side, snapshot.king(side));
-            match old {
+            sources[side.index()] = match old {
                 Some(old) if view(old.snapshot) == view(new) => {
-                    self.update(model, side, old, new, changed, slot)
+                    self.list_pieces(
+                        model,
+                        side,
+                        &Placement::new(model, old.snapshot),
+                        new,
+                        changed,
+                    );
+                    Source::Slot(2 * old.slot + side.index())
                 }
-                _ => stale[side.index()] = true,
-            }
+                _ => self.list_refresh(model, side, new),
+            };
+            model.prefetch_pieces(&self.pieces[side.index()]);
         }
-        if stale != [false; 2] {
+        if let Some(features) = &model.threat_features {
+            let old = old.map_or(&Pieces::EMPTY, |old| &old.snapshot.pieces);
             isa.run(
                 #[inline(always)]
-                || self.refresh(isa, model, stale, new, slot),
+                || self.list_relations(model, features, sources, old, new),
             );
+        }
+
+        self.slots.make_room_for(2 * slot + 2);
+        for &side in model.sides {
+            self.apply(model, side, sources[side.index()], 2 * slot + side.index());
         }
         slot
     }
 
     #[inline(always)]
-    fn update(
+    fn list_pieces(
         &mut self,
         model: &Model,
         side: Color,
-        old: Known,
+        old: &Placement,
         new: &Snapshot,
         changed: u64,
-        slot: usize,
     ) {
-        let (source, target) = (2 * old.slot + side.index(), 2 * slot + side.index());
-        let (king, before) = (new.king(side), &old.snapshot.pieces);
-        let view = model.piece_features.view(side, king);
-        model.piece_features.difference(view, before, &new.pieces, changed, &mut self.pieces);
+        let (view, changes) =
+            (model.piece_features.view(side, new.king(side)), &mut self.pieces[side.index()]);
+        model.piece_features.difference(view, &old.pieces, &new.pieces, changed, changes);
         if model.has_state() {
-            pieces::state_difference(old.snapshot.state_bits(), new.state_bits(), &mut self.pieces);
+            pieces::state_difference(old.state, new.state_bits(), changes);
         }
-        let mut psqt = model.piece_psqt(self.slots.psqt[source], &self.pieces);
-        let mut narrow = Rows::NONE;
-        if self.number_relations(model, Orientation::new(side, king), before, &new.pieces, changed)
-        {
-            psqt = model.relation_psqt(psqt, &self.relations);
-            narrow = model.relation_rows(&self.relations);
-        }
-        self.slots.psqt[target] = psqt;
+    }
 
-        let wide = model.piece_rows(&self.pieces);
-        if source == target {
-            model.backend.update_in_place(self.slots.sums_mut(target), wide, narrow);
+    /// Lists the rows that bring this king's entry up to date, and notes that it will be.
+    #[inline(always)]
+    fn list_refresh(&mut self, model: &Model, side: Color, new: &Snapshot) -> Source {
+        let entry = 64 * side.index() + new.king(side) as usize;
+        let old = std::mem::replace(&mut self.cached[entry], Placement::new(model, new));
+        let changed = changed_squares(&old.pieces, &new.pieces);
+        let kept = old.pieces.occupied().0 & !changed;
+        if kept.count_ones() > (old.pieces.occupied().0 & changed).count_ones() {
+            self.list_pieces(model, side, &old, new, changed);
+            Source::Cache(entry)
         } else {
-            let (source, target) = self.slots.source_and_target(source, target);
-            model.backend.update(target, source, wide, narrow);
+            self.list_pieces(model, side, &Placement::EMPTY, new, !0);
+            Source::Bias(entry)
         }
     }
 
-    /// Lists the threats among `self.attacks`, and the changed pawn pairs, if the model has them.
+    /// Lists threats and pawn pairs: the changes for a slot, and all of them for a refresh.
     #[inline(always)]
-    fn number_relations(
+    fn list_relations(
         &mut self,
         model: &Model,
-        orientation: Orientation,
+        features: &ThreatFeatures,
+        sources: [Source; 2],
         old: &Pieces,
-        new: &Pieces,
-        changed: u64,
-    ) -> bool {
-        let Some(features) = &model.threat_features else { return false };
-        features.number(orientation, &self.attacks, &mut self.relations);
-        if let Some(first) = model.first_pair {
-            pairs::difference(orientation, first, old, new, changed, &mut self.relations);
-        }
-        true
-    }
-
-    #[inline(always)]
-    fn refresh(
-        &mut self,
-        isa: impl Isa,
-        model: &Model,
-        stale: [bool; 2],
         new: &Snapshot,
-        slot: usize,
     ) {
-        let (empty, occupied) = (&Pieces::EMPTY, new.pieces.occupied().0);
-        if model.threat_features.is_some() {
-            threats::find_changes(isa, empty, &new.pieces, occupied, &mut self.attacks);
-        }
+        let from_slot = sources.map(|source| matches!(source, Source::Slot(_)));
         for side in Color::ALL {
-            if !stale[side.index()] {
-                continue;
+            let old = if from_slot[side.index()] { old } else { &Pieces::EMPTY };
+            let changed = changed_squares(old, &new.pieces);
+            if side == Color::White || from_slot[0] != from_slot[1] {
+                features.find_changes(old, &new.pieces, changed, &mut self.attacks);
             }
-            let (entry, target) = (self.update_cache(model, side, new), 2 * slot + side.index());
-            let mut psqt = self.cache.psqt[entry];
-            if self.number_relations(
-                model,
-                Orientation::new(side, new.king(side)),
-                empty,
-                &new.pieces,
-                occupied,
-            ) {
-                psqt = model.relation_psqt(psqt, &self.relations);
-                let narrow = model.relation_rows(&self.relations);
-                model.backend.update(
-                    self.slots.sums_mut(target),
-                    self.cache.sums(entry),
-                    Rows::NONE,
-                    narrow,
-                );
-            } else {
-                self.slots.sums_mut(target).copy_from_slice(self.cache.sums(entry));
+            let (orientation, changes) =
+                (Orientation::new(side, new.king(side)), &mut self.relations[side.index()]);
+            features.number(orientation, &self.attacks, changes);
+            if let Some(first) = model.first_pair {
+                pairs::difference(orientation, first, old, &new.pieces, changed, changes);
             }
-            self.slots.psqt[target] = psqt;
+            model.prefetch_relations(changes);
         }
     }
 
-    /// Brings the entry for this king up to date and returns its number.
     #[inline(always)]
-    fn update_cache(&mut self, model: &Model, side: Color, new: &Snapshot) -> usize {
-        let king = new.king(side);
-        let entry = 64 * side.index() + king as usize;
-        let state = if model.has_state() { new.state_bits() } else { 0 };
-        let old = self.cached[entry].replace(CachedPosition { pieces: new.pieces, state });
-        let old = old.unwrap_or_else(|| {
-            self.cache.sums_mut(entry).copy_from_slice(&model.weights.bias);
-            CachedPosition { pieces: Pieces::EMPTY, state: 0 }
-        });
-        let (view, changed) =
-            (model.piece_features.view(side, king), changed_squares(&old.pieces, &new.pieces));
-        model.piece_features.difference(view, &old.pieces, &new.pieces, changed, &mut self.pieces);
-        if model.has_state() {
-            pieces::state_difference(old.state, state, &mut self.pieces);
-        }
-        self.cache.psqt[entry] = model.piece_psqt(self.cache.psqt[entry], &self.pieces);
-        model.backend.update_in_place(
-            self.cache.sums_mut(entry),
-            model.piece_rows(&self.pieces),
-            Rows::NONE,
-        );
-        entry
+    fn apply(&mut self, model: &Model, side: Color, source: Source, target: usize) {
+        let (pieces, relations) = (&self.pieces[side.index()], &self.relations[side.index()]);
+        let (wide, narrow) = (model.piece_rows(pieces), model.relation_rows(relations));
+        let psqt = match source {
+            Source::Slot(source) => {
+                if source == target {
+                    model.backend.update_in_place(self.slots.sums_mut(target), wide, narrow);
+                } else {
+                    let (source, target) = self.slots.source_and_target(source, target);
+                    model.backend.update(target, source, wide, narrow);
+                }
+                model.piece_psqt(self.slots.psqt[source], pieces)
+            }
+            Source::Cache(entry) | Source::Bias(entry) => {
+                let (sums, psqt) = self.cache.entry_mut(entry);
+                if let Source::Cache(_) = source {
+                    model.backend.update_in_place(sums, wide, Rows::NONE);
+                } else {
+                    model.backend.update(sums, &model.weights.bias, wide, Rows::NONE);
+                    *psqt = [0; 8];
+                }
+                model.backend.update(self.slots.sums_mut(target), sums, Rows::NONE, narrow);
+                *psqt = model.piece_psqt(*psqt, pieces);
+                *psqt
+            }
+        };
+        self.slots.psqt[target] = model.relation_psqt(psqt, relations);
     }
 }

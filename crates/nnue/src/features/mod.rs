@@ -5,6 +5,7 @@
 
 pub(crate) mod pairs;
 pub(crate) mod pieces;
+mod sight;
 pub(crate) mod threats;
 
 use kibitzer_board::{Color, Pieces, Role};

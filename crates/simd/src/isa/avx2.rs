@@ -13,6 +13,7 @@ pub(super) struct Avx2(pub __m256i);
 impl Vector for Avx2 {
     const BYTES: usize = 32;
     const REGISTERS: usize = 16;
+    const FAST_TWICE: bool = true;
 
     primitives! {
         fn load(from: *const u8) -> Self {
@@ -63,6 +64,11 @@ impl Vector for Avx2 {
         fn dot8(self, inputs: Self, weights: Self) -> Self {
             // Cannot saturate: 2 * 127 * 128 fits 16 bits.
             self.dot16(Self(_mm256_maddubs_epi16(inputs.0, weights.0)), Self::splat16(1))
+        }
+        fn dot8_twice(self, inputs: [Self; 2], weights: [Self; 2]) -> Self {
+            let first = Self(_mm256_maddubs_epi16(inputs[0].0, weights[0].0));
+            let second = Self(_mm256_maddubs_epi16(inputs[1].0, weights[1].0));
+            self.dot16(first.add16(second), Self::splat16(1))
         }
         fn nonzero32(self) -> u32 {
             let positive = _mm256_cmpgt_epi32(self.0, _mm256_setzero_si256());

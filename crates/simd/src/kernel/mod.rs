@@ -8,6 +8,7 @@
 
 pub(crate) mod activation;
 pub(crate) mod affine;
+pub(crate) mod blocks;
 pub(crate) mod readout;
 pub(crate) mod stack;
 pub(crate) mod update;

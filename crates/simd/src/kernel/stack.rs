@@ -1,14 +1,15 @@
 //! A whole stack in one call: activation, the sparse layer and the head.
 
 use super::activation::{clipped, packed, squared};
-use super::affine::{BlockList, BlockRoom, FirstInputs, Inputs, span};
+use super::affine::{Inputs, span};
+use super::blocks::{BlockList, BlockRoom, FirstInputs};
 use crate::vector::Vector;
 use crate::{Activation, Head, Stack};
 
 /// The accumulators must have the stack's width, and the stack be arranged for `V`.
 #[inline(always)]
 pub(crate) unsafe fn forward<V: Vector>(stack: &Stack, ours: &[i16], theirs: &[i16]) -> i64 {
-    let (mut activated, mut room) = (Inputs::UNSET, BlockRoom::uninit());
+    let (mut activated, mut room) = (Inputs::UNSET, BlockRoom::UNSET);
     let inputs = activated.as_mut_ptr();
     let mut list = BlockList::new(&mut room);
     let first = &stack.first;

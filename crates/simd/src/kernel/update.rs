@@ -49,6 +49,7 @@ pub(crate) unsafe fn update<V: Vector>(
     unsafe {
         if narrow.is_empty() && width.is_multiple_of(2 * V::BYTES) {
             match (wide.add, wide.sub) {
+                (&[], &[]) => return stream::<V, 0, 0>(sums, wide, [], []),
                 (&[a], &[b]) => return stream::<V, 1, 1>(sums, wide, [a], [b]),
                 (&[a], &[b, c]) => return stream::<V, 1, 2>(sums, wide, [a], [b, c]),
                 (&[a, b], &[c]) => return stream::<V, 2, 1>(sums, wide, [a, b], [c]),

@@ -86,3 +86,20 @@ fn stacks_agree() {
     // Stacks stuck at their limits would agree whatever their first layer did.
     assert!(2 * distinct > outputs, "only {distinct} of {outputs} outputs depend on the input");
 }
+
+#[test]
+fn two_blocks_are_summed_in_16_bits_only_where_that_cannot_overflow() {
+    // The first two weights of the first and the last block meet in one lane once the zeros between
+    // them are skipped. With inputs of 127 they fit up to a sum of 258.
+    let mut input = [0; 64];
+    input[..2].fill(127);
+    input[60..62].fill(127);
+    for (case, sign) in cases(2).zip([1, -1]) {
+        for last in 0..8 {
+            let mut weights = [0; 64];
+            [weights[0], weights[1], weights[60], weights[61]] =
+                [127, 127, 1, last].map(|w| sign * w);
+            dense_agrees(&case, &[0], &weights, &input);
+        }
+    }
+}
