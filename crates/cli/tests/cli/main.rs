@@ -6,3 +6,4 @@ mod matches;
 mod net;
 mod sprt;
 mod support;
+mod uci;

@@ -3,3 +3,4 @@
 #[cfg(unix)]
 mod client;
 mod messages;
+mod server;
