@@ -95,15 +95,25 @@ impl Model {
         self.prefetch_rows(&self.weights.relations, &self.weights.psqt, changes);
     }
 
-    /// The start of a row is enough: the processor follows on by itself.
+    #[inline(always)]
+    pub fn prefetch_piece(&self, row: u32) {
+        self.prefetch_row(&self.weights.pieces, &self.weights.psqt[self.first_piece..], row);
+    }
+
     #[inline(always)]
     fn prefetch_rows<T, const N: usize>(&self, table: &[T], psqt: &[Psqt], changes: &Changes<N>) {
         for list in [&changes.add, &changes.sub] {
             for &row in list.as_slice() {
-                table.get(row as usize * self.width).inspect(|&start| prefetch(start));
-                psqt.get(row as usize).inspect(|&psqt| prefetch(psqt));
+                self.prefetch_row(table, psqt, row);
             }
         }
+    }
+
+    /// The start of a row is enough: the processor follows on by itself.
+    #[inline(always)]
+    fn prefetch_row<T>(&self, table: &[T], psqt: &[Psqt], row: u32) {
+        prefetch(table, row as usize * self.width);
+        prefetch(psqt, row as usize);
     }
 
     /// Sums every active feature of one perspective: the plain twin of incremental updates.

@@ -95,10 +95,10 @@ impl<T> fmt::Debug for Aligned<T> {
     }
 }
 
-/// Hints that the cache line with `value` will be read soon. It does nothing on some targets.
+/// Hints that `values[index]` will be read soon. Any index is harmless; some targets ignore it.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
-    let address = core::ptr::from_ref(value).cast::<i8>();
+pub fn prefetch<T>(values: &[T], index: usize) {
+    let address = values.as_ptr().wrapping_add(index).cast::<i8>();
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch changes nothing.
     unsafe {

@@ -1,6 +1,6 @@
 //! Making one position's accumulators from another's, or from the refresh cache.
 
-use kibitzer_board::{Color, Isa, Pieces};
+use kibitzer_board::{Color, Isa, Pieces, Role};
 use kibitzer_simd::Rows;
 
 use super::accumulators::Accumulators;
@@ -100,24 +100,12 @@ impl Updater {
         }
 
         // All rows are listed and asked for before any is used, so that their misses overlap.
-        let mut sources = [Source::Slot(0); 2];
-        for &side in model.sides {
-            let view = |snapshot: &Snapshot| model.piece_features.view(side, snapshot.king(side));
-            sources[side.index()] = match old {
-                Some(old) if view(old.snapshot) == view(new) => {
-                    self.list_pieces(
-                        model,
-                        side,
-                        &Placement::new(model, old.snapshot),
-                        new,
-                        changed,
-                    );
-                    Source::Slot(2 * old.slot + side.index())
-                }
-                _ => self.list_refresh(model, side, new),
-            };
-            model.prefetch_pieces(&self.pieces[side.index()]);
-        }
+        let sources = match old {
+            Some(old) if self.list_step(model, old.snapshot, new, changed) => {
+                [Source::Slot(2 * old.slot), Source::Slot(2 * old.slot + 1)]
+            }
+            _ => self.list_any(model, old, new, changed),
+        };
         if let Some(features) = &model.threat_features {
             let old = old.map_or(&Pieces::EMPTY, |old| &old.snapshot.pieces);
             isa.run(
@@ -131,6 +119,41 @@ impl Updater {
             self.apply(model, side, sources[side.index()], 2 * slot + side.index());
         }
         slot
+    }
+
+    /// Lists the piece features of an ordinary move that changes neither view, if it is one.
+    #[inline(always)]
+    fn list_step(&mut self, model: &Model, old: &Snapshot, new: &Snapshot, changed: u64) -> bool {
+        let features = &model.piece_features;
+        let views = features.views(new);
+        let Some(step) = features.step(&old.pieces, &new.pieces, changed) else { return false };
+        if model.has_state() || changed & new.pieces.by_role(Role::King).0 != 0 && features.views(old) != views {
+            return false;
+        }
+        for (view, changes) in views.into_iter().zip(&mut self.pieces) {
+            for row in features.step_difference(view, &step, changes) {
+                model.prefetch_piece(row);
+            }
+        }
+        true
+    }
+
+    /// Lists the piece features of any change.
+    #[inline(always)]
+    fn list_any(&mut self, model: &Model, old: Option<Known>, new: &Snapshot, changed: u64) -> [Source; 2] {
+        let mut sources = [Source::Slot(0); 2];
+        for &side in model.sides {
+            let view = |snapshot: &Snapshot| model.piece_features.view(side, snapshot.king(side));
+            sources[side.index()] = match old {
+                Some(old) if view(old.snapshot) == view(new) => {
+                    self.list_pieces(model, side, &Placement::new(model, old.snapshot), new, changed);
+                    Source::Slot(2 * old.slot + side.index())
+                }
+                _ => self.list_refresh(model, side, new),
+            };
+            model.prefetch_pieces(&self.pieces[side.index()]);
+        }
+        sources
     }
 
     #[inline(always)]
@@ -196,7 +219,9 @@ impl Updater {
     #[inline(always)]
     fn apply(&mut self, model: &Model, side: Color, source: Source, target: usize) {
         let (pieces, relations) = (&self.pieces[side.index()], &self.relations[side.index()]);
-        let (wide, narrow) = (model.piece_rows(pieces), model.relation_rows(relations));
+        let wide = model.piece_rows(pieces);
+        let has_relations = model.threat_features.is_some();
+        let narrow = if has_relations { model.relation_rows(relations) } else { Rows::NONE };
         let psqt = match source {
             Source::Slot(source) => {
                 if source == target {
@@ -220,6 +245,6 @@ impl Updater {
                 *psqt
             }
         };
-        self.slots.psqt[target] = model.relation_psqt(psqt, relations);
+        self.slots.psqt[target] = if has_relations { model.relation_psqt(psqt, relations) } else { psqt };
     }
 }

@@ -3,7 +3,7 @@
 use kibitzer_board::{Color, Pieces, Role};
 
 use super::{PieceChanges, Planes, squares};
-use crate::Family;
+use crate::{Family, Snapshot};
 
 /// How a family numbers its piece features.
 #[derive(Clone, Debug)]
@@ -58,6 +58,12 @@ impl PieceFeatures {
         self.views[side.index()][king as usize]
     }
 
+    /// White's and Black's.
+    #[inline(always)]
+    pub fn views(&self, snapshot: &Snapshot) -> [View; 2] {
+        [self.view(Color::White, snapshot.king(Color::White)), self.view(Color::Black, snapshot.king(Color::Black))]
+    }
+
     /// Replaces `changes` with the way from `old` to `new`, which differ on the `changed` squares.
     #[inline(always)]
     pub fn difference(
@@ -70,15 +76,56 @@ impl PieceFeatures {
     ) {
         changes.clear();
         for (pieces, list) in [(old, &mut changes.sub), (new, &mut changes.add)] {
-            let ignored = if self.kings_count { 0 } else { pieces.by_role(Role::King).0 };
             let planes = Planes::new(pieces);
-            for square in squares(changed & pieces.occupied().0 & !ignored) {
-                let piece = planes.piece_at(square) ^ u32::from(view.side);
-                let start = u32::from(view.base) + u32::from(self.planes[piece as usize % 16]);
-                list.push(start + (square ^ u32::from(view.flip)));
+            for square in squares(changed & self.counted(pieces)) {
+                list.push(self.row(view, (planes.piece_at(square), square)));
             }
         }
     }
+
+    /// The difference as a [`Step`], if it is one.
+    #[inline(always)]
+    pub fn step(&self, old: &Pieces, new: &Pieces, changed: u64) -> Option<Step> {
+        let (gone, come) = (changed & self.counted(old), changed & self.counted(new));
+        let leaving = gone.count_ones() as usize;
+        if come.count_ones() != 1 || !(1..=2).contains(&leaving) {
+            return None;
+        }
+        let (before, after) = (Planes::new(old), Planes::new(new));
+        let (low, high, to) = (gone.trailing_zeros(), gone.ilog2(), come.trailing_zeros());
+        let pieces = [(after.piece_at(to), to), (before.piece_at(low), low), (before.piece_at(high), high)];
+        Some(Step { pieces, leaving })
+    }
+
+    /// [`difference`](Self::difference) for a step. Returns the rows, one of them perhaps twice.
+    #[inline(always)]
+    pub fn step_difference(&self, view: View, step: &Step, changes: &mut PieceChanges) -> [u32; 3] {
+        let [to, low, high] = step.pieces;
+        let rows = [self.row(view, to), self.row(view, low), self.row(view, high)];
+        changes.clear();
+        changes.add.push(rows[0]);
+        changes.sub.push(rows[1]);
+        changes.sub.push_if(rows[2], step.leaving == 2);
+        rows
+    }
+
+    #[inline(always)]
+    fn counted(&self, pieces: &Pieces) -> u64 {
+        pieces.occupied().0 & !if self.kings_count { 0 } else { pieces.by_role(Role::King).0 }
+    }
+
+    #[inline(always)]
+    fn row(&self, view: View, (piece, square): (u32, u32)) -> u32 {
+        let plane = self.planes[(piece ^ u32::from(view.side)) as usize % 16];
+        u32::from(view.base) + u32::from(plane) + (square ^ u32::from(view.flip))
+    }
+}
+
+/// One piece comes and one or two go, as in any move but castling. It is listed without a loop.
+pub(crate) struct Step {
+    /// Piece and square of the one that comes, then of the first and the last that go.
+    pieces: [(u32, u32); 3],
+    leaving: usize,
 }
 
 /// Appends the changes among the five inputs that follow the 768 of the pieces.
