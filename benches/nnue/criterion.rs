@@ -5,7 +5,7 @@ mod workloads;
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
-use workloads::{SHARED_NETWORKS, Workload, load, load_peer};
+use workloads::{PeerUpdate, SHARED_NETWORKS, Workload, load, load_peer};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
@@ -23,7 +23,10 @@ fn main() {
                     b.iter(|| workload.run(&mut evaluator, sink))
                 })
                 .bench_function(BenchmarkId::new(*name, "nnue-rs"), |b| {
-                    b.iter(|| workload.run_peer(&peer, sink))
+                    b.iter(|| workload.run_peer(&peer, PeerUpdate::FromBoards, sink))
+                })
+                .bench_function(BenchmarkId::new(*name, "nnue-rs-lists"), |b| {
+                    b.iter(|| workload.run_peer(&peer, PeerUpdate::FromLists, sink))
                 });
         }
         group

@@ -2,35 +2,19 @@
 //!
 //! Prints median times and the median of the rounds' ratios. Arguments pick networks by label.
 
+mod timing;
 mod workloads;
 
 use std::hint::black_box;
-use std::time::Instant;
 
-use workloads::{SHARED_NETWORKS, Workload, load, load_peer};
-
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
-    let _result = black_box(work());
-    start.elapsed().as_secs_f64()
-}
-
-/// The medians of our times, of theirs, and of theirs over ours.
-fn medians(rounds: usize, mut round: impl FnMut() -> (f64, f64)) -> [f64; 3] {
-    let rounds: Vec<_> =
-        (0..rounds).map(|_| round()).map(|(ours, theirs)| [ours, theirs, theirs / ours]).collect();
-    std::array::from_fn(|column| {
-        let mut values: Vec<_> = rounds.iter().map(|round| round[column]).collect();
-        values.sort_by(f64::total_cmp);
-        values[values.len() / 2]
-    })
-}
+use timing::{medians, seconds};
+use workloads::{PeerUpdate, SHARED_NETWORKS, Workload, load, load_peer};
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let workloads = [("games", Workload::games()), ("branches", Workload::branches())];
     let sink = |value| _ = black_box(value);
-    println!("network   work        kibitzer     nnue-rs  ratio");
+    println!("network   work        kibitzer     nnue-rs  ratio   given lists  ratio");
     for (label, file) in SHARED_NETWORKS {
         if !wanted.is_empty() && !wanted.iter().any(|word| word == label) {
             continue;
@@ -39,15 +23,15 @@ fn main() {
         for (name, workload) in &workloads {
             workload.check(&ours, &peer);
             let mut evaluator = ours.evaluator();
-            let [ours, theirs, ratio] = medians(11, || {
-                (
-                    seconds(|| workload.run(&mut evaluator, sink)),
-                    seconds(|| workload.run_peer(&peer, sink)),
-                )
+            let nanoseconds = 1e9 / workload.evaluations() as f64;
+            let [boards, lists] = [PeerUpdate::FromBoards, PeerUpdate::FromLists].map(|how| {
+                let [ours, theirs, ratio] = medians(9, || {
+                    let ours = seconds(|| workload.run(&mut evaluator, sink));
+                    (ours, seconds(|| workload.run_peer(&peer, how, sink)))
+                });
+                (ours * nanoseconds, format!("{:7.0} ns  {ratio:5.2}", theirs * nanoseconds))
             });
-            let [ours, theirs] =
-                [ours, theirs].map(|time| 1e9 * time / workload.evaluations() as f64);
-            println!("{label:9} {name:9} {ours:7.0} ns  {theirs:7.0} ns  {ratio:5.2}");
+            println!("{label:9} {name:9} {:7.0} ns  {}    {}", boards.0, boards.1, lists.1);
         }
         if label == "sf16" {
             let [ours, theirs, ratio] =

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use arrayvec::ArrayVec;
 use kibitzer_board::{Color, Piece, Position, Square};
 use kibitzer_nnue::{Network, NnueEvaluator, Snapshot};
 
@@ -20,21 +21,27 @@ pub fn path(file: &str) -> PathBuf {
     .join(file)
 }
 
-/// A position in the form that suits each library best, made before the clock starts.
-pub struct Node {
-    snapshot: Snapshot,
-    peer: PeerNode,
+/// How nnue-rs learns what a move changed.
+#[derive(Clone, Copy)]
+pub enum PeerUpdate {
+    /// `update`: it compares the two boards, as Kibitzer always does.
+    FromBoards,
+    /// `update_changes`: it is handed lists that were made before the clock started.
+    FromLists,
 }
 
-struct PeerNode {
-    pieces: Vec<(u8, nnue_rs::Piece)>,
+type Placed = (u8, nnue_rs::Piece);
+
+/// A board for nnue-rs that is as cheap to read as can be: a list of its pieces.
+struct PeerBoard {
+    pieces: ArrayVec<Placed, 32>,
     kings: [u8; 2],
     turn: nnue_rs::Color,
-    removed: Vec<(u8, nnue_rs::Piece)>,
-    added: Vec<(u8, nnue_rs::Piece)>,
+    removed: ArrayVec<Placed, 2>,
+    added: ArrayVec<Placed, 2>,
 }
 
-impl nnue_rs::Board for PeerNode {
+impl nnue_rs::Board for PeerBoard {
     fn side_to_move(&self) -> nnue_rs::Color {
         self.turn
     }
@@ -48,7 +55,7 @@ impl nnue_rs::Board for PeerNode {
     }
 }
 
-impl Node {
+impl PeerBoard {
     fn new(parent: &Position, position: &Position) -> Self {
         use nnue_rs::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
         let color = |color: Color| [nnue_rs::Color::White, nnue_rs::Color::Black][color.index()];
@@ -63,19 +70,31 @@ impl Node {
                 .map(convert)
                 .collect()
         };
-        let peer = PeerNode {
+        Self {
             pieces: position.pieces().iter().map(convert).collect(),
             kings: Color::ALL.map(|side| position.king(side).index() as u8),
             turn: color(position.turn()),
             removed: only_in(parent, position),
             added: only_in(position, parent),
-        };
-        Self { snapshot: position.into(), peer }
+        }
     }
 }
 
-/// Games, each a list of positions with the side branches to evaluate from there.
-pub struct Workload(Vec<Vec<(Node, Vec<Node>)>>);
+/// How a position follows from the current one.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    NewGame,
+    Move,
+    /// A move that is taken back after its evaluation.
+    Branch,
+}
+
+/// Positions to evaluate in turn, in each library's own form.
+#[derive(Default)]
+pub struct Workload {
+    ours: Vec<(Step, Snapshot)>,
+    peer: Vec<(Step, PeerBoard)>,
+}
 
 impl Workload {
     /// Every position of 100 random games of up to 120 plies: few rows are used twice.
@@ -89,72 +108,81 @@ impl Workload {
     }
 
     fn new(games: usize, branches: usize) -> Self {
-        let mut random = fastrand::Rng::with_seed(1);
-        let game = |_| {
-            let (mut parent, mut position) = (Position::start(), Position::start());
-            let mut nodes = Vec::new();
-            while nodes.len() < 120 {
+        let (mut workload, mut random) = (Self::default(), fastrand::Rng::with_seed(1));
+        let mut add = |step, parent: &Position, position: &Position| {
+            workload.ours.push((step, position.into()));
+            workload.peer.push((step, PeerBoard::new(parent, position)));
+        };
+        for _ in 0..games {
+            let mut position = Position::start();
+            add(Step::NewGame, &position, &position);
+            for _ in 0..120 {
                 let mut moves = position.legal_moves().to_vec();
                 random.shuffle(&mut moves);
-                let mut children = moves.iter().map(|&mv| position.play_unchecked(mv));
-                let next = children.next();
-                let others = children.take(branches).map(|child| Node::new(&position, &child));
-                nodes.push((Node::new(&parent, &position), others.collect()));
-                let Some(next) = next else { break };
-                (parent, position) = (position, next);
+                let Some((&played, others)) = moves.split_first() else { break };
+                for &mv in others.iter().take(branches) {
+                    add(Step::Branch, &position, &position.play_unchecked(mv));
+                }
+                let next = position.play_unchecked(played);
+                add(Step::Move, &position, &next);
+                position = next;
             }
-            nodes
-        };
-        Self((0..games).map(game).collect())
+        }
+        workload
     }
 
     pub fn evaluations(&self) -> usize {
-        self.0.iter().flatten().map(|(_, branches)| 1 + branches.len()).sum()
+        self.ours.len()
     }
 
     /// Updates and evaluates everything, and passes on each value.
     pub fn run(&self, evaluator: &mut NnueEvaluator, mut sink: impl FnMut(i32)) {
-        for (node, branches) in self.0.iter().flatten() {
-            sink(evaluator.value(node.snapshot));
-            for branch in branches {
-                evaluator.push(branch.snapshot);
-                sink(evaluator.value(branch.snapshot));
+        for &(step, snapshot) in &self.ours {
+            if step == Step::Branch {
+                evaluator.push(snapshot);
+                sink(evaluator.value(snapshot));
                 evaluator.pop();
+            } else {
+                sink(evaluator.value(snapshot));
             }
         }
     }
 
-    /// The same by the fastest way that nnue-rs has, in which it is told what each move changed.
-    pub fn run_peer(&self, network: &nnue_rs::Network, mut sink: impl FnMut(i32)) {
-        let (mut current, mut spare) = (network.empty_accumulator(), network.empty_accumulator());
-        let advance = |old: &PeerNode, new: &PeerNode, from: &_, to: &mut _| {
-            network.update_changes(old, new, &new.removed, &new.added, from, to);
-        };
-        for game in &self.0 {
-            network.refresh(&game[0].0.peer, &mut current);
-            for (ply, (node, branches)) in game.iter().enumerate() {
-                if ply > 0 {
-                    advance(&game[ply - 1].0.peer, &node.peer, &current, &mut spare);
-                    std::mem::swap(&mut current, &mut spare);
-                }
-                sink(network.evaluate_accumulator(&current, node.peer.turn));
-                for branch in branches {
-                    advance(&node.peer, &branch.peer, &current, &mut spare);
-                    sink(network.evaluate_accumulator(&spare, branch.peer.turn));
-                }
+    /// The same with nnue-rs.
+    pub fn run_peer(&self, network: &nnue_rs::Network, how: PeerUpdate, mut sink: impl FnMut(i32)) {
+        let (mut current, mut next) = (network.empty_accumulator(), network.empty_accumulator());
+        let mut parent = &self.peer[0].1;
+        for (step, board) in &self.peer {
+            match (step, how) {
+                (Step::NewGame, _) => network.refresh(board, &mut next),
+                (_, PeerUpdate::FromBoards) => network.update(parent, board, &current, &mut next),
+                (_, PeerUpdate::FromLists) => network.update_changes(
+                    parent,
+                    board,
+                    &board.removed,
+                    &board.added,
+                    &current,
+                    &mut next,
+                ),
+            }
+            sink(network.evaluate_accumulator(&next, board.turn));
+            if *step != Step::Branch {
+                std::mem::swap(&mut current, &mut next);
+                parent = board;
             }
         }
     }
 
     /// Panics unless both give the same values, up to the rounding that differs between releases.
     pub fn check(&self, ours: &Network, peer: &nnue_rs::Network) {
-        let (mut a, mut b) = (Vec::new(), Vec::new());
-        self.run(&mut ours.evaluator(), |value| a.push(value));
-        self.run_peer(peer, |value| b.push(value));
-        assert!(
-            a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.abs_diff(*b) <= 1),
-            "the values differ"
-        );
+        let mut values = Vec::new();
+        self.run(&mut ours.evaluator(), |value| values.push(value));
+        for how in [PeerUpdate::FromBoards, PeerUpdate::FromLists] {
+            let mut ours = values.iter();
+            self.run_peer(peer, how, |theirs| {
+                assert!(ours.next().is_some_and(|value| value.abs_diff(theirs) <= 1))
+            });
+        }
     }
 }
 

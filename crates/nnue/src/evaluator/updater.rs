@@ -127,7 +127,9 @@ impl Updater {
         let features = &model.piece_features;
         let views = features.views(new);
         let Some(step) = features.step(&old.pieces, &new.pieces, changed) else { return false };
-        if model.has_state() || changed & new.pieces.by_role(Role::King).0 != 0 && features.views(old) != views {
+        if model.has_state()
+            || changed & new.pieces.by_role(Role::King).0 != 0 && features.views(old) != views
+        {
             return false;
         }
         for (view, changes) in views.into_iter().zip(&mut self.pieces) {
@@ -140,13 +142,25 @@ impl Updater {
 
     /// Lists the piece features of any change.
     #[inline(always)]
-    fn list_any(&mut self, model: &Model, old: Option<Known>, new: &Snapshot, changed: u64) -> [Source; 2] {
+    fn list_any(
+        &mut self,
+        model: &Model,
+        old: Option<Known>,
+        new: &Snapshot,
+        changed: u64,
+    ) -> [Source; 2] {
         let mut sources = [Source::Slot(0); 2];
         for &side in model.sides {
             let view = |snapshot: &Snapshot| model.piece_features.view(side, snapshot.king(side));
             sources[side.index()] = match old {
                 Some(old) if view(old.snapshot) == view(new) => {
-                    self.list_pieces(model, side, &Placement::new(model, old.snapshot), new, changed);
+                    self.list_pieces(
+                        model,
+                        side,
+                        &Placement::new(model, old.snapshot),
+                        new,
+                        changed,
+                    );
                     Source::Slot(2 * old.slot + side.index())
                 }
                 _ => self.list_refresh(model, side, new),
@@ -245,6 +259,7 @@ impl Updater {
                 *psqt
             }
         };
-        self.slots.psqt[target] = if has_relations { model.relation_psqt(psqt, relations) } else { psqt };
+        self.slots.psqt[target] =
+            if has_relations { model.relation_psqt(psqt, relations) } else { psqt };
     }
 }

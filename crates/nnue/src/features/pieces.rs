@@ -61,7 +61,10 @@ impl PieceFeatures {
     /// White's and Black's.
     #[inline(always)]
     pub fn views(&self, snapshot: &Snapshot) -> [View; 2] {
-        [self.view(Color::White, snapshot.king(Color::White)), self.view(Color::Black, snapshot.king(Color::Black))]
+        [
+            self.view(Color::White, snapshot.king(Color::White)),
+            self.view(Color::Black, snapshot.king(Color::Black)),
+        ]
     }
 
     /// Replaces `changes` with the way from `old` to `new`, which differ on the `changed` squares.
@@ -93,7 +96,8 @@ impl PieceFeatures {
         }
         let (before, after) = (Planes::new(old), Planes::new(new));
         let (low, high, to) = (gone.trailing_zeros(), gone.ilog2(), come.trailing_zeros());
-        let pieces = [(after.piece_at(to), to), (before.piece_at(low), low), (before.piece_at(high), high)];
+        let pieces =
+            [(after.piece_at(to), to), (before.piece_at(low), low), (before.piece_at(high), high)];
         Some(Step { pieces, leaving })
     }
 
