@@ -38,6 +38,7 @@ mod layout;
 mod loader;
 mod model;
 mod network;
+mod order;
 mod release;
 mod snapshot;
 

@@ -6,6 +6,7 @@ use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 use crate::features::pieces::{self, PieceFeatures};
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
 use crate::features::{Changes, PieceChanges, RelationChanges, pairs};
+use crate::order::Order;
 use crate::{Builder, Output, Quantisation, Snapshot};
 
 /// One perspective's PSQT sum in each bucket.
@@ -13,7 +14,9 @@ pub(crate) type Psqt = [i32; 8];
 
 #[derive(Debug)]
 pub(crate) struct Model {
+    /// With their columns moved by `order`.
     pub weights: Builder,
+    order: Option<Order>,
     pub backend: Backend,
     pub width: usize,
     /// The perspectives that have an accumulator.
@@ -41,7 +44,8 @@ enum Head {
 impl Model {
     pub fn new(weights: Builder, backend: Backend) -> Self {
         let layout = weights.layout;
-        Self {
+        let mut model = Self {
+            order: None,
             backend,
             width: layout.width(),
             sides: &Color::ALL[..layout.perspectives()],
@@ -51,7 +55,23 @@ impl Model {
             first_piece: layout.threat_features() + layout.pair_features(),
             head: Head::new(&weights, backend),
             weights,
+        };
+        // The scalar back end skips nothing, and stays the plain twin.
+        if let Some(order) = (backend != Backend::SCALAR).then(|| Order::choose(&model)).flatten() {
+            order.apply(&mut model.weights);
+            model.head = Head::new(&model.weights, backend);
+            model.order = Some(order);
         }
+        model
+    }
+
+    /// The weights in the order of a file.
+    pub fn plain_weights(&self) -> Builder {
+        let mut weights = self.weights.clone();
+        if let Some(order) = &self.order {
+            order.inverse().apply(&mut weights);
+        }
+        weights
     }
 
     /// Whether the side to move and the castling rights are inputs.

@@ -77,7 +77,7 @@ impl Network {
 
     /// A copy of the plain weights, to inspect or to change.
     pub fn to_builder(&self) -> Builder {
-        self.model.weights.clone()
+        self.model.plain_weights()
     }
 
     /// An incremental evaluator, for one thread.

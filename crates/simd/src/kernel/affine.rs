@@ -137,15 +137,13 @@ unsafe fn pairs<V: Vector, const R: usize>(
         let mut sums = [V::splat32(0); R];
         let mut taken = 0;
         while taken < blocks.len() {
-            for _ in 0..MAX_CHAINS / 2 {
-                let (a, row_a) = block::<V>(blocks.get(taken), inputs, weights, stride);
-                let (b, row_b) = block::<V>(blocks.get(taken + 1), inputs, weights, stride);
-                for (i, sum) in sums.iter_mut().enumerate() {
-                    let at = i * V::BYTES;
-                    *sum = sum.dot8_twice([a, b], [V::load(row_a.add(at)), V::load(row_b.add(at))]);
-                }
-                taken += 2;
+            let (a, row_a) = block::<V>(blocks.get(taken), inputs, weights, stride);
+            let (b, row_b) = block::<V>(blocks.get(taken + 1), inputs, weights, stride);
+            for (i, sum) in sums.iter_mut().enumerate() {
+                let at = i * V::BYTES;
+                *sum = sum.dot8_twice([a, b], [V::load(row_a.add(at)), V::load(row_b.add(at))]);
             }
+            taken += 2;
         }
         totals(layer, first, &[sums])
     }
