@@ -7,7 +7,7 @@ mod workloads;
 
 use std::hint::black_box;
 
-use timing::{medians, seconds};
+use timing::{medians, seconds, warm_seconds};
 use workloads::{PeerUpdate, SHARED_NETWORKS, Workload, load, load_peer};
 
 fn main() {
@@ -25,9 +25,9 @@ fn main() {
             let mut evaluator = ours.evaluator();
             let nanoseconds = 1e9 / workload.evaluations() as f64;
             let [boards, lists] = [PeerUpdate::FromBoards, PeerUpdate::FromLists].map(|how| {
-                let [ours, theirs, ratio] = medians(9, || {
-                    let ours = seconds(|| workload.run(&mut evaluator, sink));
-                    (ours, seconds(|| workload.run_peer(&peer, how, sink)))
+                let [ours, theirs, ratio] = medians(7, || {
+                    let ours = warm_seconds(|| workload.run(&mut evaluator, sink));
+                    (ours, warm_seconds(|| workload.run_peer(&peer, how, sink)))
                 });
                 (ours * nanoseconds, format!("{:7.0} ns  {ratio:5.2}", theirs * nanoseconds))
             });

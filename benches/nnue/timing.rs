@@ -9,6 +9,13 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
+/// [`seconds`] of a second run: the first takes back the caches from the other contestant.
+#[allow(dead_code, reason = "not every benchmark that shares this file needs it")]
+pub fn warm_seconds(mut work: impl FnMut()) -> f64 {
+    work();
+    seconds(work)
+}
+
 /// The medians of the first times, of the second times, and of the second over the first.
 pub fn medians(rounds: usize, mut round: impl FnMut() -> (f64, f64)) -> [f64; 3] {
     let rounds: Vec<_> = (0..rounds).map(|_| round()).map(|(a, b)| [a, b, b / a]).collect();

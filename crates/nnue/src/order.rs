@@ -1,11 +1,11 @@
 //! Reordering the transformer's columns, so that the first dense layer has less to do.
 //!
 //! That layer skips blocks of four inputs that are all zero. In older files, inputs that are often
-//! active lie scattered; sorting them by how often leaves more blocks
-//! empty. Any order gives the same values, so the sample below affects nothing but speed.
+//! active lie scattered; sorting them by how often leaves more blocks empty. Any order gives the
+//! same values, so the sample below affects nothing but speed.
 
 use kibitzer_board::{Color, MoveKind, PieceValues, Position, Role};
-use kibitzer_simd::Activation;
+use kibitzer_simd::{Activation, Dense};
 
 use crate::model::Model;
 use crate::{Builder, Release, Snapshot};
@@ -39,6 +39,7 @@ impl Order {
     /// Moves the transformer's columns, and those of each first layer to match.
     pub fn apply(&self, weights: &mut Builder) {
         // Both halves of a pairwise product move alike, so every table is a series of such runs.
+        debug_assert!(weights.relations.is_empty(), "networks with threats come sorted");
         self.apply_to_runs(&mut weights.bias);
         self.apply_to_runs(&mut weights.pieces);
         let inputs = 2 * self.0.len();
@@ -50,13 +51,12 @@ impl Order {
     }
 
     fn apply_to_runs<T: Copy + Default>(&self, table: &mut [T]) {
-        // Long enough for any `u16` to index it unchecked.
-        let mut copy = vec![T::default(); 1 << 16];
-        let copy = &mut copy[..1 << 16];
+        // With a length that is a power of two, a mask replaces the bounds check.
+        let mut copy = [T::default(); Dense::MAX_INPUTS];
         for run in table.chunks_exact_mut(self.0.len()) {
             copy[..run.len()].copy_from_slice(run);
             for (weight, &source) in run.iter_mut().zip(&self.0) {
-                *weight = copy[usize::from(source)];
+                *weight = copy[usize::from(source) % Dense::MAX_INPUTS];
             }
         }
     }
