@@ -81,10 +81,17 @@ fn start_position(fen: &str, variant: Option<Variant>) -> Result<Position, Parse
     let setup: Setup = fen.parse().map_err(ParsePositionError::Syntax)?;
     let setup = match variant {
         Some(Variant::Chess960) => Setup { variant: Variant::Chess960, ..setup },
-        Some(Variant::Standard) => setup,
-        None => setup.with_inferred_variant(),
+        None if looks_shuffled(&setup) => setup.with_inferred_variant(),
+        Some(Variant::Standard) | None => setup,
     };
     setup.without_impossible_rights().try_into().map_err(ParsePositionError::Illegal)
+}
+
+/// One castling right that only Chess960 allows is more likely a stale one. A mirrored set is not,
+/// and nor are those of a start position.
+fn looks_shuffled(setup: &Setup) -> bool {
+    let rooks = setup.castling_rooks.0;
+    rooks == rooks.swap_bytes() || setup.pieces.occupied() == Setup::START.pieces.occupied()
 }
 
 fn find_move(position: &Position, san: SanPlus) -> Result<Move, Fault> {

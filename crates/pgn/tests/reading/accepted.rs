@@ -95,6 +95,7 @@ fn the_start_position_follows_the_tags() {
     assert_eq!(start("", shuffled).variant(), Variant::Chess960);
     assert_eq!(start(standard, shuffled).castling_rooks().count(), 0);
     assert_eq!(start(standard, &shuffled.replace("KQkq", "HBhb")), start("", shuffled));
+    assert_eq!(start("", "4k3/8/8/8/8/8/8/4K1R1 w K - 0 1").count_moves(), 14);
     let rookless = start("", "r3k3/8/8/8/8/8/8/4K2R w KQkq - 0 1");
     assert_eq!(rookless.to_string(), "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1");
     assert_eq!(games("[Variant \"chess 960\"] *")[0].start().variant(), Variant::Chess960);

@@ -166,7 +166,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
 fn replay(start: Option<Setup>, moves: &[UciMove], rules: Variant) -> Result<History, String> {
     let setup = start.unwrap_or(Setup::START);
     let setup = match rules {
-        Variant::Standard => setup.with_inferred_variant(),
+        Variant::Standard => setup,
         Variant::Chess960 => Setup { variant: rules, ..setup },
     };
     let start = Position::try_from(setup.without_impossible_rights());

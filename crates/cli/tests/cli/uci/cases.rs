@@ -12,6 +12,9 @@ fn impossible_castling_rights_are_dropped() {
     let output =
         Session::start().ask("position fen r3k3/8/8/8/8/8/8/4K2R w KQkq - 0 1\ngo perft 3");
     assert!(output.contains("e1g1: ") && output.ends_with("Nodes searched: 3616"));
+    let moved_rook =
+        Session::start().ask("position fen 4k3/8/8/8/8/8/8/4K1R1 w K - 0 1\ngo perft 1");
+    assert!(moved_rook.ends_with("Nodes searched: 14"));
 }
 
 #[test]
