@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Adjudication, Control, DrawRule, Referee, ResignRule};
 
-use super::players::{Choice, Setup, parse_option};
+use super::players::{Choice, Setup};
 use crate::outcome::usage;
 
 const REFEREE_NODES: u64 = 100_000;
@@ -54,7 +54,7 @@ struct RefereeFlags {
     referee_classical: bool,
 
     /// A UCI option of the referee. May be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = crate::flags::name_and_value)]
     referee_option: Vec<(String, String)>,
 
     /// The referee's nodes [default: 100000, unless a depth is given]

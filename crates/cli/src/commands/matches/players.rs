@@ -57,7 +57,7 @@ macro_rules! player_flags {
 
             /// A UCI option; for our engine Hash, Threads, Skill Level or Move Overhead. May be repeated
             #[arg(id = concat!($prefix, "option"), long, value_name = "NAME=VALUE")]
-            #[arg(value_parser = parse_option, conflicts_with = concat!($prefix, "random"))]
+            #[arg(value_parser = crate::flags::name_and_value, conflicts_with = concat!($prefix, "random"))]
             options: Vec<(String, String)>,
 
             /// Its name in the results
@@ -251,11 +251,6 @@ fn digest(path: &Path) -> io::Result<String> {
     let mut hasher = Sha256::new();
     io::copy(&mut File::open(path)?, &mut hasher)?;
     Ok(format!("{:.16x}", hasher.finalize()))
-}
-
-pub fn parse_option(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
