@@ -1,6 +1,6 @@
 //! Finds a move that is good enough, for a fraction of the work of finding the best.
 
-use kibitzer::{Engine, History, Limits, Position, Score, search::Threshold};
+use kibitzer::{Engine, History, Limits, Position, Score, Threshold};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let position: Position =

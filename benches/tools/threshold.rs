@@ -5,7 +5,7 @@
 use std::{error::Error, fs::File, path::PathBuf};
 
 use clap::Parser;
-use kibitzer::{Engine, History, Limits, Move, Network, Score, search::Threshold};
+use kibitzer::{Engine, History, Limits, Move, Network, Score, Threshold};
 
 #[derive(Parser)]
 struct Cli {

@@ -5,7 +5,9 @@
 use std::{error::Error, fs, io::BufReader, ops::ControlFlow, path::PathBuf};
 
 use clap::{Parser, Subcommand};
-use kibitzer_arena::{Adjudication, Book, Control, Match, Opening, Player, Stage, sprt::Sprt};
+use kibitzer_arena::{
+    Adjudication, Book, Control, DrawRule, Match, Opening, Player, ResignRule, Stage, sprt::Sprt,
+};
 use kibitzer_eval::{Analyser, AnalyserError, Searcher};
 use kibitzer_nnue::Network;
 use kibitzer_search::{Params, Search};
@@ -49,10 +51,10 @@ enum Task {
         #[arg(long)]
         rounds: usize,
         /// How far a set is perturbed, as a share of each range
-        #[arg(long, default_value_t = 0.15)]
+        #[arg(long, default_value_t = 0.2)]
         perturbation: f64,
         /// How far one won game moves the set, as a share of the perturbation
-        #[arg(long, default_value_t = 0.02)]
+        #[arg(long, default_value_t = 0.008)]
         rate: f64,
         /// Keeps the latest set, which `--base` reads to go on
         #[arg(long)]
@@ -97,9 +99,13 @@ impl Tuner {
 
     fn contest(&self, players: [Player; 2], stage: Stage) -> Result<Match> {
         let players = players.map(|player| player.with_hash(4));
-        Ok(Match::new(players, [stage])?
-            .with_adjudication(Adjudication::fishtest())?
-            .with_jobs(self.jobs))
+        // Stricter than usual: a tuner needs many games more than it needs every verdict right.
+        let adjudication = Adjudication {
+            resign: Some(ResignRule { centipawns: 350, moves: 3.try_into()? }),
+            draw: Some(DrawRule { from_move: 30, centipawns: 15, moves: 6.try_into()? }),
+            ..Adjudication::default()
+        };
+        Ok(Match::new(players, [stage])?.with_adjudication(adjudication)?.with_jobs(self.jobs))
     }
 
     fn compare(&self, changes: &str, pairs: u64, engine: Option<PathBuf>) -> Result<()> {

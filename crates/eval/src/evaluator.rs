@@ -8,8 +8,10 @@ use crate::Scale;
 ///
 /// Only [`evaluate`](Self::evaluate) is required. An evaluator that updates incrementally can also
 /// follow the search: it is told the root by [`reset`](Self::reset), then each step down by
-/// [`push`](Self::push) and each step back by [`pop`](Self::pop). A value must depend on the
-/// position alone, not on the way there.
+/// [`push`](Self::push) and each step back by [`pop`](Self::pop).
+///
+/// A value must depend on the position's [`board`](Position::board) alone, not on its clocks or on
+/// the way there. The search itself weights it by the material left and by the fifty-move counter.
 ///
 /// ```
 /// use kibitzer_board::{Position, Role};

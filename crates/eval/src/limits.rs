@@ -70,7 +70,7 @@ impl Limits {
 
     /// The game's clock alone.
     pub fn clock(clock: Clock) -> Self {
-        Self { clock: Some(clock), ..Self::none() }
+        Self::none().with_clock(clock)
     }
 
     /// Sets the limit on nodes.
@@ -89,6 +89,18 @@ impl Limits {
     #[must_use]
     pub fn with_time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
+    }
+
+    /// Sets the game's clock.
+    #[must_use]
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Sets the longest mate that ends the search.
+    #[must_use]
+    pub fn with_mate(self, moves: u32) -> Self {
+        Self { mate: Some(moves), ..self }
     }
 
     /// Sets how many moves get a line.

@@ -80,18 +80,29 @@ impl Engine {
     }
 
     /// A line and a score for every legal move, best first. See [`Search::score_moves`].
-    pub fn score_moves(&mut self, game: &History, limits: &Limits) -> Vec<Line> {
-        self.search.score_moves(game, limits)
+    pub fn score_moves(&mut self, game: impl Into<History>, limits: &Limits) -> Vec<Line> {
+        fn compiled_here(engine: &mut Engine, game: &History, limits: &Limits) -> Vec<Line> {
+            engine.search.score_moves(game, limits)
+        }
+        compiled_here(self, &game.into(), limits)
     }
 
     /// Finds any move that is good enough. See [`Search::threshold`].
     pub fn threshold(
         &mut self,
-        game: &History,
+        game: impl Into<History>,
         threshold: Threshold,
         limits: &Limits,
     ) -> ThresholdResult {
-        self.search.threshold(game, threshold, limits)
+        fn compiled_here(
+            engine: &mut Engine,
+            game: &History,
+            threshold: Threshold,
+            limits: &Limits,
+        ) -> ThresholdResult {
+            engine.search.threshold(game, threshold, limits)
+        }
+        compiled_here(self, &game.into(), threshold, limits)
     }
 
     /// Forgets every earlier search, as before a new game.

@@ -18,7 +18,14 @@
 //!
 //! # Features
 //!
-//! Each feature re-exports the crate of its name as a module. None is on by default.
+//! None is on by default. Each adds the module of its name:
+//!
+//! | Feature | For |
+//! |---|---|
+//! | `analysis`, `report` | analysing whole games, and writing the results |
+//! | `pgn` | reading PGN. This makes a program GPL-3.0-or-later |
+//! | `uci` | serving the engine over UCI, and using outside engines |
+//! | `arena`, `sprt` | matches and their statistics |
 
 #![forbid(unsafe_code)]
 
@@ -32,15 +39,22 @@ pub mod uci;
 pub use bench::Bench;
 pub use board::{History, Move, Position};
 pub use engine::Engine;
-pub use eval::{Analyser, Limits, Score, SearchResult, StopHandle, Wdl};
+pub use eval::{Analyser, Clock, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
 pub use evaluation::Evaluation;
+#[cfg(feature = "analysis")]
+pub use kibitzer_analysis as analysis;
 #[cfg(feature = "arena")]
 pub use kibitzer_arena as arena;
 pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
 pub use kibitzer_nnue as nnue;
+#[cfg(feature = "pgn")]
+pub use kibitzer_pgn as pgn;
+#[cfg(feature = "report")]
+pub use kibitzer_report as report;
 pub use kibitzer_search as search;
 #[cfg(feature = "sprt")]
 pub use kibitzer_sprt as sprt;
 pub use nnue::Network;
+pub use search::{Progress, SizeError, Threshold, ThresholdResult};
 pub use skill::Skill;

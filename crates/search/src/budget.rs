@@ -29,13 +29,22 @@ impl Budget {
         }
     }
 
+    /// Nodes that no clock, stop or other thread can take away: enough to look at every move.
+    pub fn first_grant(&self) -> u64 {
+        self.take(LARGEST_GRANT)
+    }
+
     /// More nodes to search, or 0 if the search is over.
     pub fn grant(&self) -> u64 {
-        let size = (self.limit / 1024).clamp(1, LARGEST_GRANT);
-        let before = self.granted.fetch_add(size, Relaxed);
-        // Even a search that is stopped at once gets to look at its moves.
-        let over = before >= LARGEST_GRANT && self.is_interrupted();
-        if over { 0 } else { size.min(self.limit.saturating_sub(before)) }
+        if self.is_interrupted() {
+            0
+        } else {
+            self.take((self.limit / 1024).clamp(1, LARGEST_GRANT))
+        }
+    }
+
+    fn take(&self, nodes: u64) -> u64 {
+        nodes.min(self.limit.saturating_sub(self.granted.fetch_add(nodes, Relaxed)))
     }
 
     /// Counts nodes that were searched without a grant.
@@ -57,9 +66,13 @@ impl Budget {
     pub fn granted(&self) -> u64 {
         self.granted.load(Relaxed).min(self.limit)
     }
+}
 
-    /// Ends the search for every thread.
-    pub fn close(&self) {
-        self.closed.store(true, Relaxed);
+/// Ends the search for every thread when dropped, so that a panic leaves none running.
+pub struct Closer<'a>(pub &'a Budget);
+
+impl Drop for Closer<'_> {
+    fn drop(&mut self) {
+        self.0.closed.store(true, Relaxed);
     }
 }

@@ -6,7 +6,7 @@ use kibitzer_eval::{Evaluator, Limits, Line, SearchResult};
 use crate::{
     node::{Kind, Query},
     time::Confidence,
-    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_loss, is_mate},
+    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_loss, is_mate, is_win},
     worker::Worker,
 };
 
@@ -74,7 +74,7 @@ pub struct RootLine {
     /// Never empty.
     pub pv: Vec<Move>,
     pub value: i32,
-    pub depth: i32,
+    depth: i32,
 }
 
 /// How the best line has behaved from one iteration to the next.
@@ -93,6 +93,21 @@ pub struct Goal<'a> {
     pub finish_first_iteration: bool,
 }
 
+pub fn last_depth(limits: &Limits) -> i32 {
+    limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32)
+}
+
+/// Orders the lines of an iteration that was cut short at `reached`. Those after that one are
+/// older, and were since found to be no better than it, unless they mate.
+fn rank_unfinished(lines: &mut [RootLine], reached: usize) {
+    if let Some((last_seen, older)) = lines[reached..].split_first_mut() {
+        for line in older.iter_mut().filter(|line| !is_win(line.value)) {
+            line.value = line.value.min(last_seen.value);
+        }
+    }
+    lines.sort_by_key(|line| -line.value);
+}
+
 impl<E: Evaluator> Worker<E> {
     /// Searches the root once. A move that raised alpha is left in [`Root::best`].
     pub fn search_root(&mut self, position: &Position, query: Query) -> i32 {
@@ -109,29 +124,26 @@ impl<E: Evaluator> Worker<E> {
     ) -> Vec<RootLine> {
         let Goal { game, limits, .. } = goal;
         let wanted = limits.multipv.clamp(1, self.root.moves.len());
-        let last_depth =
-            limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
+
         let mut lines = Vec::with_capacity(wanted + 1);
         let mut trend = Trend::default();
+        let granted = self.allowance;
         if goal.finish_first_iteration {
             self.allowance = u64::MAX;
         }
-        for depth in 1..=last_depth {
+        for depth in 1..=last_depth(limits) {
             self.root.depth = depth;
             for index in 0..wanted {
                 self.aspire(game.position(), &mut lines, index);
                 lines.truncate(wanted);
                 if self.stopped {
-                    // Lines that were pushed down are older, and were found to be no better.
-                    for index in 1..lines.len() {
-                        lines[index].value = lines[index].value.min(lines[index - 1].value);
-                    }
+                    rank_unfinished(&mut lines, index);
                     return lines;
                 }
             }
             if self.allowance == u64::MAX {
-                self.budget.charge(self.nodes);
-                self.allowance = self.nodes;
+                self.budget.charge(self.nodes.saturating_sub(granted));
+                self.allowance = self.nodes.max(granted);
             }
             lines.sort_by_key(|line| -line.value);
             report(self, &lines);
@@ -143,7 +155,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// Finds the line at `index` in a window around its last value, widened until it fits.
-    fn aspire(&mut self, position: &Position, lines: &mut Vec<RootLine>, index: usize) {
+    pub fn aspire(&mut self, position: &Position, lines: &mut Vec<RootLine>, index: usize) {
         self.root.close_heads_of(&lines[..index]);
         let (mut alpha, mut beta, mut width) =
             (-INFINITE, INFINITE, self.params.aspiration_window());

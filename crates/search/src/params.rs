@@ -105,19 +105,21 @@ params! {
     futility_base = 110, 0..=300;
     futility_per_depth = 95, 35..=200;
     futility_history = 8, 0..=24;
-    capture_futility_base = 200, 40..=450;
+    material_worth = 46, 24..=76;
+    capture_futility_base = 160, 40..=450;
     capture_futility_per_depth = 190, 60..=380;
     history_pruning_per_depth = 4000, 1000..=10000;
     quiet_exchange_per_depth_squared = 17, 5..=45;
     capture_exchange_per_depth = 85, 30..=180;
     capture_exchange_history = 16, 0..=48;
-    quiescence_futility = 170, 40..=380;
+    quiescence_futility = 140, 40..=380;
     quiescence_exchange = 35, 0..=140;
 
     singular_min_depth = 5, 3..=9;
     singular_margin_per_depth = 16, 5..=44;
     double_extension_margin = 16, 0..=70;
     triple_extension_margin = 100, 20..=260;
+    shallow_extension_margin = 120, 0..=400;
 
     reduction_base = 800, -200..=1800;
     reduction_growth = 430, 220..=680;
@@ -143,7 +145,9 @@ params! {
     malus_max = 1900, 700..=4200;
     continuation_rate = 64, 24..=130;
     fail_low_bonus = 40, 0..=120;
+    table_cutoff_bonus = 32, 0..=96;
     eval_swing_bonus = 6, 0..=18;
+    tempo = 40, 0..=120;
 
     order_victim = 16, 5..=36;
     order_check = 7000, 0..=18000;

@@ -50,7 +50,7 @@ impl Ordering<'_> {
         let piece = self.position.piece_at(mv.from()).unwrap_or(Piece::WhitePawn);
         let (role, moved) = (piece.role(), PieceTo::new(piece, mv.to()));
         let Self { params, threats, .. } = self;
-        let safe_check = threats.checks_from(role, mv.to()) & !threats.all.contains(mv.to());
+        let safe_check = threats.is_safe_check(self.position, mv);
         self.history.quiet(self.context, mv, moved)
             + i32::from(safe_check) * params.order_check()
             + i32::from(threats.is_en_prise(role, mv.from())) * params.order_escape()
@@ -120,6 +120,18 @@ impl Picker {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skip_quiets = true;
+    }
+
+    /// Drops the quiet moves still to come, except for checks. Call it after a quiet move.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self, position: &Position, threats: &Threats) {
+        let mut kept = self.put_off;
+        for index in self.put_off..self.moves.len() {
+            self.moves[kept] = self.moves[index];
+            let mv = Move::from_bits(self.moves[index] as u16).unwrap_or(Move::NULL);
+            kept += usize::from(threats.is_check(position, mv));
+        }
+        self.moves.truncate(kept);
     }
 
     #[inline(always)]

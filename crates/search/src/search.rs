@@ -6,7 +6,13 @@ use kibitzer_board::History;
 use kibitzer_eval::{AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher};
 use kibitzer_tt::{SizeError, Table};
 
-use crate::{budget::Budget, deepening::Goal, params::Params, time::Deadlines, worker::Worker};
+use crate::{
+    budget::{Budget, Closer},
+    deepening::Goal,
+    params::Params,
+    time::Deadlines,
+    worker::Worker,
+};
 
 const HELPER_STACK_BYTES: usize = 16 << 20;
 
@@ -99,6 +105,7 @@ impl<E: Evaluator> Search<E> {
         let budget = Arc::new(Budget::new(limits, deadlines));
         self.main.table.start_search();
         self.workers().for_each(|worker| worker.prepare(game, limits, &budget));
+        self.main.allowance = budget.first_grant();
         budget
     }
 }
@@ -172,7 +179,8 @@ impl<E: Evaluator + Send> Search<E> {
         let budget = self.prepare(goal.game, goal.limits);
         let Self { main, helpers, .. } = self;
         let mut lead = || {
-            let lines = main.deepen(goal, |worker, lines| {
+            let _closer = Closer(&budget);
+            main.deepen(goal, |worker, lines| {
                 if let Some(observer) = &mut observer {
                     let unspent = worker.allowance - worker.nodes;
                     let nodes = budget.granted().saturating_sub(unspent).max(worker.nodes);
@@ -181,9 +189,7 @@ impl<E: Evaluator + Send> Search<E> {
                         table_usage: worker.table.usage(),
                     });
                 }
-            });
-            budget.close();
-            lines
+            })
         };
         let mut lines = if helpers.is_empty() { lead() } else { with_helpers(helpers, goal, lead) };
         if lines.is_empty() {

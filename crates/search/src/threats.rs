@@ -1,11 +1,13 @@
 //! Which squares are dangerous for the side to move, and from which it gives check.
 
-use kibitzer_board::{Bitboard, Isa, Position, Role, Square, attacks};
+use kibitzer_board::{Bitboard, Isa, Move, Position, Role, Square, attacks};
 
 #[derive(Clone, Copy)]
 pub struct Threats {
     /// The squares that the opponent attacks.
     pub all: Bitboard,
+    /// Those of them that only the king attacks.
+    by_king_alone: Bitboard,
     /// For each role, the squares that a less valuable enemy piece attacks.
     by_lesser: [Bitboard; 6],
     /// For each role, the squares from which it would attack the enemy king.
@@ -16,6 +18,7 @@ impl Threats {
     /// For ordering captures, which does not look at threats.
     pub const NONE: Self = Self {
         all: Bitboard::EMPTY,
+        by_king_alone: Bitboard::EMPTY,
         by_lesser: [Bitboard::EMPTY; 6],
         checks: [Bitboard::EMPTY; 6],
     };
@@ -35,11 +38,12 @@ impl Threats {
             | attacks::knights(pieces.of(them, Role::Knight))
             | isa.slider_attacks(bishops, none, occupied);
         let rooks = minors | isa.slider_attacks(none, rooks, occupied);
-        let all = rooks | attacks::king(king) | isa.slider_attacks(queens, queens, occupied);
+        let queens = rooks | isa.slider_attacks(queens, queens, occupied);
         let (diagonal, straight) =
             (isa.bishop_attacks(king, occupied), isa.rook_attacks(king, occupied));
         Self {
-            all,
+            all: queens | attacks::king(king),
+            by_king_alone: attacks::king(king) & !queens,
             by_lesser: [none, pawns, pawns, minors, rooks, none],
             checks: [
                 attacks::pawn(them, king),
@@ -58,9 +62,23 @@ impl Threats {
         self.by_lesser[role.index()].contains(square)
     }
 
-    /// Whether a piece of this role gives check from this square. Discovered checks are not seen.
+    /// Whether the piece that moves gives check. Discovered checks are not seen.
     #[inline(always)]
-    pub fn checks_from(&self, role: Role, square: Square) -> bool {
-        self.checks[role.index()].contains(square)
+    pub fn is_check(&self, position: &Position, mv: Move) -> bool {
+        position
+            .piece_at(mv.from())
+            .is_some_and(|piece| self.checks[piece.role().index()].contains(mv.to()))
+    }
+
+    /// Whether the piece that moves gives check, and cannot be taken.
+    #[inline(always)]
+    pub fn is_safe_check(&self, position: &Position, mv: Move) -> bool {
+        let supported = || {
+            let friends = position.pieces().by_color(position.turn()) ^ mv.from();
+            (position.pieces().attackers(mv.to()) & friends).any()
+        };
+        self.is_check(position, mv)
+            && (!self.all.contains(mv.to())
+                || (self.by_king_alone.contains(mv.to()) && supported()))
     }
 }

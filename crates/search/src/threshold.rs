@@ -5,9 +5,9 @@ use kibitzer_eval::{Evaluator, Limits, Score};
 
 use crate::{
     Search,
-    deepening::Goal,
+    deepening::last_depth,
     node::{Kind, Query},
-    value::{MATE, MAX_DEPTH, PAWN},
+    value::{MATE, PAWN},
     worker::Worker,
 };
 
@@ -72,8 +72,7 @@ impl<E: Evaluator> Search<E> {
         }
         self.prepare(game, limits);
         let worker = &mut self.main;
-        let last_depth =
-            limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
+        let last_depth = last_depth(limits);
         match threshold {
             Threshold::AtLeast(score) => {
                 let bar = worker.units.lowest_value_for(score, position);
@@ -84,7 +83,7 @@ impl<E: Evaluator> Search<E> {
                 }
             }
             Threshold::WithinOfBest(margin) => {
-                worker.approach_best(game, margin, last_depth, &mut result)
+                worker.approach_best(position, margin, last_depth, &mut result)
             }
         }
         ThresholdResult { nodes: worker.nodes, ..result }
@@ -113,26 +112,27 @@ impl<E: Evaluator> Worker<E> {
 
     fn approach_best(
         &mut self,
-        game: &History,
+        position: &Position,
         margin: u32,
         last_depth: i32,
         result: &mut ThresholdResult,
     ) {
-        let position = game.position();
-        let limits = &Limits::depth((last_depth - ESTIMATE_SHORTFALL).max(1) as u32);
-        let lines = self.deepen(&Goal { game, limits, finish_first_iteration: true }, |_, _| {});
-        let below = |worker: &Self, value| match worker.units.report(value, position).0 {
+        let units = self.units;
+        let below = |value| match units.report(value, position).0 {
             Score::Cp(cp) => Score::Cp(cp.saturating_sub_unsigned(margin)),
             mate => mate,
         };
-        result.found = Some(lines[0].pv[0]);
-        (result.bar, result.moves_tried, result.depth) =
-            (below(self, lines[0].value), 1, lines[0].depth as u32);
-
-        let mut attempt = result.clone();
-        for depth in lines[0].depth + 1..=last_depth {
+        let mut estimate = Vec::new();
+        for depth in 1..=last_depth {
+            if depth == 1 || depth > ESTIMATE_SHORTFALL + 1 {
+                self.root.depth = (depth - ESTIMATE_SHORTFALL).max(1);
+                self.aspire(position, &mut estimate, 0);
+            }
+            let Some(best) = estimate.first().filter(|_| !self.stopped) else { return };
+            let mut attempt = ThresholdResult { bar: below(best.value), ..*result };
             for failures in 0.. {
-                let bar = self.units.lowest_value_for(attempt.bar, position);
+                attempt.found = Some(best.pv[0]);
+                let bar = units.lowest_value_for(attempt.bar, position);
                 let Some(at_most) = self.try_bar(position, bar, depth, &mut attempt) else {
                     return;
                 };
@@ -141,11 +141,10 @@ impl<E: Evaluator> Worker<E> {
                 }
                 // Ever larger steps keep a collapsing score from taking many rounds.
                 let step = (PAWN << failures.min(12)) / 32;
-                attempt.bar = below(self, at_most)
-                    .min(self.units.report((bar - step).max(1 - MATE), position).0);
-                attempt.found = result.found;
+                attempt.bar =
+                    below(at_most).min(units.report((bar - step).max(1 - MATE), position).0);
             }
-            *result = attempt.clone();
+            *result = attempt;
         }
     }
 }

@@ -54,6 +54,8 @@ impl Context {
 
 pub struct MoveHistory {
     quiets: Box<[i16; 1 << 15]>,
+    /// Coarse, so it learns first.
+    targets: [i16; PIECE_SQUARES],
     /// By victim; a plain promotion takes the king's place.
     captures: Box<[[i16; 6]; PIECE_SQUARES]>,
     /// A row for each earlier move. That of [`PieceTo::NONE`] stays zero.
@@ -66,6 +68,7 @@ impl MoveHistory {
     pub fn new() -> Self {
         Self {
             quiets: zeroed(0),
+            targets: [0; PIECE_SQUARES],
             captures: zeroed([0; 6]),
             continuations: zeroed([0; PIECE_SQUARES]),
             written: [false; PIECE_SQUARES],
@@ -74,6 +77,7 @@ impl MoveHistory {
 
     pub fn clear(&mut self) {
         self.quiets.fill(0);
+        self.targets.fill(0);
         self.captures.fill([0; 6]);
         for (row, written) in self.continuations.iter_mut().zip(&mut self.written) {
             if std::mem::take(written) {
@@ -87,7 +91,10 @@ impl MoveHistory {
         let after = |back: usize| {
             i32::from(self.continuations[context.earlier[back].index()][moved.index()])
         };
-        i32::from(self.quiets[context.quiet_index(mv)]) + after(0) + after(1) + after(2) / 2
+        i32::from(self.quiets[context.quiet_index(mv)])
+            + after(0)
+            + after(1)
+            + (after(2) + i32::from(self.targets[moved.index()])) / 2
     }
 
     #[inline(always)]
@@ -97,7 +104,8 @@ impl MoveHistory {
 
     /// Updates a quiet move's worth regardless of the moves before it.
     #[inline(always)]
-    pub fn update_quiet(&mut self, context: &Context, mv: Move, bonus: i32) {
+    pub fn update_quiet(&mut self, context: &Context, mv: Move, moved: PieceTo, bonus: i32) {
+        nudge(&mut self.targets[moved.index()], bonus);
         nudge(&mut self.quiets[context.quiet_index(mv)], bonus);
     }
 

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use kibitzer_board::{Isa, Move};
 use kibitzer_eval::Evaluator;
+use kibitzer_tt::Bound;
 
 use super::{Kind, Node, Query};
 use crate::{
@@ -25,7 +26,7 @@ impl<E: Evaluator> Worker<E> {
         mv: Move,
     ) -> ControlFlow<i32, i32> {
         if !self.may_be_singular(node, mv) {
-            return Continue(0);
+            return Continue(i32::from(self.hangs_on_one_move(node, mv)));
         }
         let bar = node.hit.value - self.params.singular_margin_per_depth() * node.depth / 16;
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
@@ -49,6 +50,18 @@ impl<E: Evaluator> Worker<E> {
         } else {
             Continue(0)
         }
+    }
+
+    /// Too shallow to test: the table's move beat beta in a position that looks bad without it.
+    #[inline(always)]
+    fn hangs_on_one_move(&self, node: &Node<'_>, mv: Move) -> bool {
+        Some(mv) == node.hit.mv
+            && node.depth < self.params.singular_min_depth()
+            && node.kind == Kind::Cut
+            && node.hit.bound == Bound::Lower
+            && !node.position.is_check()
+            && node.eval.corrected + self.params.shallow_extension_margin() <= node.alpha
+            && (node.ply as i32) < 2 * self.root.depth
     }
 
     #[inline(always)]

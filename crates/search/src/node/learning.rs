@@ -1,10 +1,10 @@
 //! When the histories are updated, and by how much.
 
-use kibitzer_board::Move;
+use kibitzer_board::{Bitboard, Move, Position};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
-use super::{Candidate, Node, Outcome};
+use super::{Candidate, Kind, Node, Outcome, Query, table::Hit};
 use crate::{
     history::PieceTo,
     picker::is_capture,
@@ -35,7 +35,7 @@ impl<E: Evaluator> Worker<E> {
             self.history.update_capture(moved, node.position.captured(mv), bonus);
         } else {
             let context = &self.frames.before(node.ply, 0).context;
-            self.history.update_quiet(context, mv, bonus);
+            self.history.update_quiet(context, mv, moved, bonus);
             self.history.update_continuations(
                 context,
                 moved,
@@ -67,11 +67,30 @@ impl<E: Evaluator> Worker<E> {
         if parent.quiet && node.excluded.is_none() {
             // The less it was expected, the more there is to learn.
             let surprise = i32::from(parent.moves_tried > 4)
-                + i32::from(node.kind != super::Kind::All)
+                + i32::from(node.kind != Kind::All)
                 + i32::from(value < node.eval.corrected - LARGEST_SWING / 2);
             let bonus = self.bonus(node.depth) * surprise * self.params.fail_low_bonus() / 64;
-            self.history.update_quiet(&parent.context, parent.mv, bonus);
+            self.history.update_quiet(&parent.context, parent.mv, parent.moved, bonus);
             self.history.update_continuations(&parent.context, parent.moved, bonus);
+        }
+    }
+
+    /// A cut-off from the table counts for a quiet move as a sequel to the moves before it.
+    #[inline(always)]
+    pub(super) fn learn_from_table_cutoff(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        hit: &Hit,
+    ) {
+        if let Some(mv) = hit.mv
+            && hit.value >= query.beta
+            && !is_capture(position, mv)
+        {
+            self.set_context(position, query.ply, Bitboard::EMPTY);
+            let bonus = self.bonus(query.depth) * self.params.table_cutoff_bonus() / 64;
+            let context = &self.frames.before(query.ply, 0).context;
+            self.history.update_continuations(context, PieceTo::of(position, mv), bonus);
         }
     }
 
@@ -96,10 +115,12 @@ impl<E: Evaluator> Worker<E> {
     pub(super) fn learn_from_eval_swing(&mut self, node: &Node<'_>) {
         let parent = self.frames.before(node.ply, 1);
         if parent.quiet && parent.eval != NO_EVAL {
-            let gain = (-node.eval.corrected - parent.eval).clamp(-LARGEST_SWING, LARGEST_SWING);
+            let gain = (self.params.tempo() - node.eval.corrected - parent.eval)
+                .clamp(-LARGEST_SWING, LARGEST_SWING);
             self.history.update_quiet(
                 &parent.context,
                 parent.mv,
+                parent.moved,
                 gain * self.params.eval_swing_bonus(),
             );
         }

@@ -15,7 +15,7 @@ mod table;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use kibitzer_board::{Isa, Move, Position};
+use kibitzer_board::{Bitboard, Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
@@ -24,7 +24,7 @@ use crate::{
     history::{Context, PieceTo},
     picker::{Ordering, Picker, is_capture},
     threats::Threats,
-    value::{DRAW, INFINITE, MAX_DEPTH, MAX_PLY, is_mate, mated_at},
+    value::{DRAW, INFINITE, MAX_DEPTH, MAX_EVAL, MAX_PLY, is_mate, mated_at},
     worker::Worker,
 };
 
@@ -140,8 +140,9 @@ impl<E: Evaluator> Worker<E> {
         let Query { kind, alpha, beta, depth, ply } = query;
         let excluded = self.frames.at(ply).excluded;
         let hit = self.probe(isa, position, ply);
-        if ply > 0 && excluded.is_none() {
-            hit.cutoff(position, &query)?;
+        if ply > 0 && excluded.is_none() && hit.answers(position, &query) {
+            self.learn_from_table_cutoff(position, &query, &hit);
+            return Break(hit.value);
         }
         let was_pv = kind == Kind::Pv || hit.was_pv;
         let eval = self.static_eval(position, ply, &hit, was_pv);
@@ -173,7 +174,7 @@ impl<E: Evaluator> Worker<E> {
         node.depth -= reductions::internal(&node);
 
         let threats = Threats::new(isa, position);
-        self.set_context(position, ply, &threats);
+        self.set_context(position, ply, threats.all);
         let outcome = self.search_moves(isa, &mut node, &threats)?;
         Continue(self.conclude(&node, &outcome))
     }
@@ -210,11 +211,10 @@ impl<E: Evaluator> Worker<E> {
     }
 
     #[inline(always)]
-    fn set_context(&mut self, position: &Position, ply: usize, threats: &Threats) {
+    fn set_context(&mut self, position: &Position, ply: usize, threatened: Bitboard) {
         let moved = |back| self.frames.before(ply, back).moved;
         let earlier = [moved(1), moved(2), moved(4)];
-        self.frames.at(ply).context =
-            Context { turn: position.turn(), threatened: threats.all, earlier };
+        self.frames.at(ply).context = Context { turn: position.turn(), threatened, earlier };
     }
 
     #[inline(always)]
@@ -267,6 +267,11 @@ impl<E: Evaluator> Worker<E> {
             match self.prune_move(isa, node, threats, &candidate, outcome.value) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
+                Verdict::QuietsFutile(at_most) => {
+                    outcome.value = outcome.value.max(at_most.min(MAX_EVAL));
+                    picker.skip_quiets_but_checks(position, threats);
+                    continue;
+                }
                 Verdict::SkipQuiets => {
                     picker.skip_quiets();
                     continue;

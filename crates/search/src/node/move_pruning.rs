@@ -1,6 +1,6 @@
 //! Moves that are not worth searching.
 
-use kibitzer_board::{Isa, Piece, Role};
+use kibitzer_board::{Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 
 use super::{Candidate, Node, node_pruning::has_pieces};
@@ -19,15 +19,17 @@ pub enum Verdict {
     Skip,
     /// Skip this move and the quiet moves after it.
     SkipQuiets,
-}
-
-/// A generous guess at what so many centipawns of material add to the evaluation.
-#[inline(always)]
-pub fn worth_of_material(centipawns: i32) -> i32 {
-    centipawns * 2
+    /// The same but for checks, because the others are worth at most this, which is not above alpha.
+    QuietsFutile(i32),
 }
 
 impl<E: Evaluator> Worker<E> {
+    /// A generous guess at what a capture adds to the evaluation.
+    #[inline(always)]
+    pub(super) fn worth_of_capture(&self, position: &Position, mv: Move) -> i32 {
+        material_gain(position, mv) * self.params.material_worth() / 16
+    }
+
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
@@ -41,8 +43,7 @@ impl<E: Evaluator> Worker<E> {
         if node.ply == 0 || is_loss(best_value) || !has_pieces(node.position) {
             return Verdict::Search;
         }
-        let role = node.position.piece_at(candidate.mv.from()).map_or(Role::Pawn, Piece::role);
-        let checks = threats.checks_from(role, candidate.mv.to());
+        let checks = threats.is_check(node.position, candidate.mv);
         // Looking for a shorter mate, it is the wild checks that matter.
         if checks && is_win(node.alpha) {
             return Verdict::Search;
@@ -65,7 +66,7 @@ impl<E: Evaluator> Worker<E> {
         checks: bool,
     ) -> Verdict {
         let params = &self.params;
-        if candidate.number > self.late_move_limit(node) {
+        if candidate.number > self.late_move_limit(node) && !is_win(node.alpha) {
             return Verdict::SkipQuiets;
         }
         if !checks && !node.position.is_check() {
@@ -73,7 +74,7 @@ impl<E: Evaluator> Worker<E> {
                 + params.futility_per_depth() * depth
                 + params.futility_history() * candidate.history / 1024;
             if depth <= FUTILITY_MAX_DEPTH && node.eval.corrected + hope <= node.alpha {
-                return Verdict::SkipQuiets;
+                return Verdict::QuietsFutile(node.eval.corrected + hope);
             }
             if depth <= HISTORY_PRUNING_MAX_DEPTH
                 && candidate.history < -params.history_pruning_per_depth() * node.depth
@@ -107,7 +108,7 @@ impl<E: Evaluator> Worker<E> {
         let params = &self.params;
         let hope = params.capture_futility_base()
             + params.capture_futility_per_depth() * depth
-            + worth_of_material(material_gain(node.position, candidate.mv));
+            + self.worth_of_capture(node.position, candidate.mv);
         if !checks
             && !node.position.is_check()
             && depth <= FUTILITY_MAX_DEPTH

@@ -10,7 +10,7 @@ use super::{Kind, Node, Query, table::Finding, temper};
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
     threats::Threats,
-    value::{DRAW, is_mate, is_win},
+    value::{DRAW, NO_EVAL, is_mate, is_win},
     worker::Worker,
 };
 
@@ -65,7 +65,9 @@ impl<E: Evaluator> Worker<E> {
     fn razor(&mut self, isa: impl Isa, node: &Node<'_>) -> ControlFlow<i32> {
         let margin = self.params.razor_base()
             + self.params.razor_per_depth_squared() * node.depth * node.depth;
-        if node.depth <= RAZOR_MAX_DEPTH && node.eval.estimate + margin < node.alpha {
+        // Material given up with check may be followed by a quiet mate, which quiescence would miss.
+        let attacking = self.frames.before(node.ply, 1).eval == NO_EVAL;
+        if node.depth <= RAZOR_MAX_DEPTH && !attacking && node.eval.estimate + margin < node.alpha {
             let value = self.quiesce(
                 isa,
                 node.position,

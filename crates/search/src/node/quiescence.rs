@@ -2,21 +2,20 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use kibitzer_board::{Isa, Move, Position, Role};
+use kibitzer_board::{Isa, Move, Piece, Position, Role, attacks};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
 use super::{
     Kind, Query,
     evaluation::StaticEval,
-    move_pruning::worth_of_material,
     table::{Finding, Hit},
     temper,
 };
 use crate::{
-    picker::{EXCHANGE_VALUES, Picker, is_capture, material_gain},
+    picker::{EXCHANGE_VALUES, Picker, is_capture},
     threats::Threats,
-    value::{DRAW, is_loss, mated_at},
+    value::{DRAW, INFINITE, MAX_EVAL, is_loss, mated_at},
     worker::Worker,
 };
 
@@ -44,7 +43,9 @@ impl<E: Evaluator> Worker<E> {
     ) -> ControlFlow<i32, i32> {
         self.apply_rules(isa, position, &mut query)?;
         let hit = self.probe(isa, position, query.ply);
-        hit.cutoff(position, &query)?;
+        if hit.answers(position, &query) {
+            return Break(hit.value);
+        }
         let eval = self.static_eval(position, query.ply, &hit, hit.was_pv);
         if eval.estimate >= query.beta {
             return Break(temper(eval.estimate, query.beta, 1));
@@ -76,7 +77,7 @@ impl<E: Evaluator> Worker<E> {
             Picker::new(hit.mv.filter(|&mv| position.is_check() || is_capture(position, mv)));
         picker.keep_captures_together();
         if position.is_check() {
-            self.set_context(position, ply, &Threats::NONE);
+            self.set_context(position, ply, position.king(position.turn()).into());
         }
         let mut searched = 0;
         loop {
@@ -88,8 +89,10 @@ impl<E: Evaluator> Worker<E> {
             };
             self.table.prefetch(position.likely_key_after(mv));
             if !is_loss(best_value)
-                && self.is_idle(isa, position, mv, &query, eval.corrected, searched)
+                && let Some(at_most) =
+                    self.dismiss(isa, position, mv, &query, eval.corrected, searched)
             {
+                best_value = best_value.max(at_most.min(MAX_EVAL));
                 continue;
             }
             if !self.may_continue() {
@@ -116,9 +119,9 @@ impl<E: Evaluator> Worker<E> {
         Continue((best, best_value))
     }
 
-    /// Whether a capture is too late, too small or too costly to raise alpha.
+    /// If a capture is too late, too small or too costly to raise alpha, the most it may be worth.
     #[inline(always)]
-    fn is_idle(
+    fn dismiss(
         &self,
         isa: impl Isa,
         position: &Position,
@@ -126,22 +129,38 @@ impl<E: Evaluator> Worker<E> {
         query: &Query,
         eval: i32,
         searched: i32,
-    ) -> bool {
-        let mut needed = -self.params.quiescence_exchange();
+    ) -> Option<i32> {
+        let (mut needed, mut at_most) = (-self.params.quiescence_exchange(), -INFINITE);
         let last = self.frames.before(query.ply, 1);
         let recapture = !last.quiet && last.mv.to() == mv.to();
-        if !recapture && mv.promotion() != Some(Role::Queen) {
+        if !recapture && mv.promotion() != Some(Role::Queen) && !gives_check(isa, position, mv) {
             if searched >= MOST_MOVES || mv.promotion().is_some() {
-                return true;
+                return Some(-INFINITE);
             }
             let hope = eval + self.params.quiescence_futility();
             if !position.is_check() && hope <= query.alpha {
-                if hope + worth_of_material(material_gain(position, mv)) <= query.alpha {
-                    return true;
+                let with_victim = hope + self.worth_of_capture(position, mv);
+                if with_victim <= query.alpha {
+                    return Some(with_victim);
                 }
-                needed = 1;
+                (needed, at_most) = (1, hope);
             }
         }
-        !position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed)
+        (!position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed)).then_some(at_most)
     }
+}
+
+/// Whether the piece that moves gives check. Discovered checks are not seen.
+#[inline(always)]
+fn gives_check(isa: impl Isa, position: &Position, mv: Move) -> bool {
+    let (us, to, occupied) = (position.turn(), mv.to(), position.pieces().occupied());
+    let attacked = match position.piece_at(mv.from()).map(Piece::role) {
+        Some(Role::Pawn) => attacks::pawn(us, to),
+        Some(Role::Knight) => attacks::knight(to),
+        Some(Role::Bishop) => isa.bishop_attacks(to, occupied),
+        Some(Role::Rook) => isa.rook_attacks(to, occupied),
+        Some(Role::Queen) => isa.queen_attacks(to, occupied),
+        Some(Role::King) | None => return false,
+    };
+    attacked.contains(position.king(!us))
 }

@@ -1,7 +1,5 @@
 //! Reading and writing the transposition table.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use kibitzer_board::{Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::{Bound, Entry};
@@ -40,14 +38,13 @@ impl Hit {
         if self.value >= threshold { self.bound.at_least() } else { self.bound.at_most() }
     }
 
-    /// Ends the node if the stored search answers the query.
+    /// Whether the stored search makes a new one needless.
     #[inline(always)]
-    pub fn cutoff(&self, position: &Position, query: &Query) -> ControlFlow<i32> {
-        let answers = query.kind != Kind::Pv
+    pub fn answers(&self, position: &Position, query: &Query) -> bool {
+        query.kind != Kind::Pv
             && self.depth >= query.depth
             && self.decides(query.beta)
-            && position.halfmove_clock() < TRUSTED_CLOCK;
-        if answers { Break(self.value) } else { Continue(()) }
+            && position.halfmove_clock() < TRUSTED_CLOCK
     }
 }
 

@@ -67,8 +67,7 @@ fn time_does_not_count_while_pondering() {
 
 #[test]
 fn a_mate_limit_ends_the_search_at_the_mate() {
-    let mut limits = Limits::none();
-    limits.mate = Some(2);
+    let limits = Limits::none().with_mate(2);
     assert_eq!(
         search().run(&game("7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", ""), &limits).score(),
         Score::Mating(2)
@@ -81,4 +80,22 @@ fn only_the_given_moves_are_searched() {
     let wanted = ["a2a3", "f4b8"].map(|text| game.position().parse_uci(text).unwrap());
     let result = search().run(&game, &Limits::depth(6).with_search_moves(wanted).with_multipv(5));
     assert_eq!(result.lines().map(|line| line.pv[0]).collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn helpers_cannot_take_the_nodes_that_the_main_thread_needs() {
+    let mut search = search();
+    search.set_threads(8);
+    let game = game("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - 4 4", "");
+    for limits in [Limits::nodes(600), Limits::time(Duration::ZERO)].iter().cycle().take(20) {
+        assert_eq!(search.run(&game, limits).score(), Score::Mating(1));
+    }
+}
+
+#[test]
+#[should_panic(expected = "observer failed")]
+fn a_panic_ends_the_helpers_too() {
+    let mut search = search();
+    search.set_threads(2);
+    search.run_observed(&game(MIDDLEGAME, ""), &Limits::none(), |_| panic!("observer failed"));
 }

@@ -38,12 +38,22 @@ fn every_line_of_whole_games_is_sound() {
             let nodes = [300, 2000][game.moves().len() % 2] + 37 * round as u64;
             let result = search.run(&game, &Limits::nodes(nodes).with_multipv(1 + round / 9));
             check_line(&game, &result.best);
+            result
+                .lines()
+                .filter(|line| line.score > Score::DRAW)
+                .for_each(|line| check_line(&game, line));
             assert!(result.lines().is_sorted_by(|a, b| a.score >= b.score));
             mates += usize::from(result.score().centipawns().is_none());
             game.play(result.best_move().unwrap()).unwrap();
         }
     }
     assert!(mates > 10);
+}
+
+#[test]
+fn a_short_search_sees_a_queen_sacrifice_with_a_quiet_mate() {
+    let opera = game("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16", "");
+    assert_eq!(search().run(&opera, &Limits::nodes(5000)).score(), Score::Mating(2));
 }
 
 #[test]

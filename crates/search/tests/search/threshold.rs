@@ -61,6 +61,9 @@ fn some_move_is_near_the_best_even_when_all_lose() {
 
 #[test]
 fn a_node_limit_gives_the_answer_of_the_last_whole_depth() {
-    let result = find(MIDDLEGAME, Threshold::AtLeast(Score::Cp(-20)), Limits::nodes(3000));
-    assert!(result.found.is_some() && result.nodes == 3000 && result.depth > 3);
+    let full = search().run(&game(MIDDLEGAME, ""), &Limits::nodes(10_000));
+    for threshold in [Threshold::AtLeast(Score::Cp(-50)), Threshold::WithinOfBest(50)] {
+        let result = find(MIDDLEGAME, threshold, Limits::nodes(10_000));
+        assert!(result.found.is_some() && result.nodes == 10_000 && result.depth > full.depth);
+    }
 }
