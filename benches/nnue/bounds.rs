@@ -54,20 +54,22 @@ fn update_against_reading(random: &mut Rng, rows: u32) {
 }
 
 /// The same layer twice, but for four planted weights that make the check at load fail.
-fn double_product(random: &mut Rng) {
-    let mut weights: Vec<i8> = (0..16 * 1024).map(|_| random.i8(-60..=60)).collect();
-    let passing = Dense::new(Backend::auto(), &[0; 16], &weights);
+fn double_product(random: &mut Rng, inputs: usize, outputs: usize) {
+    let mut weights: Vec<i8> = (0..outputs * inputs).map(|_| random.i8(-60..=60)).collect();
+    let passing = Dense::new(Backend::auto(), &vec![0; outputs], &weights);
     weights[..8].copy_from_slice(&[127, 127, 0, 0, 127, 127, 0, 0]);
-    let failing = Dense::new(Backend::auto(), &[0; 16], &weights);
+    let failing = Dense::new(Backend::auto(), &vec![0; outputs], &weights);
     // One input in six is active, as in the network of Stockfish 15.1.
     let input: Vec<u8> =
-        (0..1024).map(|_| if random.u8(..6) == 0 { random.u8(1..128) } else { 0 }).collect();
+        (0..inputs).map(|_| if random.u8(..6) == 0 { random.u8(1..128) } else { 0 }).collect();
     let time = |layer: &Dense| {
-        seconds(|| (0..2000).for_each(|_| layer.forward_sparse(&input, black_box(&mut [0; 16]))))
+        seconds(|| {
+            (0..2000).for_each(|_| layer.forward_sparse(&input, black_box(&mut [0; 32][..outputs])))
+        })
     };
     let [_, _, ratio] = medians(201, || (time(&passing), time(&failing)));
     println!(
-        "sparse 1024->16 on {}: {ratio:.2} times as fast when the check passes",
+        "sparse {inputs}->{outputs} on {}: {ratio:.2} times as fast when the check passes",
         Backend::auto()
     );
 }
@@ -77,5 +79,6 @@ fn main() {
     for rows in [100, 1400, 22528] {
         update_against_reading(&mut random, rows);
     }
-    double_product(&mut random);
+    double_product(&mut random, 512, 32);
+    double_product(&mut random, 1024, 16);
 }

@@ -129,10 +129,12 @@ impl Model {
         }
     }
 
-    /// The start of a row is enough: the processor follows on by itself.
+    /// Asks for the first cache lines of a row only: fetching all of it at once is slower.
     #[inline(always)]
     fn prefetch_row<T>(&self, table: &[T], psqt: &[Psqt], row: u32) {
-        prefetch(table, row as usize * self.width);
+        for line in 0..4 {
+            prefetch(table, row as usize * self.width + line * 64 / size_of::<T>());
+        }
         prefetch(psqt, row as usize);
     }
 

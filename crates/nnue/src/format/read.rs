@@ -1,6 +1,7 @@
 //! From bytes to plain weights.
 
 use std::io::Read;
+use std::ops::Range;
 
 use super::header::Header;
 use super::leb128::{self, Fault, MAGIC};
@@ -178,11 +179,13 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// HM-1024b and c share their header and size. Only c uses columns 15 to 29 of the second layer.
+/// `HmB` and `HmC` share their header and size, but `HmB` leaves columns 15 to 29 of the second
+/// layer empty. If the columns before those are empty too, the two compute the same.
 fn older_twin(network: &Builder) -> Option<Layout> {
-    let layout = network.layout;
-    let mut rows = network.stacks.iter().flat_map(|stack| stack[1].weights.chunks(32));
-    let older = (layout.family(), layout.width()) == (Family::HmC, 1024)
-        && rows.all(|row| row[15..30].iter().all(|&weight| weight == 0));
-    Layout::new(Family::HmB, layout.width()).ok().filter(|_| older)
+    let uses = |columns: Range<usize>| {
+        let mut rows = network.stacks.iter().flat_map(|stack| stack[1].weights.chunks(32));
+        rows.any(|row| row[columns.clone()].iter().any(|&weight| weight != 0))
+    };
+    let older = network.layout.family() == Family::HmC && uses(0..15) && !uses(15..30);
+    Layout::new(Family::HmB, network.layout.width()).ok().filter(|_| older)
 }

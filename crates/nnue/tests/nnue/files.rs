@@ -64,9 +64,11 @@ fn a_flat_file_refuses_what_it_cannot_hold() {
 }
 
 #[test]
-fn the_twins_of_width_1024_are_told_apart_unless_the_caller_knows_better() {
-    let [b, c]: [Layout; 2] = ["HM-1024b", "HM-1024c"].map(|name| name.parse().unwrap());
-    let mut file = bytes(&Builder::new(b).build());
+fn the_twin_layouts_are_told_apart_unless_the_caller_knows_better() {
+    let [b, c]: [Layout; 2] = ["HM-8b", "HM-8c"].map(|name| name.parse().unwrap());
+    let mut weights = Builder::new(b);
+    weights.layer(0, 1).weights[0] = 1;
+    let mut file = bytes(&weights.build());
     assert_eq!(Network::from_bytes(&file).unwrap().layout(), b);
     assert_eq!(Loader::new().layout(c).from_bytes(&file).unwrap().layout(), c);
     // Column 29 of the last row of the last stack's second layer.

@@ -1,7 +1,7 @@
 //! Accumulator updates. Each sum is read once and written once, however many rows there are.
 
-use crate::Rows;
 use crate::vector::Vector;
+use crate::{Rows, prefetch};
 
 /// A table element that widens to a 16-bit lane.
 trait Weight: Copy + Into<i16> {
@@ -162,16 +162,30 @@ unsafe fn apply<V: Vector, T: Weight, const R: usize>(
     // SAFETY: the caller has checked the rows and the tile.
     unsafe {
         for &index in rows.add {
-            let row = rows.table.as_ptr().add(index as usize * width + start);
+            let row = tile_of_row(rows.table, index, width, start, R * lanes);
             for (i, sum) in tile.iter_mut().enumerate() {
                 *sum = sum.add16(T::load(row.add(i * lanes)));
             }
         }
         for &index in rows.sub {
-            let row = rows.table.as_ptr().add(index as usize * width + start);
+            let row = tile_of_row(rows.table, index, width, start, R * lanes);
             for (i, sum) in tile.iter_mut().enumerate() {
                 *sum = sum.sub16(T::load(row.add(i * lanes)));
             }
         }
     }
+}
+
+/// Where `len` elements of a row start. An 8-bit row is over before the processor has noticed
+/// that it is being read, so what comes later in it is asked for here.
+#[inline(always)]
+fn tile_of_row<T>(table: &[T], index: u32, width: usize, start: usize, len: usize) -> *const T {
+    const AHEAD: usize = 256;
+    let at = index as usize * width + start;
+    if size_of::<T>() == 1 && start + AHEAD < width {
+        for line in 0..len / 64 {
+            prefetch(table, at + AHEAD + 64 * line);
+        }
+    }
+    table.as_ptr().wrapping_add(at)
 }
