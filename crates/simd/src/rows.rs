@@ -35,7 +35,7 @@ impl<'a, T> Rows<'a, T> {
 }
 
 impl Backend {
-    /// Sets `target` to `source` plus and minus rows of a 16-bit and an 8-bit table, in one pass.
+    /// Sets `target` to `source` plus and minus rows of a 16-bit and an 8-bit table.
     ///
     /// # Panics
     /// If the accumulators differ in length, or a row lies outside its table.

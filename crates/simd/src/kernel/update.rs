@@ -1,4 +1,4 @@
-//! Accumulator updates. Each sum is read once and written once, however many rows there are.
+//! Accumulator updates: sums stay in registers while several rows go by.
 
 use crate::vector::Vector;
 use crate::{Rows, prefetch};
@@ -43,18 +43,16 @@ pub(crate) unsafe fn update<V: Vector>(
     let width = target.len();
     assert!(source.is_none_or(|source| source.len() == width), "accumulator length");
     let target = target.as_mut_ptr();
-    let sums = Sums { target, source: source.map_or(target.cast_const(), <[i16]>::as_ptr), width };
+    let wide = &mut { *wide };
+    let mut sums =
+        Sums { target, source: source.map_or(target.cast_const(), <[i16]>::as_ptr), width };
 
     // SAFETY: both accumulators have `width` sums, and `Rows::row` checks each row that is used.
     unsafe {
-        if narrow.is_empty() && width.is_multiple_of(2 * V::BYTES) {
-            match (wide.add, wide.sub) {
-                (&[], &[]) => return stream::<V, 0, 0>(sums, wide, [], []),
-                (&[a], &[b]) => return stream::<V, 1, 1>(sums, wide, [a], [b]),
-                (&[a], &[b, c]) => return stream::<V, 1, 2>(sums, wide, [a], [b, c]),
-                (&[a, b], &[c]) => return stream::<V, 2, 1>(sums, wide, [a, b], [c]),
-                (&[a, b], &[c, d]) => return stream::<V, 2, 2>(sums, wide, [a, b], [c, d]),
-                _ => {}
+        if width.is_multiple_of(2 * V::BYTES) {
+            stream_groups::<V>(&mut sums, wide);
+            if narrow.is_empty() && stream_few::<V>(sums, wide) {
+                return;
             }
         }
         check(wide, width);
@@ -88,7 +86,45 @@ fn column<T: Weight>(rows: &Rows<T>, width: usize, i: usize) -> i16 {
     total(rows.add).wrapping_sub(total(rows.sub))
 }
 
-/// The commonest updates, with no loop over rows. The width is a multiple of four vectors.
+/// Applies a long list of long rows four at a time, and leaves the rest in `rows` and the result
+/// so far as the source. The processor prefetches a few rows well, and dozens at once badly.
+#[inline(always)]
+unsafe fn stream_groups<V: Vector>(sums: &mut Sums, rows: &mut Rows<i16>) {
+    while rows.add.len() + rows.sub.len() > 4 && sums.width >= 512 {
+        // SAFETY: the contract is that of `stream`.
+        unsafe {
+            if let Some((&group, rest)) = rows.add.split_first_chunk() {
+                stream::<V, 4, 0>(*sums, rows, group, []);
+                rows.add = rest;
+            } else if let Some((&group, rest)) = rows.sub.split_first_chunk() {
+                stream::<V, 0, 4>(*sums, rows, [], group);
+                rows.sub = rest;
+            } else {
+                break;
+            }
+        }
+        sums.source = sums.target;
+    }
+}
+
+/// Applies `rows` and returns true if their numbers are among the commonest.
+#[inline(always)]
+unsafe fn stream_few<V: Vector>(sums: Sums, rows: &Rows<i16>) -> bool {
+    // SAFETY: the contract is that of `stream`.
+    unsafe {
+        match (rows.add, rows.sub) {
+            (&[], &[]) => stream::<V, 0, 0>(sums, rows, [], []),
+            (&[a], &[b]) => stream::<V, 1, 1>(sums, rows, [a], [b]),
+            (&[a], &[b, c]) => stream::<V, 1, 2>(sums, rows, [a], [b, c]),
+            (&[a, b], &[c]) => stream::<V, 2, 1>(sums, rows, [a, b], [c]),
+            (&[a, b], &[c, d]) => stream::<V, 2, 2>(sums, rows, [a, b], [c, d]),
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// An update with no loop over rows. The width must be a multiple of four vectors.
 #[inline(always)]
 unsafe fn stream<V: Vector, const ADD: usize, const SUB: usize>(
     sums: Sums,
