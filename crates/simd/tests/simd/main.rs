@@ -4,5 +4,7 @@
 
 mod cases;
 mod choice;
+#[cfg(panic = "unwind")]
+mod guards;
 mod layers;
 mod sums;
