@@ -94,7 +94,9 @@ pub struct Goal<'a> {
 }
 
 pub fn last_depth(limits: &Limits) -> i32 {
-    limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32)
+    // There is no mate in 0 to wait for.
+    let depth = if limits.mate == Some(0) { Some(0) } else { limits.depth };
+    depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32)
 }
 
 /// Orders the lines of an iteration that was cut short at `reached`. Those after that one are

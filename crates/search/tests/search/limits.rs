@@ -29,6 +29,7 @@ fn limits_of_nothing_still_give_a_move() {
     stopped.stop();
     for limits in [
         Limits::depth(0),
+        Limits::none().with_mate(0),
         Limits::time(Duration::ZERO),
         Limits::clock(Clock::default()),
         Limits::none().with_stop(&stopped),
