@@ -1,6 +1,6 @@
 use std::io::{self, BufRead, Read, Write};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow};
 use kibitzer::{Position, board::Epd, eval::Evaluator};
 
 use crate::{
@@ -65,18 +65,18 @@ fn describe_lines(
             .take(LONGEST_LINE)
             .read_until(b'\n', &mut bytes)
             .context("standard input")?;
-        ensure!(
-            (length as u64) < LONGEST_LINE,
-            "standard input, line {number}: too long for a FEN"
-        );
         if length == 0 {
             break;
         }
         let line = String::from_utf8_lossy(&bytes);
         let text = line.trim_start_matches('\u{feff}').trim();
-        match parse(text) {
+        let is_whole = (length as u64) < LONGEST_LINE || bytes.ends_with(b"\n");
+        if !is_whole {
+            input.skip_until(b'\n').context("standard input")?;
+        }
+        match if is_whole { parse(text) } else { Err(anyhow!("too long for a FEN")) } {
             Ok(position) => writeln!(out, "{}", describe(&position))?,
-            Err(_) if text.is_empty() => {}
+            Err(_) if text.is_empty() => writeln!(out)?,
             Err(error) => {
                 // Keeps later answers on the lines of their questions.
                 writeln!(out, "error")?;

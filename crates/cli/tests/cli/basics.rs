@@ -32,8 +32,9 @@ fn wrong_usage_exits_with_two() {
 #[test]
 fn eval_answers_each_line_and_names_the_bad_ones() {
     let alone = run(&["eval", START], "").stdout;
-    let ran = run(&["eval"], &format!("\u{feff}{START}\r\nnonsense\n{START}\n\n"));
-    assert_eq!((ran.status, ran.stdout), (1, format!("{alone}error\n{alone}")));
+    let ran =
+        run(&["eval"], &format!("\u{feff}{START}\r\nnonsense\n\n{}\n{START}", "x".repeat(100_000)));
+    assert_eq!((ran.status, ran.stdout), (1, format!("{alone}error\n\nerror\n{alone}")));
     assert!(ran.stderr.contains("line 2: \"nonsense\""), "{}", ran.stderr);
 }
 
