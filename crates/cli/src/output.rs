@@ -23,15 +23,7 @@ impl Output {
     ) -> anyhow::Result<Self> {
         let path = path.unwrap_or(Path::new("-"));
         let name = describe(path, "standard output");
-        if let Some(target) = identify(path, Handle::stdout) {
-            for input in inputs {
-                ensure!(
-                    identify(input, Handle::stdin).as_ref() != Some(&target),
-                    "cannot write to {name}: it is the same file as the input ({})",
-                    describe(input, "standard input")
-                );
-            }
-        }
+        refuse_to_overwrite(path, inputs)?;
         let sink: Box<dyn Write> = if is_standard_stream(path) {
             Box::new(io::stdout())
         } else {
@@ -45,6 +37,23 @@ impl Output {
         let written = self.sink.write_all(text.as_bytes()).and_then(|()| self.sink.flush());
         written.with_context(|| format!("cannot write to {}", self.name))
     }
+}
+
+/// Fails if `path` leads to the same file as one of `inputs`.
+pub fn refuse_to_overwrite<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> anyhow::Result<()> {
+    let Some(target) = identify(path, Handle::stdout) else { return Ok(()) };
+    for input in inputs {
+        ensure!(
+            identify(input, Handle::stdin).as_ref() != Some(&target),
+            "cannot write to {}: it is the same file as the input ({})",
+            describe(path, "standard output"),
+            describe(input, "standard input")
+        );
+    }
+    Ok(())
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {

@@ -30,6 +30,6 @@ pub use classical::Classical;
 pub use evaluator::Evaluator;
 pub use limits::{Clock, Limits};
 pub use result::{Line, SearchResult};
-pub use scale::{Progress, Scale, WinModel};
+pub use scale::{Phase, Progress, Scale, WinModel};
 pub use score::{Score, Wdl};
 pub use stop::StopHandle;

@@ -1,6 +1,6 @@
 //! What an evaluator's numbers mean.
 
-use kibitzer_board::{PieceValues, Position, Role};
+use kibitzer_board::{PieceValues, Pieces, Position, Role};
 
 use crate::{Score, Wdl};
 
@@ -51,32 +51,47 @@ pub enum Progress {
     Material,
 }
 
+/// All that a [`Scale`] needs to know of a position. Any `&Position` converts to one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phase {
+    ply: u32,
+    material: i32,
+}
+
+impl Phase {
+    /// The phase with these pieces, so many plies after the start of the game.
+    pub fn new(pieces: &Pieces, game_ply: u32) -> Self {
+        let worth = |role| pieces.by_role(role).count() as i32 * PieceValues::CLASSIC.of(role);
+        Self { ply: game_ply, material: Role::ALL.into_iter().map(worth).sum::<i32>() / 100 }
+    }
+}
+
+impl From<&Position> for Phase {
+    fn from(position: &Position) -> Self {
+        Self::new(position.pieces(), position.game_ply())
+    }
+}
+
 impl Progress {
-    fn of(self, position: &Position) -> f64 {
+    fn of(self, phase: Phase) -> f64 {
         match self {
-            Self::Ply => f64::from(position.game_ply().min(240)) / 64.0,
-            Self::MoveNumber => f64::from(position.fullmove_number().clamp(8, 120)) / 32.0,
-            Self::Material => {
-                let worth = |role| {
-                    position.pieces().by_role(role).count() as i32 * PieceValues::CLASSIC.of(role)
-                };
-                let pawns = Role::ALL.into_iter().map(worth).sum::<i32>() / 100;
-                f64::from(pawns.clamp(17, 78)) / 58.0
-            }
+            Self::Ply => f64::from(phase.ply.min(240)) / 64.0,
+            Self::MoveNumber => f64::from((phase.ply / 2 + 1).clamp(8, 120)) / 32.0,
+            Self::Material => f64::from(phase.material.clamp(17, 78)) / 58.0,
         }
     }
 }
 
 impl WinModel {
     /// The midpoint and the spread in a position.
-    fn shape(&self, position: &Position) -> (f64, f64) {
-        let progress = self.progress.of(position);
+    fn shape(&self, phase: Phase) -> (f64, f64) {
+        let progress = self.progress.of(phase);
         let at = |cubic: [f64; 4]| cubic.into_iter().fold(0.0, |sum, next| sum * progress + next);
         (at(self.midpoint), at(self.spread))
     }
 
-    fn wdl(&self, value: f64, position: &Position) -> Wdl {
-        let (midpoint, spread) = self.shape(position);
+    fn wdl(&self, value: f64, phase: Phase) -> Wdl {
+        let (midpoint, spread) = self.shape(phase);
         let input = (value * self.input_factor).min(self.input_limit).max(-self.input_limit);
         let per_mille = |x: f64| (0.5 + 1000.0 / (1.0 + libm::exp((midpoint - x) / spread))) as u16;
         let win = per_mille(input);
@@ -122,29 +137,28 @@ impl Scale {
         self.units_per_pawn
     }
 
-    fn pawn(&self, position: &Position) -> f64 {
-        if self.pawn_is_midpoint {
-            self.model.shape(position).0
-        } else {
-            self.units_per_pawn.into()
-        }
+    fn pawn(&self, phase: Phase) -> f64 {
+        if self.pawn_is_midpoint { self.model.shape(phase).0 } else { self.units_per_pawn.into() }
     }
 
     /// A value in centipawns.
-    pub fn centipawns(&self, value: i32, position: &Position) -> i32 {
-        let exact = 100.0 * f64::from(value) / self.pawn(position);
+    pub fn centipawns(&self, value: i32, phase: impl Into<Phase>) -> i32 {
+        let phase = phase.into();
+        let exact = 100.0 * f64::from(value) / self.pawn(phase);
         (if self.pawn_is_midpoint { exact.round() } else { exact }) as i32
     }
 
     /// The chances that a value stands for.
-    pub fn wdl(&self, value: i32, position: &Position) -> Wdl {
-        self.model.wdl(value.into(), position)
+    pub fn wdl(&self, value: i32, phase: impl Into<Phase>) -> Wdl {
+        let phase = phase.into();
+        self.model.wdl(value.into(), phase)
     }
 
     /// The chances that a score stands for, such as one from an outside engine.
-    pub fn wdl_of_score(&self, score: Score, position: &Position) -> Wdl {
+    pub fn wdl_of_score(&self, score: Score, phase: impl Into<Phase>) -> Wdl {
+        let phase = phase.into();
         match score {
-            Score::Cp(cp) => self.model.wdl(f64::from(cp) * self.pawn(position) / 100.0, position),
+            Score::Cp(cp) => self.model.wdl(f64::from(cp) * self.pawn(phase) / 100.0, phase),
             Score::Mating(_) => Wdl::WIN,
             Score::Mated(_) => Wdl::LOSS,
         }

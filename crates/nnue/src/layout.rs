@@ -24,6 +24,19 @@ impl Quantisation {
 }
 
 /// A layout without its width.
+///
+/// # Rows of piece features
+///
+/// Each side sees the board for itself. For a piece, `t` is its role from 0 (pawn) to 5 (king), and
+/// `c` is 0 if it is that side's and 1 if not. Its plane `p` is `2t + c`, but 10 for both kings. Its
+/// square `s` and that side's king `k` count from a1 = 0, after an XOR with the flip.
+///
+/// | Family | Flip for White, for Black | Row |
+/// |---|---|---|
+/// | `Kp` (kings have no row) | 0, 63 | `641k + 1 + 64p + s` |
+/// | `Ka` | 0, 56 | `704k + 64p + s` |
+/// | `HmA` to `T19` | 0, 56; and 7 more if the king is on files a to d | `704(4(7 − k / 8) + 7 − k % 8) + 64p + s` |
+/// | `Bullet`, `Flat773` | 0, 56 | `384c + 64t + s` |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Family {

@@ -1,6 +1,7 @@
 //! All that a network needs to know of a position, whichever crate's board it came from.
 
 use kibitzer_board::{Bitboard, Color, Pieces, Position, Role, Square};
+use kibitzer_eval::Phase;
 
 /// Eight bitboards, the side to move and the castling rights, checked to be fit for any network.
 ///
@@ -77,6 +78,11 @@ impl Snapshot {
     /// The side to move.
     pub fn turn(&self) -> Color {
         self.turn
+    }
+
+    /// What a [`Scale`](crate::Scale) needs for centipawns and win/draw/loss, given the plies played.
+    pub fn phase(&self, game_ply: u32) -> Phase {
+        Phase::new(&self.pieces, game_ply)
     }
 
     #[inline(always)]

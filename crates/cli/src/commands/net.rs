@@ -1,5 +1,5 @@
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
@@ -8,7 +8,10 @@ use anyhow::Context;
 use kibitzer::nnue::{Backend, Compression, Layout, Loader, Network};
 use sha2::{Digest, Sha256};
 
-use crate::outcome::Outcome;
+use crate::{
+    outcome::Outcome,
+    output::{self, is_standard_stream, refuse_to_overwrite},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,21 +82,20 @@ impl Args {
                     Some(Form::Leb128) => export.compression(Compression::Leb128),
                     None => export,
                 };
-                let mut bytes = Vec::new();
-                export.write(&mut bytes)?;
-                save(&output, &bytes).with_context(|| output.display().to_string())?;
+                if is_standard_stream(&output) {
+                    refuse_to_overwrite(&output, [&*input])?;
+                    export.write(io::stdout().lock()).context("standard output")?;
+                } else {
+                    export.save(&output).with_context(|| output.display().to_string())?;
+                }
             }
         }
         Ok(Outcome::Done)
     }
 }
 
-fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
 fn name(input: &Path) -> String {
-    if is_standard_stream(input) { "standard input".into() } else { input.display().to_string() }
+    output::describe(input, "standard input")
 }
 
 fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
@@ -101,22 +103,6 @@ fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).with_context(|| name(path))?))
-}
-
-/// An existing file may be the input, so it is only replaced by a finished one.
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if is_standard_stream(path) {
-        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
-    }
-    if !path.is_file() {
-        return fs::write(path, bytes);
-    }
-    let path = path.canonicalize()?;
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.write_all(bytes)?;
-    draft.as_file().set_permissions(path.metadata()?.permissions())?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 /// Hashes and counts what passes, so that a pipe is read once.

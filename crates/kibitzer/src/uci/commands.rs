@@ -1,10 +1,6 @@
 //! `eval`, `export_net` and `bench`.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::io;
 
 use kibitzer_board::Position;
 use kibitzer_eval::{Evaluator, Score};
@@ -35,30 +31,17 @@ pub fn eval(evaluation: &Evaluation, position: &Position, console: &Console) -> 
 
 /// Without a file name the network is named after its hash, as Stockfish's are.
 pub fn export(network: &Network, file: &str, console: &Console) -> Result<(), EngineError> {
-    let mut bytes = Vec::new();
-    network.export().write(&mut bytes)?;
     let file = if file.is_empty() {
+        let mut bytes = Vec::new();
+        network.export().write(&mut bytes)?;
         let hash = Sha256::digest(&bytes);
         let digits: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
         format!("nn-{digits}.nnue")
     } else {
         file.to_owned()
     };
-    replace(file.as_ref(), &bytes).map_err(|error| format!("{file}: {error}"))?;
+    network.export().save(&file).map_err(|error| format!("{file}: {error}"))?;
     Ok(console.message(format_args!("network saved to {file}"))?)
-}
-
-/// An existing file may be the only copy of the network, so only a finished one replaces it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if !path.is_file() {
-        return fs::write(path, bytes);
-    }
-    let path = path.canonicalize()?;
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.write_all(bytes)?;
-    draft.as_file().set_permissions(path.metadata()?.permissions())?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 /// Uses an engine of its own, so that the signature depends on no option but the evaluation.

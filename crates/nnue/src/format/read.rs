@@ -8,9 +8,6 @@ use super::leb128::{self, Fault, MAGIC};
 use super::{Section, Value, flat_size};
 use crate::{Builder, Cause, Family, Layout, LoadError};
 
-/// More than any layout can fill: where an endless stream is cut off.
-const LONGEST_STREAM: u64 = 2 << 30;
-
 /// Reads a whole file, of the given layout or else of the one that its header names.
 pub(crate) fn read(bytes: &[u8], layout: Option<Layout>) -> Result<Builder, LoadError> {
     if bytes.is_empty() {
@@ -29,14 +26,23 @@ pub(crate) fn read_stream(
     layout: Option<Layout>,
 ) -> Result<Builder, LoadError> {
     let mut bytes = Vec::new();
-    stream.by_ref().take(4).read_to_end(&mut bytes).map_err(LoadError::io)?;
-    let version = bytes.first_chunk().map(|&word| u32::from_le_bytes(word));
+    let mut fetch = |bytes: &mut _, count| {
+        stream.by_ref().take(count).read_to_end(bytes).map_err(LoadError::io)
+    };
     let limit = match layout {
         Some(layout) if layout.quantisation().is_some() => flat_size(layout) as u64 + 64,
-        _ if version.is_some_and(Header::is_known_version) => LONGEST_STREAM,
-        _ => 0,
+        _ => loop {
+            let header =
+                Cursor { bytes: &bytes, at: 0 }.header().map(|(header, _)| header.layout());
+            match header.as_ref().map_err(LoadError::cause) {
+                // No value takes more than five bytes, and the rest is small beside that.
+                Ok(Some(layout)) => break 5 * layout.parameters() + (1 << 20),
+                Err(&Cause::Truncated { missing, .. }) if fetch(&mut bytes, missing)? > 0 => {}
+                _ => break 0,
+            }
+        },
     };
-    stream.take(limit).read_to_end(&mut bytes).map_err(LoadError::io)?;
+    fetch(&mut bytes, limit)?;
     read(&bytes, layout)
 }
 
@@ -180,12 +186,30 @@ impl<'a> Cursor<'a> {
 }
 
 /// `HmB` and `HmC` share their header and size, but `HmB` leaves columns 15 to 29 of the second
-/// layer empty. If the columns before those are empty too, the two compute the same.
+/// layer empty. If the columns before those are empty too, the two compute the same. Only one
+/// width of `HmB` was released, so at any other the file is taken as Stockfish would take it.
 fn older_twin(network: &Builder) -> Option<Layout> {
     let uses = |columns: Range<usize>| {
         let mut rows = network.stacks.iter().flat_map(|stack| stack[1].weights.chunks(32));
         rows.any(|row| row[columns.clone()].iter().any(|&weight| weight != 0))
     };
-    let older = network.layout.family() == Family::HmC && uses(0..15) && !uses(15..30);
+    let older = network.layout.family() == Family::HmC
+        && network.layout.width() == 1024
+        && uses(0..15)
+        && !uses(15..30);
     Layout::new(Family::HmB, network.layout.width()).ok().filter(|_| older)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_columns_point_to_the_older_twin() {
+        let mut weights = Builder::new("HM-1024c".parse().unwrap());
+        weights.layer(0, 1).weights[0] = 1;
+        assert_eq!(older_twin(&weights), "HM-1024b".parse().ok());
+        weights.layer(7, 1).weights[29] = 1;
+        assert_eq!(older_twin(&weights), None);
+    }
 }

@@ -1,6 +1,8 @@
 //! From plain weights to bytes.
 
+use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::header::Header;
 use super::leb128::{self, MAGIC};
@@ -18,8 +20,11 @@ pub enum Compression {
 
 /// Writes a network to a file: unless told otherwise, the very bytes that it was loaded from.
 /// Made by [`Network::export`].
+///
+/// LEB128 is always written in its shortest form, as by every known writer. A file does not say
+/// whether it is [`HmB`](crate::Family::HmB): give the loader that layout to read one back.
 #[derive(Clone, Debug)]
-#[must_use = "nothing is written until `write` is called"]
+#[must_use = "nothing is written until `write` or `save` is called"]
 pub struct Export<'a> {
     network: &'a Network,
     description: Option<Vec<u8>>,
@@ -66,6 +71,26 @@ impl Export<'_> {
             None => flat(&network, &mut out),
         }?;
         out.flush()
+    }
+
+    /// Writes to a path. A file there is replaced whole or not at all, so it may be the one that
+    /// the network came from.
+    pub fn save(self, path: impl AsRef<Path>) -> io::Result<()> {
+        let path = path.as_ref();
+        let old = path.metadata().ok();
+        // `/dev/stdout` may lead to a file that someone else is appending to.
+        if old.as_ref().is_some_and(|old| !old.is_file() || path.starts_with("/dev/stdout")) {
+            return self.write(File::options().append(true).open(path)?);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let draft = target.with_added_extension(format!("{}.part", std::process::id()));
+        let file = File::create_new(&draft)?;
+        let saved = old
+            .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+            .and_then(|()| self.write(&file))
+            .and_then(|()| file.sync_all())
+            .and_then(|()| fs::rename(&draft, target));
+        saved.inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 }
 

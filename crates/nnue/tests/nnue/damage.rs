@@ -135,6 +135,10 @@ fn lengths_are_checked_against_the_file_before_anything_is_allocated() {
 fn an_endless_stream_is_given_up_on() {
     let error = Network::from_reader(std::io::repeat(0)).unwrap_err();
     assert!(matches!(error.cause(), Cause::UnknownVersion(0)));
+    let version = 0x7AF3_2F20_u32.to_le_bytes();
+    let error =
+        Network::from_reader(std::io::Read::chain(&version[..], std::io::repeat(0))).unwrap_err();
+    assert!(matches!(error.cause(), Cause::UnknownLayout { .. }));
     let error = Loader::new()
         .layout("bullet-8".parse().unwrap())
         .from_reader(std::io::repeat(0))

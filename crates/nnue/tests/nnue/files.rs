@@ -1,6 +1,8 @@
 //! Writing networks and reading them back.
 
-use kibitzer_nnue::{Builder, Cause, Compression, Family, Layout, LayoutError, Loader, Network};
+use kibitzer_nnue::{
+    Builder, Cause, Compression, Family, Layout, LayoutError, Loader, Network, Position, Snapshot,
+};
 
 use crate::support::{LAYOUTS, Random, bytes, random_weights};
 
@@ -56,6 +58,25 @@ fn export_changes_the_description_and_the_compression() {
 }
 
 #[test]
+fn saving_replaces_a_file_only_with_a_whole_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("net.bin");
+    let [flat, other] = ["bullet-8", "HM-16"].map(|name| random_weights(name).build());
+    flat.export().save(&path).unwrap();
+    flat.export().description("does not fit").save(&path).unwrap_err();
+    assert!(std::fs::read(&path).unwrap() == bytes(&flat));
+    other.export().save(&path).unwrap();
+    assert!(std::fs::read(&path).unwrap() == bytes(&other));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_snapshot_is_scaled_like_its_position() {
+    let position: Position = "4k3/pp6/8/8/8/8/4P3/RN2K2R b K - 0 31".parse().unwrap();
+    assert_eq!(Snapshot::from(&position).phase(61), (&position).into());
+}
+
+#[test]
 fn a_flat_file_refuses_what_it_cannot_hold() {
     let (network, mut file) = (random_weights("bullet-8").build(), Vec::new());
     assert!(network.export().description("lost").write(&mut file).is_err());
@@ -64,17 +85,13 @@ fn a_flat_file_refuses_what_it_cannot_hold() {
 }
 
 #[test]
-fn the_twin_layouts_are_told_apart_unless_the_caller_knows_better() {
+fn the_caller_can_choose_the_older_twin() {
     let [b, c]: [Layout; 2] = ["HM-8b", "HM-8c"].map(|name| name.parse().unwrap());
     let mut weights = Builder::new(b);
     weights.layer(0, 1).weights[0] = 1;
-    let mut file = bytes(&weights.build());
-    assert_eq!(Network::from_bytes(&file).unwrap().layout(), b);
-    assert_eq!(Loader::new().layout(c).from_bytes(&file).unwrap().layout(), c);
-    // Column 29 of the last row of the last stack's second layer.
-    let place = file.len() - 36 - 3;
-    file[place] = 1;
+    let file = bytes(&weights.build());
     assert_eq!(Network::from_bytes(&file).unwrap().layout(), c);
+    assert_eq!(Loader::new().layout(b).from_bytes(&file).unwrap().layout(), b);
     let error = Loader::new().layout("T19".parse().unwrap()).from_bytes(&file).unwrap_err();
     assert!(matches!(error.cause(), Cause::WrongLayout { .. }), "{error}");
 }
