@@ -1,13 +1,14 @@
 //! From a framed game, through pgn-reader, to a legal [`Game`].
 
 use std::{
+    collections::{HashMap, HashSet},
     io::Read,
     mem,
     ops::ControlFlow::{self, Break, Continue},
 };
 
 use kibitzer_board::{
-    Game, Move, MoveError, Nag, Notes, Outcome, ParsePositionError, Position, Setup, Variant,
+    Game, Move, MoveError, Nag, Notes, Outcome, ParsePositionError, Position, Setup, Tags, Variant,
     Variation,
 };
 use pgn_reader::{RawComment, SanPlus, Skip, Visitor};
@@ -75,6 +76,24 @@ impl Builder<'_> {
         let fen = self.tag_value("FEN").unwrap_or(&usual);
         start_position(&fen.text, variant).map_err(|why| self.error_at(fen, Fault::BadStart(why)))
     }
+}
+
+/// The last value of a repeated tag keeps the name, as in other programs. The rest are numbered.
+fn distinct_tags(written: &[(String, Source)]) -> Tags {
+    let last: HashMap<_, _> = written.iter().map(|(name, value)| (name, &value.text)).collect();
+    let mut seen = HashSet::new();
+    let mut numbers = HashMap::new();
+    let mut tags = Tags::default();
+    for (name, Source { text, .. }) in written {
+        if last[name] == text {
+            tags.set(name, text);
+        } else if seen.insert((name, text)) {
+            let unused = numbers.entry(name).or_insert(1_usize..);
+            let free = unused.map(|n| format!("{name}_{n}")).find(|new| !last.contains_key(new));
+            tags.set(free.expect("the numbers outlast the tags"), text);
+        }
+    }
+    tags
 }
 
 fn start_position(fen: &str, variant: Option<Variant>) -> Result<Position, ParsePositionError> {
@@ -178,7 +197,7 @@ impl Visitor for Builder<'_> {
         let stated = self.tag_value("Result").and_then(|tag| tag.text.trim().parse().ok());
         let known = stated.filter(|&outcome| outcome != Outcome::Unknown);
         let result = known.or(self.frame.outcome).unwrap_or_default();
-        let tags = self.frame.tags.iter().map(|(name, value)| (name, &value.text)).collect();
+        let tags = distinct_tags(&self.frame.tags);
         Ok(Game { tags, main_line: movetext.current, result })
     }
 }

@@ -11,7 +11,7 @@ pub enum Error {
     /// One game is wrong. Reading goes on with the next.
     #[error(transparent)]
     Game(#[from] GameError),
-    /// Text after a game, or in a file without any, belongs to no game. Reading goes on.
+    /// Text belongs to no game, and is not just prose ahead of the first. Reading goes on.
     #[error("line {line}: {text:?} is not part of a game")]
     StrayText {
         /// Where the text starts, from 1.

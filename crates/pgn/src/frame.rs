@@ -9,6 +9,7 @@ use crate::{
     error::excerpt,
     lexer::{Kind, Token},
     limits,
+    resemblance::{SINGLE_TAGS, is_like_tag},
     word::{Word, split_number},
 };
 
@@ -35,6 +36,10 @@ pub(crate) struct Frame {
     pub error: Option<GameError>,
     in_movetext: bool,
     after_blank_line: bool,
+    /// How many tags stand ahead of the latest blank line.
+    tags_before_gap: usize,
+    /// Whether an open comment has been read up to where the next game starts.
+    lost_brace: bool,
     plies: usize,
     depth: usize,
     outermost_bracket_line: u64,
@@ -48,6 +53,9 @@ impl Frame {
 
     /// Whether a token lies beyond the end of this game.
     pub fn ends_before(&self, token: &Token) -> bool {
+        if self.lost_brace {
+            return true;
+        }
         if self.outcome.is_some() {
             return token.kind != Kind::Comment;
         }
@@ -56,10 +64,11 @@ impl Frame {
             Kind::Tag(_) => {
                 let may_begin = self.after_blank_line || token.text == "Event";
                 self.in_movetext
+                    || self.began_at_gap(token)
                     || (may_begin && self.tags.iter().any(|(name, _)| *name == token.text))
             }
             Kind::Bad(Fault::BadTag) => {
-                self.in_movetext && token.starts_line && token.text.contains('"')
+                self.in_movetext && token.starts_line && is_like_tag(&token.text)
             }
             Kind::Word => {
                 let restarts = token.starts_line && split_number(&token.text).0 == "1.";
@@ -69,9 +78,33 @@ impl Frame {
         }
     }
 
+    /// Removes the tags that turn out to be the next game's, given the token that ends this one.
+    pub fn take_tags_of_next_game(&mut self, token: &Token) -> Vec<(String, Source)> {
+        if self.began_at_gap(token) {
+            self.tags.split_off(self.tags_before_gap)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Whether a token shows that the tags since the latest blank line are another game's. An
+    /// `Event` does not, as it starts a game itself.
+    fn began_at_gap(&self, token: &Token) -> bool {
+        matches!(token.kind, Kind::Tag(_))
+            && !self.in_movetext
+            && self.outcome.is_none()
+            && self.error.is_none()
+            && token.text != "Event"
+            && SINGLE_TAGS.contains(&token.text.as_str())
+            && self.tags[..self.tags_before_gap].iter().any(|(name, _)| *name == token.text)
+    }
+
     pub fn push(&mut self, token: &Token) {
         self.after_blank_line = token.kind == Kind::BlankLine;
-        self.in_movetext |= token.kind == Kind::Bad(Fault::Unclosed);
+        if self.after_blank_line {
+            self.tags_before_gap = self.tags.len();
+        }
+        self.lost_brace |= token.kind == Kind::Bad(Fault::Unclosed);
         self.bytes = self.bytes.saturating_add(token.text.len() + 1);
         let checked = match &token.kind {
             Kind::Tag(value) => self.tag(token, value),

@@ -7,6 +7,7 @@ use crate::{
     error::excerpt,
     limits::{COMMENT_BYTES, GAME_BYTES, TAG_BYTES},
     lines::Lines,
+    resemblance::{ends_with_result, starts_with_first_move},
 };
 
 #[derive(Debug)]
@@ -60,11 +61,15 @@ impl<R: Read> Lexer<R> {
         Ok(found)
     }
 
+    /// Passes over the rest of the line, and returns it.
+    pub fn take_line(&mut self) -> &str {
+        let start = std::mem::replace(&mut self.offset, self.lines.text.len());
+        self.lines.text[start..].trim_end()
+    }
+
     /// Passes over the rest of the line, and returns how it starts.
-    pub fn skip_line(&mut self) -> String {
-        let skipped = excerpt(self.rest().trim_end());
-        self.offset = self.lines.text.len();
-        skipped
+    fn skip_line(&mut self) -> String {
+        excerpt(self.take_line())
     }
 
     pub fn next_token(&mut self) -> io::Result<Option<Token>> {
@@ -122,6 +127,7 @@ impl<R: Read> Lexer<R> {
     fn comment(&mut self) -> io::Result<(Kind, String)> {
         self.offset += 1;
         let mut text = String::new();
+        let (mut after_result, mut will_close) = (false, false);
         loop {
             let rest = self.rest();
             let end = rest.find('}');
@@ -133,8 +139,20 @@ impl<R: Read> Lexer<R> {
                 self.offset += end + 1;
                 return Ok(comment_token(&text));
             }
-            // Without this check, one lost brace would swallow the games that follow.
-            if !self.next_line()? || self.lines.cut_short || split_tag(self.rest()).is_some() {
+            let after_blank = rest.trim().is_empty();
+            after_result = if after_blank { after_result } else { ends_with_result(rest) };
+
+            // Without these checks, one lost brace would swallow the games that follow.
+            let mut is_lost =
+                !self.next_line()? || self.lines.cut_short || split_tag(self.rest()).is_some();
+            let may_be_game = ((after_blank || after_result)
+                && starts_with_first_move(self.rest()))
+                || (after_result && self.rest().starts_with('{'));
+            if may_be_game && !is_lost && !will_close {
+                will_close = self.lines.find_ahead(COMMENT_BYTES, closes_comment)? == Some(true);
+                is_lost = !will_close;
+            }
+            if is_lost {
                 let opening = format!("{{{}", text.lines().next().unwrap_or(""));
                 return Ok((Kind::Bad(Fault::Unclosed), excerpt(&opening)));
             }
@@ -153,6 +171,14 @@ impl<R: Read> Lexer<R> {
         self.offset = self.lines.text.len() - after.len();
         token
     }
+}
+
+/// Whether a line ends an open comment, or shows that its end is lost; `None` if it does neither.
+fn closes_comment(line: &str) -> Option<bool> {
+    if split_tag(line).is_some() {
+        return Some(false);
+    }
+    line.matches(['{', '}']).next().map(|brace| brace == "}")
 }
 
 fn too_large(limit: usize, unit: &'static str) -> Kind {

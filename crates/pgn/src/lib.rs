@@ -17,7 +17,9 @@
 //! # Ok::<(), kibitzer_pgn::Error>(())
 //! ```
 //!
-//! Tags, comments, glyphs and variations are all kept, and a game's `Display` writes them back.
+//! Tags, comments, glyphs and variations are all kept, and a game's `Display` writes them back. A
+//! comment after a variation joins the move before, and so moves ahead of the variation. If a tag
+//! is repeated, the last value keeps the name and the others get `Name_1`, `Name_2` and so on.
 //!
 //! # What is accepted
 //!
@@ -27,7 +29,7 @@
 //! - Chess and Chess960. Castling rights written as rook files mean Chess960, whatever the tags
 //!   say. Castling rights and en passant squares that the pieces rule out are dropped.
 //!
-//! Text ahead of the first game, and comments that stand apart from any game, are passed over. If
+//! Prose ahead of the first game, and comments that stand apart from any game, are passed over. If
 //! the `Result` tag and the end of the moves name different results, the tag counts. Sizes are
 //! bounded by the [`limits`].
 //!
@@ -42,6 +44,7 @@ mod lexer;
 pub mod limits;
 mod lines;
 mod reader;
+mod resemblance;
 mod word;
 
 pub use error::{Error, Fault, GameError};

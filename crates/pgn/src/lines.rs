@@ -1,6 +1,9 @@
 //! From bytes to numbered lines of text.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    collections::VecDeque,
+    io::{self, BufRead, BufReader, Read},
+};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
@@ -11,6 +14,10 @@ pub(crate) struct Lines<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     bytes: Vec<u8>,
     after_cr: bool,
+    /// Whether `bytes` stops short of its line's end.
+    unfinished: bool,
+    /// Lines that were read ahead, each with whether it is cut short.
+    ahead: VecDeque<(String, bool)>,
     /// The present line, without its end.
     pub text: String,
     /// The number of the present line, from 1.
@@ -27,6 +34,8 @@ impl<R: Read> Lines<R> {
             input: BufReader::with_capacity(1 << 16, decoder),
             bytes: Vec::new(),
             after_cr: false,
+            unfinished: false,
+            ahead: VecDeque::new(),
             text: String::new(),
             number: 0,
             cut_short: false,
@@ -35,26 +44,44 @@ impl<R: Read> Lines<R> {
 
     /// Moves to the next line; `false` at the end of the input.
     pub fn advance(&mut self) -> io::Result<bool> {
-        while self.cut_short {
+        let found = !self.ahead.is_empty() || self.read_ahead()?;
+        (self.text, self.cut_short) = self.ahead.pop_front().unwrap_or_default();
+        self.number += u64::from(found);
+        Ok(found)
+    }
+
+    /// The first answer that `test` gives for the present line or those within about `bytes` after
+    /// it. The present line stays as it is.
+    pub fn find_ahead<T>(
+        &mut self,
+        bytes: usize,
+        test: impl Fn(&str) -> Option<T>,
+    ) -> io::Result<Option<T>> {
+        let (mut answer, mut index, mut seen) = (test(&self.text), 0, 0);
+        while answer.is_none()
+            && seen <= bytes
+            && (index < self.ahead.len() || self.read_ahead()?)
+        {
+            let (line, _) = &self.ahead[index];
+            (answer, index, seen) = (test(line), index + 1, seen + line.len() + 1);
+        }
+        Ok(answer)
+    }
+
+    fn read_ahead(&mut self) -> io::Result<bool> {
+        while self.unfinished {
             self.read_line()?;
         }
         let found = self.read_line()?;
-        self.number += u64::from(found);
-        self.text.clear();
-        // PGN is Latin-1 by its standard and UTF-8 in practice, and joined files hold both.
-        match str::from_utf8(&self.bytes) {
-            Ok(text) => self.text.push_str(text),
-            Err(_) => {
-                let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&self.bytes);
-                self.text.push_str(&text);
-            }
+        if found {
+            self.ahead.push_back((decode(&self.bytes), self.unfinished));
         }
         Ok(found)
     }
 
     fn read_line(&mut self) -> io::Result<bool> {
         self.bytes.clear();
-        self.cut_short = false;
+        self.unfinished = false;
         loop {
             let buffer = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -73,10 +100,20 @@ impl<R: Read> Lines<R> {
             self.bytes.extend_from_slice(&buffer[..length]);
             self.after_cr = buffer.get(length) == Some(&b'\r');
             self.input.consume(length + usize::from(end.is_some()));
-            self.cut_short = self.bytes.len() > GAME_BYTES;
-            if end.is_some() || self.cut_short {
+            self.unfinished = self.bytes.len() > GAME_BYTES;
+            if end.is_some() || self.unfinished {
                 return Ok(true);
             }
         }
     }
+}
+
+/// PGN is Latin-1 by its standard and UTF-8 in practice, and edited files hold both on one line.
+fn decode(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+    }
+    text
 }

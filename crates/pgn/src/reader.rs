@@ -1,6 +1,6 @@
 //! Finding the games in a stream.
 
-use std::{fmt, io::Read, iter::FusedIterator};
+use std::{collections::VecDeque, fmt, io::Read, iter::FusedIterator};
 
 use kibitzer_board::Game;
 
@@ -8,10 +8,14 @@ use crate::{
     Error, Fault,
     build::build,
     error::excerpt,
-    frame::Frame,
+    frame::{Frame, Source},
     lexer::{Kind, Lexer, Token},
-    word::{Word, split_number},
+    resemblance::{is_like_game, is_like_tag, is_move},
+    word::split_number,
 };
+
+/// How many comments may wait to learn which of two games they belong to.
+const WAITING_COMMENTS: usize = 8;
 
 /// An iterator over the games of a PGN file. It does its own buffering.
 ///
@@ -22,8 +26,8 @@ use crate::{
 /// ```
 pub struct Reader<R> {
     lexer: Lexer<R>,
-    /// The token that ended the last game or stray text without being part of it.
-    held: Option<Token>,
+    /// Tokens that were read with the last game or stray text without being part of it.
+    held: VecDeque<Token>,
     games: u64,
     finished: bool,
 }
@@ -31,7 +35,7 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// A reader at the start of its input.
     pub fn new(input: R) -> Self {
-        Self { lexer: Lexer::new(input), held: None, games: 0, finished: false }
+        Self { lexer: Lexer::new(input), held: VecDeque::new(), games: 0, finished: false }
     }
 
     /// How many games have been met, wrong ones included. That is the last game's number.
@@ -40,7 +44,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn next_token(&mut self) -> Result<Option<Token>, Error> {
-        if let Some(token) = self.held.take() {
+        if let Some(token) = self.held.pop_front() {
             return Ok(Some(token));
         }
         let token = self.lexer.next_token()?;
@@ -52,19 +56,35 @@ impl<R: Read> Reader<R> {
     fn begin_frame(&mut self) -> Result<Option<Frame>, Error> {
         let mut frame = Frame::new(self.games + 1);
         let mut stray = None;
+        // Prose is passed over only ahead of the first game, and only if none of it is PGN.
+        let mut is_prose = self.games == 0;
+        let mut bracket_line = None;
         while let Some(token) = self.next_token()? {
             if matches!(token.kind, Kind::BlankLine | Kind::Comment) {
                 frame.push(&token);
             } else if !begins_game(&token) {
                 // An open comment has been read up to the line where the next game starts.
                 let is_whole = token.kind == Kind::Bad(Fault::Unclosed);
-                let rest = if is_whole { String::new() } else { self.lexer.skip_line() };
-                let text = excerpt(&(token.text + &rest));
-                stray.get_or_insert(Error::StrayText { line: token.line, text });
-            } else if stray.is_some() && self.games > 0 {
-                self.held = Some(token);
-                break;
+                let text = token.text + if is_whole { "" } else { self.lexer.take_line() };
+                let error = || Error::StrayText { line: token.line, text: excerpt(&text) };
+                if is_prose && is_like_game(&text) {
+                    (is_prose, stray) = (false, None);
+                }
+                stray.get_or_insert_with(error);
+                bracket_line =
+                    (token.kind == Kind::Bad(Fault::BadTag)).then(|| (token.line, error()));
             } else {
+                // A line in brackets right above the tags was meant as one of them.
+                if let (true, Kind::Tag(_), Some((line, error))) =
+                    (is_prose, &token.kind, bracket_line)
+                    && line + 1 == token.line
+                {
+                    (is_prose, stray) = (false, Some(error));
+                }
+                if stray.is_some() && !is_prose {
+                    self.held.push_front(token);
+                    break;
+                }
                 frame.push(&token);
                 self.games += 1;
                 return Ok(Some(frame));
@@ -75,28 +95,44 @@ impl<R: Read> Reader<R> {
 
     fn read_game(&mut self) -> Result<Option<Game>, Error> {
         let Some(mut frame) = self.begin_frame()? else { return Ok(None) };
+        // Comments on lines after the result introduce the next game if its moves follow at once.
+        let mut waiting = Vec::new();
         while let Some(token) = self.next_token()? {
             if frame.ends_before(&token) {
-                self.held = Some(token);
+                let tags = frame.take_tags_of_next_game(&token);
+                let mut next: Vec<_> = tags.into_iter().map(tag_token).collect();
+                if token.kind == Kind::Word && begins_game(&token) {
+                    next.append(&mut waiting);
+                }
+                self.held = next.into_iter().chain([token]).chain(self.held.drain(..)).collect();
                 break;
             }
-            frame.push(&token);
+            if frame.outcome.is_some() && (token.starts_line || !waiting.is_empty()) {
+                waiting.push(token);
+                if waiting.len() > WAITING_COMMENTS {
+                    frame.push(&waiting.remove(0));
+                }
+            } else {
+                frame.push(&token);
+            }
         }
+        waiting.iter().for_each(|comment| frame.push(comment));
         build(&frame.finish()).map(Some)
     }
+}
+
+fn tag_token((name, value): (String, Source)) -> Token {
+    Token { kind: Kind::Tag(value.text), text: name, line: value.line, starts_line: true }
 }
 
 fn begins_game(token: &Token) -> bool {
     match &token.kind {
         Kind::Tag(_) | Kind::Bad(Fault::TooLarge { .. }) => true,
-        Kind::Bad(Fault::BadTag) => token.text.contains('"'),
-        Kind::Word => {
-            let is_move = Word::parse(&token.text).is_some_and(|word| word.mv.is_some());
-            match split_number(&token.text).0 {
-                "" => is_move,
-                number => number == "1" || number.starts_with("1."),
-            }
-        }
+        Kind::Bad(Fault::BadTag) => is_like_tag(&token.text),
+        Kind::Word => match split_number(&token.text).0 {
+            "" => is_move(&token.text),
+            number => number == "1" || number.starts_with("1."),
+        },
         _ => false,
     }
 }

@@ -108,3 +108,55 @@ fn the_result_comes_from_the_tag_or_the_moves() {
         assert_eq!(games(pgn)[0].result, Outcome::BlackWins, "{pgn}");
     }
 }
+
+#[test]
+fn prose_ahead_of_the_first_game_may_mention_moves() {
+    let prose = "[Club games]\n\nAll of these open with 1. e4 e5\nWe won 1-0\n\n";
+    assert_eq!(games(format!("{prose}{CLEAN}")), games(CLEAN));
+}
+
+#[test]
+fn a_comment_may_quote_a_game() {
+    let comment = "compare\n\n1. d4 d5 1-0\n1. c4\nor so";
+    let [game] = &games(format!("1. e4 {{{comment}}} e5 {{x}} *"))[..] else { panic!() };
+    assert_eq!(game.main_line.notes(0).unwrap().comments, [comment]);
+    assert_eq!(game.moves().len(), 2);
+}
+
+#[test]
+fn no_tag_is_lost() {
+    let tags = |pgn: &str| {
+        let pairs = |game: &kibitzer_board::Game| {
+            game.tags.iter().map(|(name, value)| format!("{name}={value} ")).collect::<String>()
+        };
+        games(pgn).iter().map(pairs).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        tags(
+            "[White \"a\"]\n[Black \"b\"]\n\n[Event \"e\"]\n[White \"c\"]\n[Black \"d\"]\n\n1. e4 *"
+        ),
+        ["White=a Black=b ", "Event=e White=c Black=d "]
+    );
+    assert_eq!(
+        tags("[Annotator \"a\"]\n[Annotator \"b\"]\n[Annotator \"b\"]\n*"),
+        ["Annotator_1=a Annotator=b "]
+    );
+    assert_eq!(tags("[A \"a\"][A \"b\"][A_1 \"c\"] *"), ["A_2=a A=b A_1=c "]);
+}
+
+#[test]
+fn one_line_may_mix_encodings() {
+    assert_eq!(games(b"1. e4 {caf\xc3\xa9} e5 {caf\xe9} *"), games("1. e4 {café} e5 {café} *"));
+}
+
+#[test]
+fn a_comment_between_games_goes_to_the_one_it_touches() {
+    for (written, meant) in [
+        ("1. e4 *\n{a} {b}\n1. d4 *", "1. e4 *\n\n{a} {b} 1. d4 *"),
+        ("1. e4 * {a}\n{b}\n1. d4 *", "1. e4 {a} *\n\n{b} 1. d4 *"),
+        ("1. e4 *\n{a}\n\n1. d4 *\n{b}", "1. e4 {a} *\n\n1. d4 {b} *"),
+    ] {
+        assert_eq!(games(written), games(meant), "{written}");
+    }
+    assert_eq!(movetext("1. e4 (1. d4) {a} *"), "1. e4 { a } (1. d4) *");
+}

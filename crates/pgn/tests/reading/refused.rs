@@ -80,3 +80,30 @@ fn other_files_are_not_taken_for_empty_ones() {
     let endless: Vec<_> = Reader::new(std::io::repeat(0)).collect();
     assert!(matches!(endless[..], [Err(Error::NotText)]));
 }
+
+#[test]
+fn damage_at_the_start_is_not_taken_for_prose() {
+    let good = "[Event \"b\"]\n\n1. d4 *";
+    for (start, expected) in [
+        ("[FEN 4k3/8/8/8/8/8/4P3/4K3 w - - 0 1]\n\n1. e4 *\n", "line 1: game 1: \"[FEN 4k3"),
+        ("[Event x]\n[Site \"y\"]\n\n1. e4 *\n", "line 1: game 1: \"[Event x]\" is not a tag"),
+        ("Our games\nl. e4 e5 2. Nf3 *\n", "line 2: \"l. e4 e5 2. Nf3 *\" is not part"),
+        ("[Annotator x]", "line 1: \"[Annotator x]\" is not part"),
+        ("Site \"x\"]", "line 1: \"Site "),
+    ] {
+        let items = read(format!("{start}\n{good}"));
+        assert!(items[0].as_ref().is_err_and(|error| error.starts_with(expected)), "{items:?}");
+        assert_eq!(items[1..], read(good));
+    }
+}
+
+#[test]
+fn a_lost_brace_does_not_merge_games_without_tags() {
+    for end in [" *\n\n", " 1-0\n", "\n\n"] {
+        for next in ["1. d4 {x} d5 *", "1.d4 d5\n2. c4 {x} *", "1. d4 *"] {
+            let items = read(format!("1. e4 {{oops e5 2. Nf3{end}{next}"));
+            assert!(items[0].as_ref().is_err_and(|e| e.ends_with("is never closed")), "{items:?}");
+            assert_eq!(items[1..], read(next));
+        }
+    }
+}
