@@ -13,6 +13,13 @@ pub(super) struct Findings {
     nodes: u64,
 }
 
+/// The greatest depth and node count that an engine has reported.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reached {
+    pub depth: u32,
+    pub nodes: u64,
+}
+
 #[derive(Clone, Default)]
 struct Rank {
     exact: Option<Info>,
@@ -25,9 +32,8 @@ impl Findings {
         Self { ranks: vec![Rank::default(); lines], depth: 0, nodes: 0 }
     }
 
-    /// Takes note of a message, and says whether it shows that the search has advanced.
-    pub fn record(&mut self, mut info: Info) -> bool {
-        let before = (self.depth, self.nodes);
+    /// Takes note of a message, and says how far the search has come.
+    pub fn record(&mut self, mut info: Info) -> Reached {
         self.depth = self.depth.max(info.depth.unwrap_or(0));
         self.nodes = self.nodes.max(info.nodes.unwrap_or(0));
         let index = info.multipv.unwrap_or(1).saturating_sub(1) as usize;
@@ -45,7 +51,7 @@ impl Findings {
                 *rank = Rank { exact: Some(info), bounded: None };
             }
         }
-        before != (self.depth, self.nodes)
+        Reached { depth: self.depth, nodes: self.nodes }
     }
 
     /// The result, given the engine's legal `bestmove`; `None` if it never gave a score.
@@ -85,13 +91,21 @@ impl Findings {
 
 fn line(info: &Info, position: &Position) -> Option<Line> {
     let score = info.score?;
-    // Engines round each of the three by itself.
-    let adds_up = |wdl: &Wdl| {
-        [wdl.win, wdl.draw, wdl.loss].map(u32::from).iter().sum::<u32>().abs_diff(1000) <= 2
-    };
     let estimate = || Scale::CENTIPAWNS.wdl_of_score(score, position);
-    let wdl = info.wdl.filter(adds_up).unwrap_or_else(estimate);
+    let wdl = info.wdl.and_then(normalised).unwrap_or_else(estimate);
     Some(Line::new(score, wdl, legal_prefix(&info.pv, *position)))
+}
+
+/// Engines round each of the three by itself, so the greatest takes up a small difference.
+fn normalised(wdl: Wdl) -> Option<Wdl> {
+    let mut parts = [wdl.win, wdl.draw, wdl.loss];
+    let sum =
+        parts.into_iter().try_fold(0, u16::checked_add).filter(|sum| sum.abs_diff(1000) <= 2)?;
+    // Among equals it is the draw, which favours neither side.
+    let greatest = [0, 2, 1].into_iter().max_by_key(|&index| parts[index])?;
+    parts[greatest] = parts[greatest] + 1000 - sum;
+    let [win, draw, loss] = parts;
+    Some(Wdl { win, draw, loss })
 }
 
 fn legal_prefix(moves: &[UciMove], mut position: Position) -> Vec<Move> {

@@ -34,7 +34,8 @@ pub struct Timeouts {
     /// To get anywhere in a search by nodes, depth or mate. 60 s by default.
     ///
     /// As each iteration takes longer than the last, the engine also gets ten times what it took
-    /// to report its latest greater depth or node count.
+    /// to report its latest step towards the limit: a greater depth, or more nodes if those are
+    /// limited. An engine that is well past its limit is told to stop.
     pub search: Duration,
 }
 

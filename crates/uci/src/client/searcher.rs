@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use kibitzer_board::{History, Move, Position, UciMove, Variant};
-use kibitzer_eval::{AnalyserError, Limits, SearchResult, Searcher};
+use kibitzer_eval::{AnalyserError, Limits, SearchResult, Searcher, StopHandle};
 
 use super::{
     ClientError, Program, Timeouts,
     connection::{Connection, excerpt},
-    findings::Findings,
+    findings::{Findings, Reached},
 };
 use crate::{
     Command, Go, OptionKind, OptionSpec, OptionValue, ParseError, Reply, message::OneLine,
@@ -16,6 +16,10 @@ use crate::{
 
 /// How often a stop handle is looked at. Output is handled at once, whatever this is.
 const STOP_POLL: Duration = Duration::from_millis(5);
+
+/// Engines look at their node count only now and then, so they may pass a limit by this factor
+/// plus this number before they are told to stop.
+const NODE_SLACK: (u64, u64) = (4, 100_000);
 
 /// What an engine says about itself.
 #[derive(Clone, Debug)]
@@ -221,6 +225,7 @@ struct Watch<'a> {
     allotted: Option<Duration>,
     /// How long after `start` it last advanced.
     last_advance: Duration,
+    reached: Reached,
     pondering: bool,
     infinite: bool,
     stopped: bool,
@@ -235,25 +240,44 @@ impl<'a> Watch<'a> {
             start: Instant::now(),
             allotted: on_clock.into_iter().chain(limits.time).min(),
             last_advance: Duration::ZERO,
+            reached: Reached::default(),
             pondering: go.ponder,
             infinite: go.infinite,
             stopped: false,
         }
     }
 
-    fn note(&mut self, advanced: bool) {
-        if advanced {
+    /// Only steps towards a limit earn more time, or an engine could earn it for ever.
+    fn note(&mut self, now: Reached) {
+        let before = std::mem::replace(&mut self.reached, now);
+        let Limits { depth, nodes, .. } = *self.limits;
+        let had_arrived = depth.is_some_and(|limit| before.depth > limit)
+            || nodes.is_some_and(|limit| before.nodes >= limit);
+        let advanced = now.depth > before.depth || (nodes.is_some() && now.nodes > before.nodes);
+        if advanced && !had_arrived {
             self.last_advance = self.start.elapsed();
         }
     }
 
-    /// The command that a change of the stop handle calls for.
+    /// Whether the engine is so far past a limit that it must be ignoring it.
+    fn has_overrun(&self) -> bool {
+        let most_nodes =
+            |limit: u64| limit.saturating_mul(NODE_SLACK.0).saturating_add(NODE_SLACK.1);
+        self.limits.nodes.is_some_and(|limit| self.reached.nodes > most_nodes(limit))
+            || self.limits.depth.is_some_and(|limit| self.reached.depth.saturating_sub(limit) > 1)
+    }
+
+    /// The command that an overrun or a change of the stop handle calls for.
     fn signal(&mut self) -> Option<Command> {
-        let handle = self.limits.stop.as_ref().filter(|_| !self.stopped)?;
-        let command = if handle.is_stopped() {
+        if self.stopped {
+            return None;
+        }
+        let handle = self.limits.stop.as_ref();
+        let must_stop = handle.is_some_and(StopHandle::is_stopped);
+        let command = if must_stop || (!self.pondering && self.has_overrun()) {
             (self.stopped, self.infinite, self.allotted) = (true, false, Some(Duration::ZERO));
             Command::Stop
-        } else if self.pondering && !handle.is_pondering() {
+        } else if self.pondering && !handle.is_some_and(StopHandle::is_pondering) {
             Command::PonderHit
         } else {
             return None;

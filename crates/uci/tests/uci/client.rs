@@ -172,6 +172,28 @@ fn hangs_time_out_and_the_searcher_stays_failed() {
 }
 
 #[test]
+fn an_engine_that_ignores_its_limit_is_stopped() {
+    let overrun = "echo info depth 9 nodes 900000 score cp 5 pv e2e4";
+    let obedient = format!(r#"{overrun}; read -r line; [ "$line" = stop ] && echo bestmove e2e4"#);
+    let counting = "n=0; while :; do n=$((n + 1)); echo info nodes $n; sleep 0.01; done";
+    for limits in [Limits::nodes(3), Limits::depth(3)] {
+        assert_eq!(summary(&search(scripted("", &obedient), &limits).unwrap()), ["+0.05 e2e4"]);
+        for deaf in [&format!("{overrun}; {counting}"), counting] {
+            let result = search(impatient(scripted("", deaf)), &limits);
+            assert!(matches!(result, Err(AnalyserError::TimedOut(_))), "{result:?}");
+        }
+    }
+}
+
+#[test]
+fn rounded_chances_are_made_to_add_up() {
+    for (said, [win, draw, loss]) in [("333 333 333", [333, 334, 333]), ("1000 0 1", [999, 0, 1])] {
+        let program = saying(&[&format!("info score cp 0 wdl {said} pv e2e4"), "bestmove e2e4"]);
+        assert_eq!(search(program, &Limits::depth(1)).unwrap().best.wdl, Wdl { win, draw, loss });
+    }
+}
+
+#[test]
 fn an_engine_that_stops_reading_cannot_block_the_client() {
     let script = "echo uciok; echo readyok; echo readyok; sleep 600";
     let engine = impatient(Program::new("sh").argument("-c").argument(script)).start().unwrap();
