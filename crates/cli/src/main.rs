@@ -48,7 +48,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = commands::uci::by_default(std::env::args_os());
+    let (arguments, uci_is_implied) = commands::uci::by_default(std::env::args_os());
     outcome::exit_code(match Cli::parse_from(arguments).command {
         Command::Analyse(args) => args.run(),
         Command::Eval(args) => args.run(),
@@ -57,6 +57,6 @@ fn main() -> ExitCode {
         Command::Bench(args) => args.run(),
         Command::Match(args) => args.run(),
         Command::Sprt(args) => args.run(),
-        Command::Uci(args) => args.run(),
+        Command::Uci(args) => args.run(uci_is_implied),
     })
 }

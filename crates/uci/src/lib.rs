@@ -41,7 +41,7 @@ pub use client::{ClientError, OutsideEngine, Program, Timeouts};
 pub use message::{
     Bound, Command, Go, Info, OptionError, OptionKind, OptionSpec, OptionValue, ParseError, Reply,
 };
-pub use server::{Console, Engine, EngineError, Reporter, serve};
+pub use server::{Console, Engine, EngineError, Reporter, Served, serve};
 
 /// The longest line that either end reads, in bytes. The longest possible game fits many times.
 const MAX_LINE: usize = 1 << 20;

@@ -4,9 +4,15 @@ use std::{
     thread,
 };
 
+use anyhow::ensure;
+use clap::CommandFactory;
 use kibitzer::uci::{FrontEnd, serve};
 
-use crate::{flags::EvaluationFlags, outcome::Outcome};
+use crate::{
+    Cli,
+    flags::EvaluationFlags,
+    outcome::{Outcome, usage},
+};
 
 /// The search is recursive, and some systems give the main thread only 1 MiB.
 const STACK_BYTES: usize = 16 << 20;
@@ -22,7 +28,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Outcome> {
+    /// `implied` says that the user did not write `uci`.
+    pub fn run(self, implied: bool) -> anyhow::Result<Outcome> {
+        // `bench` means the same as a UCI command and as a subcommand.
+        if let Some(first) = self.commands.first().filter(|first| implied && *first != "bench") {
+            ensure!(
+                Cli::command().find_subcommand(first).is_none(),
+                usage(format!("the subcommand goes before its flags: kibitzer {first} …"))
+            );
+        }
         let input: Box<dyn Read + Send> = if self.commands.is_empty() {
             Box::new(io::stdin())
         } else {
@@ -36,14 +50,17 @@ impl Args {
         let session = thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn(move || serve(&mut engine, input, io::stdout()))?;
-        session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        Ok(Outcome::Done)
+        let served = session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        // A GUI goes on after an error, and would take a status other than 0 for a crash.
+        let failed = served.errors > 0 && !self.commands.is_empty();
+        Ok(if failed { Outcome::Incomplete } else { Outcome::Done })
     }
 }
 
 /// Makes `uci` the subcommand where GUIs and OpenBench give none: with no arguments, with flags
 /// alone, or with a whole command such as `"genfens 8 seed 1 book None"` as one argument.
-pub fn by_default(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+/// Also says whether it did.
+pub fn by_default(arguments: impl Iterator<Item = OsString>) -> (Vec<OsString>, bool) {
     let mut arguments: Vec<_> = arguments.collect();
     let implied = arguments.get(1).is_none_or(|first| match &*first.to_string_lossy() {
         "--help" | "--version" => false,
@@ -52,5 +69,5 @@ pub fn by_default(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     if implied {
         arguments.insert(arguments.len().min(1), "uci".into());
     }
-    arguments
+    (arguments, implied)
 }

@@ -29,6 +29,14 @@ const QUEUE: usize = 256;
 /// Any error of an [`Engine`]. It is shown as an `info string`, and the session goes on.
 pub type EngineError = Box<dyn Error + Send + Sync>;
 
+/// How a session of [`serve`] went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Served {
+    /// How many commands were refused or failed.
+    pub errors: u64,
+}
+
 /// What [`serve`] needs of an engine.
 pub trait Engine {
     /// Its name and version.
@@ -95,6 +103,7 @@ pub trait Engine {
 /// - Each `go` gets one `bestmove`, after an `info` line with the score and the total nodes. Under
 ///   `infinite` or `ponder` it waits for `stop` or `ponderhit`.
 /// - `quit` stops every search. The end of the input stops only those that have no end of their own.
+///   Neither cuts short `go perft` or one of the engine's own commands.
 /// - Bad input gets an `info string error: …`. After a bad `position` there is no position, and
 ///   `go` answers `bestmove (none)`.
 /// - Lines of play are cut where the rules end the game.
@@ -140,7 +149,7 @@ pub fn serve(
     engine: &mut (impl Engine + ?Sized),
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
-) -> io::Result<()> {
+) -> io::Result<Served> {
     let (console, searches) = (Arc::new(Console::new(output)), Arc::default());
     let (queue, jobs) = sync_channel(QUEUE);
     let reader = Reader {
@@ -152,5 +161,6 @@ pub fn serve(
     let reading = thread::Builder::new().spawn(move || reader.run(BufReader::new(input)))?;
     let mut session = Session::new(engine, &console, &searches);
     jobs.into_iter().try_for_each(|job| session.run(job))?;
-    reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    Ok(Served { errors: session.errors })
 }

@@ -1,6 +1,6 @@
 //! The thread that owns the engine.
 
-use std::io;
+use std::{fmt::Display, io};
 
 use kibitzer_board::{CastlingNotation, History, Position, Setup, UciMove, Variant};
 use kibitzer_eval::{SearchResult, StopHandle};
@@ -23,6 +23,8 @@ pub(super) struct Session<'a, E: ?Sized> {
     history: Option<History>,
     style: Style,
     multipv: usize,
+    /// How many commands have failed.
+    pub errors: u64,
 }
 
 impl<'a, E: Engine + ?Sized> Session<'a, E> {
@@ -36,6 +38,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
             history: Some(History::default()),
             style: Style::default(),
             multipv: 1,
+            errors: 0,
         };
         for OptionSpec { name, kind } in options {
             match kind {
@@ -61,11 +64,16 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
             }
             Job::Malformed { keyword, error } => return self.refuse(&keyword, &error),
         };
-        outcome.or_else(|error| self.console.error(error))
+        outcome.or_else(|error| self.fail(error))
+    }
+
+    fn fail(&mut self, error: impl Display) -> io::Result<()> {
+        self.errors += 1;
+        self.console.error(error)
     }
 
     fn refuse(&mut self, keyword: &str, error: &str) -> io::Result<()> {
-        self.console.error(error)?;
+        self.fail(error)?;
         match keyword {
             "position" => self.history = None,
             "go" => self.console.send([NO_MOVE])?,
@@ -114,7 +122,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
         self.console.send(std::iter::repeat_n(Reply::ReadyOk, self.searches.start()))?;
         let answer = match self.think(go, stop) {
             Ok(answer) => answer,
-            Err(error) => self.console.error(error).map(|()| vec![NO_MOVE])?,
+            Err(error) => self.fail(error).map(|()| vec![NO_MOVE])?,
         };
         self.searches.finish();
         self.console.send(answer)

@@ -118,6 +118,27 @@ fn a_script_runs_its_searches_to_the_end() {
 }
 
 #[test]
+fn a_subcommand_after_flags_is_a_mistake() {
+    for name in ["eval", "analyse", "analyze"] {
+        let ran = run(&["--classical", name, "x"], "");
+        assert_eq!((ran.status, &*ran.stdout), (2, ""), "{name}");
+    }
+    assert!(run(&["--classical", "bench 1"], "").stdout.ends_with(" nps\n"));
+    // The bad network shows that a bare `bench` got past the check, without running it.
+    assert_eq!(run(&["--net", "missing.nnue", "bench"], "").status, 1);
+    assert_eq!(run(&["uci", "--classical", "eval"], "").status, 0);
+    assert_eq!(run(&["--classical", "position startpos", "eval"], "").status, 0);
+}
+
+#[test]
+fn an_error_sets_the_status_only_for_commands_in_arguments() {
+    for command in ["genfens 2 book missing.epd", "go depth deep", "position startpos moves e2e5"] {
+        assert_eq!(run(&[command, "isready"], "").status, 1, "{command}");
+        assert_eq!(run(&[], command).status, 0, "{command}");
+    }
+}
+
+#[test]
 fn clearing_makes_a_search_repeat() {
     let mut engine = Session::start();
     let first = engine.search("go depth 8").nodes();
