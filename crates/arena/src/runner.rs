@@ -13,7 +13,7 @@ use kibitzer_eval::StopHandle;
 
 use crate::{
     Adjudication, Conclusion, Journal, MatchError, Opening, Pair, Player, Stage, Standing,
-    table::Table,
+    player::Seat, table::Table,
 };
 
 /// Searches recurse, and need more than a thread's default.
@@ -109,6 +109,16 @@ impl Match {
     /// The stages, in order.
     pub fn stages(&self) -> &[Stage] {
         &self.stages
+    }
+
+    /// Starts each player and the referee once, to find a mistake before anything is at stake.
+    ///
+    /// # Errors
+    ///
+    /// If one cannot be started.
+    pub fn try_players(&self) -> Result<(), MatchError> {
+        let referee = self.adjudication.referee.as_ref().map(|referee| &referee.player);
+        self.players.iter().chain(referee).try_for_each(|player| Seat::new(player).fill())
     }
 
     /// Plays the match and returns the standing of each stage that was reached.

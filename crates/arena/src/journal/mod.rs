@@ -138,6 +138,15 @@ impl Journal {
         self.places.len()
     }
 
+    /// The pair that opens the match, if it is held.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn first_pair(&mut self) -> Result<Option<Pair>, JournalError> {
+        self.load(0, 0)
+    }
+
     fn lock(path: &Path) -> Result<Self, JournalError> {
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;

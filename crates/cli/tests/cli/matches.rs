@@ -131,6 +131,34 @@ fn earlier_games_are_never_lost_by_accident() {
     assert!(folder.read("games.pgn") != games && folder.games("games.pgn").len() == 2);
 }
 
+#[test]
+fn a_refused_match_leaves_every_file_as_it_was() {
+    let folder = Folder::new();
+    folder.summary("--nodes 1 --max-plies 2 --pairs 1 --pgn games.pgn --journal j");
+    folder.write("mine.pgn", "1. e4 *\n");
+    fs::create_dir(folder.0.path().join("s")).unwrap();
+    let files = || {
+        let count = fs::read_dir(&folder.0).unwrap().count();
+        (count, ["games.pgn", "j", "mine.pgn"].map(|name| folder.read(name)))
+    };
+    let before = files();
+    for (flags, status, message) in [
+        ("--resume --journal j --pgn mine.pgn", 1, "not the journal's"),
+        ("--pgn new.pgn -o s/../new.pgn", 2, "a file of their own"),
+        ("--overwrite --journal j --pgn games.pgn -o nodir/x", 1, "nodir/x"),
+        ("--overwrite --journal j --pgn games.pgn --hash 0", 1, "start"),
+        ("--resume --journal j --pgn games.pgn -o nodir/x", 1, "nodir/x"),
+        ("--resume --journal j --pgn games.pgn -o s", 1, "cannot write to s"),
+    ] {
+        folder.assert_refused(
+            &format!("--nodes 1 --max-plies 2 --pairs 1 {flags}"),
+            status,
+            message,
+        );
+        assert_eq!(files(), before, "{flags}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_faulty_engine_forfeits_and_the_match_goes_on() {

@@ -1,6 +1,10 @@
 //! The PGN, the journal and the summary.
 
-use std::path::{self, Path, PathBuf};
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Journal, Match};
@@ -50,10 +54,14 @@ impl Flags {
         self.journal.clone().or(pgn.map(|pgn| pgn.with_added_extension("journal")))
     }
 
-    /// Changes no file unless the journal allows the match to run.
+    /// Changes no file unless all can be written, the players start and the journal agrees.
     pub fn open(&self, contest: &Match, inputs: &[&Path]) -> Result<Files> {
         let journal_path = self.journal_path();
-        self.check(journal_path.as_deref(), inputs)?;
+        let mut placeholders = Placeholders::default();
+        self.check(journal_path.as_deref(), inputs, &mut placeholders)?;
+        if journal_path.is_some() || self.output.is_some() {
+            contest.try_players()?;
+        }
         let open_journal = |path: PathBuf| {
             let journal = if self.resume {
                 Journal::resume(&path, contest)
@@ -62,7 +70,15 @@ impl Flags {
             };
             journal.with_context(|| path.display().to_string())
         };
-        let journal = journal_path.map(open_journal).transpose()?;
+        let mut journal = journal_path.map(open_journal).transpose()?;
+        if let (true, Some(journal), Some(pgn)) = (self.resume, &mut journal, &self.pgn) {
+            ensure!(
+                is_rebuilt_by(pgn, journal, contest)?,
+                "{} holds games that are not the journal's; name another file",
+                pgn.display()
+            );
+        }
+        placeholders.keep();
         if let Some(pairs @ 1..) = journal.as_ref().map(Journal::pairs) {
             warn(format_args!("resuming with {pairs} saved pairs"));
         }
@@ -77,7 +93,12 @@ impl Flags {
         Ok(Files { journal, pgn, summary })
     }
 
-    fn check(&self, journal: Option<&Path>, inputs: &[&Path]) -> Result<()> {
+    fn check(
+        &self,
+        journal: Option<&Path>,
+        inputs: &[&Path],
+        placeholders: &mut Placeholders,
+    ) -> Result<()> {
         ensure!(
             journal.is_some() || !self.resume,
             usage("--resume needs --pgn FILE or --journal FILE")
@@ -90,9 +111,18 @@ impl Flags {
                 usage(format!("cannot write to {}: it is an input", path.display()))
             );
         }
-        let resolved = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
-        let paths: Vec<_> = paths.filter_map(resolved).collect();
-        let are_distinct = (1..paths.len()).all(|index| !paths[..index].contains(&paths[index]));
+        // Only files that exist can be compared through `..` and links.
+        for path in paths.clone().filter(|path| !is_standard_stream(path)) {
+            placeholders
+                .reserve(path)
+                .with_context(|| format!("cannot write to {}", path.display()))?;
+        }
+        let paths: Vec<_> = paths.collect();
+        let are_same = |a: &Path, b: &Path| {
+            a == b || (a.is_file() && b.is_file() && is_same_file(a, b).unwrap_or(false))
+        };
+        let are_distinct = (1..paths.len())
+            .all(|index| !paths[..index].iter().any(|earlier| are_same(earlier, paths[index])));
         ensure!(
             are_distinct,
             usage("the PGN, the journal and the summary each need a file of their own")
@@ -111,6 +141,51 @@ impl Flags {
         }
         Ok(())
     }
+}
+
+/// Files made only to see that they can be, and removed again unless the match starts.
+#[derive(Default)]
+struct Placeholders(Vec<PathBuf>);
+
+impl Placeholders {
+    /// Makes sure that a file exists and can be written, without changing what it holds.
+    fn reserve(&mut self, path: &Path) -> std::io::Result<()> {
+        let is_new = !path.exists();
+        // To open and close a pipe would end it for its reader.
+        if is_new || path.is_file() || path.is_dir() {
+            File::options().append(true).create(true).open(path)?;
+        }
+        if is_new {
+            self.0.push(path.canonicalize()?);
+        }
+        Ok(())
+    }
+
+    fn keep(mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Placeholders {
+    fn drop(&mut self) {
+        for path in &self.0 {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+/// Whether a PGN is empty or starts with the journal's first pair, as far as it goes.
+fn is_rebuilt_by(pgn: &Path, journal: &mut Journal, contest: &Match) -> Result<bool> {
+    if is_standard_stream(pgn) || !has_content(pgn) {
+        return Ok(true);
+    }
+    let Some(pair) = journal.first_pair()? else { return Ok(false) };
+    let expected = contest.games(&pair).map(|game| game.to_string()).concat();
+    let mut start = Vec::new();
+    File::open(pgn)
+        .and_then(|file| file.take(expected.len() as u64).read_to_end(&mut start))
+        .with_context(|| format!("cannot read {}", pgn.display()))?;
+    Ok(expected.as_bytes().starts_with(&start))
 }
 
 fn has_content(path: &Path) -> bool {
