@@ -10,13 +10,18 @@ use std::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Done,
-    /// Some input was skipped, and [`warn`] has said why.
+    /// Some input was skipped, and a message has said why.
     Incomplete,
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it survives a closed stream.
+/// Writes a line to standard error. Unlike `eprintln!`, it survives a closed stream. Control
+/// codes, which a file's name may hold, are escaped.
 pub fn warn(message: impl Display) {
-    let _ = writeln!(io::stderr(), "kibitzer: {message}");
+    let mut line = String::new();
+    for c in message.to_string().chars() {
+        if c.is_control() { line.extend(c.escape_debug()) } else { line.push(c) }
+    }
+    let _ = writeln!(io::stderr(), "kibitzer: {line}");
 }
 
 /// An error in the flags that only shows once they are parsed. It ends in exit status 2.

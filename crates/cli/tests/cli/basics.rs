@@ -49,6 +49,12 @@ fn a_damaged_network_is_named() {
 }
 
 #[test]
+fn a_file_name_cannot_control_the_terminal() {
+    let stderr = run(&["analyse", "no\x1b[2J\u{9b}.pgn"], "").stderr;
+    assert!(stderr.contains(r"no\u{1b}[2J\u{9b}.pgn"), "{stderr:?}");
+}
+
+#[test]
 fn bench_ends_as_openbench_expects() {
     let stdout = run(&["bench", "--depth", "3"], "").stdout;
     let words: Vec<_> = stdout.lines().last().unwrap().split(' ').collect();

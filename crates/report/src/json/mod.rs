@@ -62,7 +62,7 @@ impl Report {
             nodes: self.analysis().nodes,
             positions: positions.collect(),
         };
-        serde_json::to_string(&stored).expect("every key is a string")
+        escape_controls(&serde_json::to_string(&stored).expect("every key is a string"))
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote. Unknown fields are passed over.
@@ -96,6 +96,19 @@ impl Report {
         };
         Ok(Self::new(stored.game, game, analysis)?)
     }
+}
+
+/// JSON allows DEL and the C1 codes as they are, but terminals act on them.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c.is_control() {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 fn store_moves(moves: &[Move], variant: Variant) -> Vec<String> {

@@ -175,3 +175,12 @@ fn the_analysis_of_another_game_is_refused() {
     assert_eq!(report("f3"), Err(Mismatch::Length { game: 2, analysis: 5 }));
     assert_eq!(report("f3 d5 g4 e5"), Err(Mismatch::Line { ply: 3 }));
 }
+
+#[test]
+fn json_escapes_every_control_code() {
+    let (mut game, name) = (fools_game(), "\u{9b}2J\x7f\x1b");
+    game.tags.set("White", name);
+    let json = fools_report(game).to_json();
+    assert!(!json.contains(char::is_control), "{json:?}");
+    assert_eq!(Report::from_json(&json).unwrap().game().tags.get("White"), Some(name));
+}
