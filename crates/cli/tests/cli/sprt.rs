@@ -114,3 +114,18 @@ fn senseless_parameters_are_wrong_usage() {
         assert_eq!((ran.status, ran.stdout.as_str()), (2, ""), "{line}");
     }
 }
+
+#[test]
+fn results_can_go_to_a_file_but_not_over_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("result");
+    let name = path.to_str().unwrap();
+    for command in [&["sprt", "llr", "0,0,0,2,60"][..], &["sprt", "plan"]] {
+        let ran = run(&[command, &["-o", name]].concat(), "");
+        assert_eq!((ran.status, &*ran.stdout), (0, ""));
+        assert_eq!(fs::read_to_string(&path).unwrap(), run(command, "").stdout);
+    }
+    fs::write(&path, "3\n").unwrap();
+    assert_eq!(run(&["sprt", "plan", "--mix", name, "-o", name], "").status, 1);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "3\n");
+}

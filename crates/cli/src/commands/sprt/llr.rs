@@ -1,9 +1,9 @@
-use std::io::{self, Write};
+use std::path::PathBuf;
 
 use kibitzer::sprt::{Pentanomial, Verdict};
 
 use super::{ErrorRates, Format, ModelName, numbers, statistics_json, statistics_text};
-use crate::outcome::usage;
+use crate::{outcome::usage, output::Output};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -30,6 +30,10 @@ pub struct Args {
     /// The form of the result
     #[arg(long, default_value = "text")]
     format: Format,
+
+    /// Write the result here instead of to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 impl Args {
@@ -46,20 +50,17 @@ impl Args {
             None => ("undecided", "go on"),
         };
 
-        let mut out = io::stdout().lock();
-        match self.format {
-            Format::Text => writeln!(
-                out,
-                "{}Result  {verdict}: {meaning}",
-                statistics_text(&pairs, Some(&test))
-            )?,
+        let text = match self.format {
+            Format::Text => {
+                format!("{}Result  {verdict}: {meaning}\n", statistics_text(&pairs, Some(&test)))
+            }
             Format::Json => {
                 let mut object = statistics_json(&pairs, Some(&test));
                 object["version"] = 1.into();
                 object["result"] = verdict.into();
-                writeln!(out, "{object}")?;
+                format!("{object}\n")
             }
-        }
-        Ok(())
+        };
+        Output::create(self.output.as_deref(), [])?.write(&text)
     }
 }

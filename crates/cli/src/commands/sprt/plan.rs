@@ -1,6 +1,5 @@
 use std::{
-    fs,
-    io::{self, Write},
+    fs, io,
     num::NonZeroU32,
     path::{Path, PathBuf},
 };
@@ -12,7 +11,7 @@ use kibitzer::sprt::{
 };
 
 use super::{ErrorRates, Format, ModelName, numbers, plot, table};
-use crate::outcome::usage;
+use crate::{outcome::usage, output::Output};
 
 /// Bounds and strengths are in nElo. A flag that takes a list has a value for each stage; its last
 /// value stands for any later stage.
@@ -80,6 +79,10 @@ pub struct Args {
     /// The form of the result. JSON is an object per row, one to a line
     #[arg(long, default_value = "text")]
     format: Format,
+
+    /// Write the result here instead of to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 /// One plan's forecasts, by true strength.
@@ -101,10 +104,9 @@ impl Args {
         for &(elo0, elo1) in &self.compare {
             plans.push(self.plan(&[elo0], &[elo1])?);
         }
-        let mut out = io::stdout().lock();
         if let Some(path) = &self.mix {
             let totals = mix(path, &plans).with_context(|| path.display().to_string())?;
-            return Ok(out.write_all(table::totals(&plans, &totals, self.format).as_bytes())?);
+            return self.write(&table::totals(&plans, &totals, self.format));
         }
 
         let curves = |strengths: &[f64]| {
@@ -123,7 +125,12 @@ impl Args {
             };
             fs::write(path, svg).with_context(|| path.display().to_string())?;
         }
-        Ok(out.write_all(table::forecasts(&rows, self.format).as_bytes())?)
+        self.write(&table::forecasts(&rows, self.format))
+    }
+
+    fn write(&self, text: &str) -> Result<()> {
+        let spared = [&self.mix, &self.plot].into_iter().filter_map(Option::as_deref);
+        Output::create(self.output.as_deref(), spared)?.write(text)
     }
 
     fn plan(&self, elo0: &[f64], elo1: &[f64]) -> Result<Plan> {
