@@ -9,6 +9,8 @@ use kibitzer_eval::Limits;
 const HORIZON: u32 = 22;
 /// How many times its usual share one move may take.
 const STRETCH: u32 = 5;
+/// Time that is hardly touched, because a busy machine may pause us for nearly this long.
+const RESERVE: Duration = Duration::from_millis(100);
 
 pub struct Deadlines {
     start: Instant,
@@ -57,16 +59,26 @@ impl Deadlines {
 /// The target and the limit for one move.
 fn plan(usable: Duration, increment: Duration, moves_to_go: Option<u32>) -> (Duration, Duration) {
     let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
-    // Spending less than the increment keeps a reserve against delays that we cannot see.
-    let share = (usable / moves).saturating_add(increment / 2);
-    let most = if moves == 1 { usable / 5 * 4 } else { usable / 2 };
-    let limit = share.saturating_mul(STRETCH).min(most);
+    let spare = usable.saturating_sub(RESERVE).max(usable / 10);
+    let share = (spare / moves).saturating_add(increment / 2);
+    // Near the reserve a move takes less than the increment, so the clock recovers.
+    let most = if moves == 1 { spare } else { (spare / 2).saturating_add(increment / 2) };
+    let limit = share.saturating_mul(STRETCH).min(most).min(usable / 5 * 4);
     ((share / 4 * 3).min(limit), limit)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn taking_the_limit_on_every_move_leaves_the_reserve() {
+        let (mut usable, increment) = (Duration::from_secs(1), Duration::from_millis(10));
+        for _ in 0..500 {
+            usable = usable - plan(usable, increment, None).1 + increment;
+            assert!(usable >= RESERVE);
+        }
+    }
 
     #[test]
     fn a_move_never_takes_all_the_time() {
