@@ -134,7 +134,7 @@ impl Picker {
         self.moves.truncate(kept);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next(&mut self, isa: impl Isa, ordering: &Ordering<'_>) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateCaptures;

@@ -23,7 +23,7 @@ impl Threats {
         checks: [Bitboard::EMPTY; 6],
     };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(isa: impl Isa, position: &Position) -> Self {
         let (pieces, them) = (position.pieces(), !position.turn());
         let (occupied, king) = (pieces.occupied(), position.king(them));

@@ -160,7 +160,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// Plays a move, which counts as a node. [`step_back`](Self::step_back) must follow.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(&mut self, isa: impl Isa, position: &Position, ply: usize, mv: Move) -> Position {
         let child = position.play_unchecked_with(isa, mv);
         self.nodes += 1;

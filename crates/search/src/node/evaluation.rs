@@ -38,7 +38,7 @@ impl<E: Evaluator> Worker<E> {
         self.units.weighted(self.evaluator.evaluate(position), weight)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn static_eval(
         &mut self,
         position: &Position,

@@ -18,7 +18,7 @@ const TABLE_DEPTH_SLACK: i32 = 3;
 
 impl<E: Evaluator> Worker<E> {
     /// The plies to add to a move's depth. Ends the node if several moves beat beta.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn extension(
         &mut self,
         isa: impl Isa,

@@ -76,7 +76,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// A cut-off from the table counts for a quiet move as a sequel to the moves before it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn learn_from_table_cutoff(
         &mut self,
         position: &Position,
@@ -95,7 +95,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// A quiet move that passed its reduced search is judged by the full one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn learn_from_second_look(
         &mut self,
         node: &Node<'_>,
@@ -111,7 +111,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// What the opponent's quiet move did to the evaluation is a first hint of its worth.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn learn_from_eval_swing(&mut self, node: &Node<'_>) {
         let parent = self.frames.before(node.ply, 1);
         if parent.quiet && parent.eval != NO_EVAL {

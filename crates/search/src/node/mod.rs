@@ -1,7 +1,8 @@
 //! The search of one node. This file holds the outline; each technique has its own function.
 //!
 //! All of them are inlined into [`Worker::search`] or [`Worker::quiesce`], and so are compiled for
-//! the instruction set that those were given.
+//! the instruction set that those were given. Debug builds leave the large ones out of line: without
+//! optimisation their locals would add up to 48 KiB a ply, and overflow a thread's stack.
 
 mod evaluation;
 mod extensions;
@@ -180,7 +181,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// Draws, the end of the stack, and what the distance to the root says about mates.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply_rules(
         &mut self,
         isa: impl Isa,
@@ -236,7 +237,7 @@ impl<E: Evaluator> Worker<E> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn candidate(&self, node: &Node<'_>, mv: Move, number: i32) -> Candidate {
         let (quiet, moved) = (!is_capture(node.position, mv), PieceTo::of(node.position, mv));
         let history = match quiet {
@@ -327,7 +328,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// Learns from the outcome, stores it and returns the node's value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn conclude(&mut self, node: &Node<'_>, outcome: &Outcome) -> i32 {
         let bound = match outcome.best {
             None => Bound::Upper,

@@ -30,7 +30,7 @@ impl<E: Evaluator> Worker<E> {
         material_gain(position, mv) * self.params.material_worth() / 16
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn prune_move(
         &self,
         isa: impl Isa,

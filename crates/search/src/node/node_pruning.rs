@@ -31,7 +31,7 @@ pub fn has_pieces(position: &Position) -> bool {
 
 impl<E: Evaluator> Worker<E> {
     /// For nodes off the principal variation and not in check.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn prune_node(&mut self, isa: impl Isa, node: &Node<'_>) -> ControlFlow<i32> {
         // Guesses from the evaluation cannot tell one mate from another.
         if is_mate(node.beta) || is_mate(node.alpha) {
@@ -127,7 +127,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// A capture that clears beta by a wide margin at low depth will clear beta at full depth.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn probcut(&mut self, isa: impl Isa, node: &Node<'_>) -> ControlFlow<i32> {
         let &Node { position, ply, hit, .. } = node;
         let margin = self.params.probcut_margin()

@@ -120,7 +120,7 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// If a capture is too late, too small or too costly to raise alpha, the most it may be worth.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn dismiss(
         &self,
         isa: impl Isa,

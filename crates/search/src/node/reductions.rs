@@ -67,7 +67,7 @@ impl<E: Evaluator> Worker<E> {
             - params.reduction_capture() * i32::from(!candidate.quiet)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reduction(&self, node: &Node<'_>, child: &Position, candidate: &Candidate) -> i32 {
         let params = &self.params;
         let table_captures = node.hit.mv.is_some_and(|mv| is_capture(node.position, mv));

@@ -49,7 +49,7 @@ impl Hit {
 }
 
 impl<E: Evaluator> Worker<E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn probe(&self, isa: impl Isa, position: &Position, ply: usize) -> Hit {
         let mut hit = Hit::MISS;
         if let Some(entry) = self.table.probe(position.key()) {
@@ -73,7 +73,7 @@ impl<E: Evaluator> Worker<E> {
         hit
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn store(&self, position: &Position, ply: usize, finding: Finding) {
         let entry = Entry {
             best_move: finding.mv.map_or(0, Move::to_bits),

@@ -100,3 +100,12 @@ fn a_panic_ends_the_helpers_too() {
     search.set_threads(2);
     search.run_observed(&game(MIDDLEGAME, ""), &Limits::none(), |_| panic!("observer failed"));
 }
+
+/// A line has at most 128 plies, and a thread gets 2 MiB by default.
+#[test]
+fn a_quarter_of_the_longest_line_fits_a_quarter_of_the_stack() {
+    let blocked_pawns = game("2b5/8/k7/p1p1p1p1/P1P1P1P1/8/8/K4B2 b - - 0 1", "");
+    let deep = move || search().run(&blocked_pawns, &Limits::nodes(300_000));
+    let result = thread::Builder::new().stack_size(512 << 10).spawn(deep).unwrap().join().unwrap();
+    assert!(result.selective_depth >= 32, "{result:?}");
+}
