@@ -18,7 +18,7 @@ use kibitzer::uci::{FrontEnd, serve};
 use std::io::{Result, stdin, stdout};
 
 fn main() -> Result<()> {
-    serve(&mut FrontEnd::default(), stdin(), stdout())
+    serve(&mut FrontEnd::default(), stdin(), stdout()).map(drop)
 }
 RUST
 cargo build --release --target-dir "$root/target/outside"

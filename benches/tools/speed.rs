@@ -34,10 +34,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         searchers.push(program.start()?.open(cli.hash)?);
     }
     let mut rounds = Vec::new();
+    let mut order: Vec<usize> = (0..searchers.len()).collect();
+    let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..cli.rounds {
         let mut totals = vec![(0.0, 0.0); searchers.len()];
         for position in Bench::positions() {
-            for (searcher, (nodes, seconds)) in searchers.iter_mut().zip(&mut totals) {
+            // An engine is slower after some than after others, so the order must vary.
+            random.shuffle(&mut order);
+            for &index in &order {
+                let (searcher, (nodes, seconds)) = (&mut searchers[index], &mut totals[index]);
                 searcher.reset()?;
                 let start = Instant::now();
                 *nodes +=
