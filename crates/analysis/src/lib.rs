@@ -44,6 +44,7 @@ mod chunks;
 mod error;
 mod pool;
 mod result;
+pub mod review;
 mod session;
 mod settings;
 
