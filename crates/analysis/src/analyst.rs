@@ -91,7 +91,8 @@ impl<'a> Analyst<'a> {
     ) -> Result<GameAnalysis, AnalysisError> {
         let session = Session { analyst: self, game, stop };
         match self.settings.strategy {
-            Strategy::Chunks { size, overlap } => chunks::analyse(&session, size, overlap),
+            Strategy::Fishnet => chunks::fishnet(&session),
+            Strategy::Chunks { size, overlap } => chunks::plain(&session, size, overlap),
         }
     }
 

@@ -3,17 +3,27 @@
 use std::num::NonZeroUsize;
 
 use crate::{
-    AnalysisError, GameAnalysis,
+    AnalysisError, GameAnalysis, Strategy,
     session::{Run, Search, Session},
 };
 
-pub(crate) fn analyse(
+pub(crate) fn plain(
     session: &Session<'_>,
     size: NonZeroUsize,
     overlap: usize,
 ) -> Result<GameAnalysis, AnalysisError> {
+    analyse(session, cut(session.game.positions().len(), size, overlap))
+}
+
+pub(crate) fn fishnet(session: &Session<'_>) -> Result<GameAnalysis, AnalysisError> {
+    let mut runs = cut(session.game.positions().len(), Strategy::USUAL_CHUNK, 1);
+    let overlap = Search { reported: false, ..runs[0][0] };
+    runs[0].insert(0, overlap);
+    analyse(session, runs)
+}
+
+fn analyse(session: &Session<'_>, mut runs: Vec<Run>) -> Result<GameAnalysis, AnalysisError> {
     let positions = session.game.positions().len();
-    let mut runs = cut(positions, size, overlap);
     let searches = runs.iter().map(Vec::len).sum();
     let nodes = session.analyst.settings().budget.share(positions, searches);
     runs.iter_mut().flatten().for_each(|search| search.nodes = nodes);

@@ -47,8 +47,10 @@ mod result;
 pub mod review;
 mod session;
 mod settings;
+mod strategy;
 
 pub use analyst::Analyst;
 pub use error::AnalysisError;
 pub use result::{GameAnalysis, PositionAnalysis};
-pub use settings::{Budget, Settings, Strategy};
+pub use settings::{Budget, Settings};
+pub use strategy::{ParseStrategyError, Strategy};

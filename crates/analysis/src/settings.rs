@@ -1,6 +1,6 @@
 //! Everything, besides the engine, that decides the result.
 
-use std::num::NonZeroUsize;
+use crate::Strategy;
 
 /// How many nodes to spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,37 +31,6 @@ impl Budget {
 impl Default for Budget {
     fn default() -> Self {
         Self::PerPosition(Self::USUAL_NODES)
-    }
-}
-
-/// Which positions are searched, in which order, and which searches share a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Strategy {
-    /// The game is cut into chunks from its end, and each is searched backwards with a cleared
-    /// table. With a size of 5 and an overlap of 1, the positions 0 to 12 are searched as
-    /// `12 11 10 9 8`, `(8) 7 6 5 4 3` and `(3) 2 1 0`.
-    Chunks {
-        /// The reported positions of a chunk.
-        size: NonZeroUsize,
-        /// How many of the positions after a chunk are searched first, only to fill the table.
-        overlap: usize,
-    },
-}
-
-impl Strategy {
-    /// Each position alone: the most parallel, and the weakest.
-    pub const INDEPENDENT: Self = Self::Chunks { size: NonZeroUsize::MIN, overlap: 0 };
-    /// One table for the whole game, and so one thread.
-    pub const SEQUENTIAL: Self = Self::Chunks { size: NonZeroUsize::MAX, overlap: 0 };
-    /// The size of the default strategy's chunks.
-    pub const USUAL_CHUNK: NonZeroUsize = NonZeroUsize::new(5).unwrap();
-}
-
-/// Chunks of 5 with an overlap of 1.
-impl Default for Strategy {
-    fn default() -> Self {
-        Self::Chunks { size: Self::USUAL_CHUNK, overlap: 1 }
     }
 }
 
@@ -118,9 +87,8 @@ impl Settings {
         // Searches further back than this have little left to give.
         const USEFUL_SEARCHES: usize = 16;
 
-        let Strategy::Chunks { size, overlap } = self.strategy;
         let (Budget::PerPosition(nodes) | Budget::PerSearch(nodes)) = self.budget;
-        let searches = size.get().saturating_add(overlap).min(USEFUL_SEARCHES) as u64;
+        let searches = self.strategy.searches_per_table().min(USEFUL_SEARCHES) as u64;
         let mib = nodes.saturating_mul(searches * BYTES_PER_NODE).div_ceil(1 << 20);
         self.hash_mib.unwrap_or(mib.min(128).next_power_of_two() as usize)
     }

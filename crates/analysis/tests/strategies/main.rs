@@ -56,13 +56,19 @@ fn chunks_are_cut_from_the_end_and_primed_by_what_follows() {
     assert_eq!(seen(chunks(1, 0), 3), [0, 1, 2, 3]);
     assert_eq!(seen(chunks(usize::MAX, usize::MAX), 2), [2_01_00, 2_01, 2]);
     assert_eq!(seen(chunks(5, 1), 0), [0]);
+    let fishnet = Settings::default().with_strategy(Strategy::Fishnet);
+    assert_eq!(
+        seen(fishnet, 6),
+        [2_01_00, 2_01, 5_04_03_02, 6_05_04_03, 6_06_05_04, 6_06_05, 6_06]
+    );
 }
 
 #[test]
 fn overlap_is_extra_or_included_as_the_budget_says() {
-    let nodes = |budget| analyse(Settings::new(budget), &game(12)).nodes;
-    assert_eq!(nodes(Budget::PerSearch(1500)), 15 * 1500);
-    assert_eq!(nodes(Budget::PerPosition(1500)), 13 * 1500);
+    let settings = |budget| Settings::new(budget).with_strategy(Strategy::Fishnet);
+    let nodes = |budget| analyse(settings(budget), &game(12)).nodes;
+    assert_eq!(nodes(Budget::PerSearch(1600)), 16 * 1600);
+    assert_eq!(nodes(Budget::PerPosition(1600)), 13 * 1600);
     assert_eq!(nodes(Budget::PerPosition(u64::MAX)), u64::MAX);
 }
 

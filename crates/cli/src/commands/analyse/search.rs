@@ -12,6 +12,10 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", default_value_t = Budget::USUAL_NODES, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
 
+    /// How to spend the nodes: fishnet, sequential, independent or chunks:SIZE+OVERLAP
+    #[arg(long, value_name = "NAME", default_value_t, conflicts_with_all = ["chunk", "overlap"])]
+    strategy: Strategy,
+
     /// Give a line and a score for this many of the best moves
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=256))]
     multipv: usize,
@@ -20,11 +24,11 @@ pub struct SearchFlags {
     #[arg(long, value_name = "MIB")]
     hash: Option<NonZeroUsize>,
 
-    /// How many positions in a row share a table [default: 5]
+    /// Search in chunks: so many positions in a row share a table [default with --overlap: 5]
     #[arg(long, value_name = "N|all", value_parser = parse_chunk)]
     chunk: Option<NonZeroUsize>,
 
-    /// How many later positions fill the table before a chunk [default: 1; with --chunk, 0]
+    /// Search in chunks: so many later positions fill the table first [default with --chunk: 0]
     #[arg(long, value_name = "N")]
     overlap: Option<usize>,
 }
@@ -32,7 +36,9 @@ pub struct SearchFlags {
 impl SearchFlags {
     pub fn settings(&self) -> Settings {
         let mut settings = match (self.chunk, self.overlap) {
-            (None, None) => Settings::new(Budget::PerPosition(self.nodes)),
+            (None, None) => {
+                Settings::new(Budget::PerPosition(self.nodes)).with_strategy(self.strategy)
+            }
             (size, overlap) => {
                 let (size, overlap) = (size.unwrap_or(Strategy::USUAL_CHUNK), overlap.unwrap_or(0));
                 Settings::new(Budget::PerSearch(self.nodes))
