@@ -89,11 +89,12 @@ impl<'a> Analyst<'a> {
         game: &History,
         stop: &StopHandle,
     ) -> Result<GameAnalysis, AnalysisError> {
-        let session = Session { analyst: self, game, stop };
-        match self.settings.strategy {
-            Strategy::Fishnet => chunks::fishnet(&session),
-            Strategy::Chunks { size, overlap } => chunks::plain(&session, size, overlap),
-        }
+        let mut session = Session::new(self, game, stop);
+        let positions = match self.settings.strategy {
+            Strategy::Fishnet => chunks::fishnet(&mut session),
+            Strategy::Chunks { size, overlap } => chunks::plain(&mut session, size, overlap),
+        }?;
+        Ok(session.finish(positions))
     }
 
     /// Analyses a stream of games, several at a time, and hands each to `sink` in the order given.

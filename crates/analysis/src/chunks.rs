@@ -1,52 +1,49 @@
 //! Backwards analysis in overlapping chunks.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, ops::Range};
 
-use crate::{
-    AnalysisError, GameAnalysis, Strategy,
-    session::{Run, Search, Session},
-};
+use crate::{AnalysisError, PositionAnalysis, Strategy, session::Session};
+
+struct Chunk {
+    /// The plies that are searched first, only to fill the table.
+    overlap: Range<usize>,
+    reported: Range<usize>,
+}
 
 pub(crate) fn plain(
-    session: &Session<'_>,
+    session: &mut Session<'_>,
     size: NonZeroUsize,
     overlap: usize,
-) -> Result<GameAnalysis, AnalysisError> {
-    analyse(session, cut(session.game.positions().len(), size, overlap))
+) -> Result<Vec<PositionAnalysis>, AnalysisError> {
+    analyse(session, &cut(session.game.positions().len(), size, overlap))
 }
 
-pub(crate) fn fishnet(session: &Session<'_>) -> Result<GameAnalysis, AnalysisError> {
-    let mut runs = cut(session.game.positions().len(), Strategy::USUAL_CHUNK, 1);
-    let overlap = Search { reported: false, ..runs[0][0] };
-    runs[0].insert(0, overlap);
-    analyse(session, runs)
-}
-
-fn analyse(session: &Session<'_>, mut runs: Vec<Run>) -> Result<GameAnalysis, AnalysisError> {
+pub(crate) fn fishnet(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>, AnalysisError> {
     let positions = session.game.positions().len();
-    let searches = runs.iter().map(Vec::len).sum();
-    let nodes = session.analyst.settings().budget.share(positions, searches);
-    runs.iter_mut().flatten().for_each(|search| search.nodes = nodes);
-
-    let mut analysis = GameAnalysis::new(Vec::with_capacity(positions), 0);
-    let results = session.pass(&runs)?;
-    for (search, result) in runs.iter().flatten().zip(results.into_iter().flatten()) {
-        analysis.nodes = analysis.nodes.saturating_add(result.nodes);
-        analysis.positions.extend(search.reported.then(|| result.into()));
-    }
-    analysis.positions.reverse();
-    Ok(analysis)
+    let mut chunks = cut(positions, Strategy::USUAL_CHUNK, 1);
+    chunks[0].overlap = positions - 1..positions;
+    analyse(session, &chunks)
 }
 
-/// The chunks from the last to the first, without their node limits.
-fn cut(positions: usize, size: NonZeroUsize, overlap: usize) -> Vec<Run> {
-    let chunk = |last: usize| {
-        let first = (last + 1).saturating_sub(size.get());
-        let primed_from = last.saturating_add(overlap).min(positions - 1);
-        (first..=primed_from)
-            .rev()
-            .map(|ply| Search { ply, nodes: 0, reported: ply <= last })
-            .collect()
+fn analyse(
+    session: &mut Session<'_>,
+    chunks: &[Chunk],
+) -> Result<Vec<PositionAnalysis>, AnalysisError> {
+    let searches = chunks.iter().map(|chunk| chunk.overlap.len() + chunk.reported.len()).sum();
+    let nodes = session.analyst.settings().budget.share(session.game.positions().len(), searches);
+    let results = session.pass(chunks, |desk, chunk| {
+        chunk.overlap.clone().rev().try_for_each(|ply| desk.search(ply, nodes).map(drop))?;
+        let report = |ply| desk.search(ply, nodes).inspect(|_| desk.report_progress());
+        chunk.reported.clone().rev().map(report).collect::<Result<Vec<_>, _>>()
+    })?;
+    Ok(results.into_iter().flatten().rev().map(PositionAnalysis::from).collect())
+}
+
+/// The chunks from the last to the first.
+fn cut(positions: usize, size: NonZeroUsize, overlap: usize) -> Vec<Chunk> {
+    let chunk = |end: usize| Chunk {
+        overlap: end..end.saturating_add(overlap).min(positions),
+        reported: end.saturating_sub(size.get())..end,
     };
-    (0..positions).rev().step_by(size.get()).map(chunk).collect()
+    (1..=positions).rev().step_by(size.get()).map(chunk).collect()
 }

@@ -41,8 +41,10 @@
 
 mod analyst;
 mod chunks;
+mod contradiction;
 mod error;
 mod pool;
+pub mod quality;
 mod result;
 pub mod review;
 mod session;
@@ -50,6 +52,7 @@ mod settings;
 mod strategy;
 
 pub use analyst::Analyst;
+pub use contradiction::Contradiction;
 pub use error::AnalysisError;
 pub use result::{GameAnalysis, PositionAnalysis};
 pub use settings::{Budget, Settings};

@@ -3,20 +3,29 @@
 use kibitzer_board::Move;
 use kibitzer_eval::{Line, Score, SearchResult};
 
-/// The analysis of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The analysis of a game. Two are equal if their positions and nodes are.
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 pub struct GameAnalysis {
     /// One for the start position, and one for the position after each move.
     pub positions: Vec<PositionAnalysis>,
     /// All the nodes that were searched, those of overlaps included.
     pub nodes: u64,
+    /// The most nodes that had to be searched one after another, which bounds what more cores can
+    /// gain. `None` for an analysis that was put together from its parts.
+    pub longest_chain: Option<u64>,
 }
 
 impl GameAnalysis {
     /// An analysis from its parts.
     pub fn new(positions: Vec<PositionAnalysis>, nodes: u64) -> Self {
-        Self { positions, nodes }
+        Self { positions, nodes, longest_chain: None }
+    }
+}
+
+impl PartialEq for GameAnalysis {
+    fn eq(&self, other: &Self) -> bool {
+        self.positions == other.positions && self.nodes == other.nodes
     }
 }
 

@@ -1,100 +1,116 @@
 //! The work on one game, as a strategy sees it.
 //!
-//! A strategy is plain sequential code on a thread that does no searching. It describes a pass as
-//! [`Run`]s, waits for them, and may plan another pass from their results.
+//! A strategy is plain sequential code on a thread that does no searching. It hands out a pass of
+//! tasks, each of which gets a [`Desk`], waits for them, and may plan another pass from their results.
 
 use kibitzer_board::History;
 use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
 
-use crate::{AnalysisError, Analyst};
-
-/// Searches that one searcher makes in turn, starting from a cleared table.
-pub(crate) type Run = Vec<Search>;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Search {
-    pub ply: usize,
-    pub nodes: u64,
-    /// Whether the result is the position's last word. If not, it only informs later searches.
-    pub reported: bool,
-}
+use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis};
 
 pub(crate) struct Session<'a> {
     pub analyst: &'a Analyst<'a>,
     pub game: &'a History,
     /// Set once nobody waits for the result.
-    pub stop: &'a StopHandle,
+    stop: &'a StopHandle,
+    nodes: u64,
+    longest_chain: u64,
 }
 
-impl Session<'_> {
-    /// Makes the runs in parallel, and gives the result of each search in the order of the plan.
-    pub fn pass(&self, runs: &[Run]) -> Result<Vec<Vec<SearchResult>>, AnalysisError> {
-        let mut results: Vec<_> = runs.iter().map(|_| Ok(Vec::new())).collect();
-        let failed = &StopHandle::new();
+impl<'a> Session<'a> {
+    pub fn new(analyst: &'a Analyst<'a>, game: &'a History, stop: &'a StopHandle) -> Self {
+        Self { analyst, game, stop, nodes: 0, longest_chain: 0 }
+    }
+
+    /// Does the tasks in parallel, each with a cleared table, and gives their results in order.
+    pub fn pass<T: Sync, R: Send>(
+        &mut self,
+        tasks: &[T],
+        work: impl Fn(&mut Desk<'_>, &T) -> Result<R, AnalysisError> + Sync,
+    ) -> Result<Vec<R>, AnalysisError> {
+        let mut outcomes: Vec<_> = tasks.iter().map(|_| None).collect();
+        let (session, work, failed) = (&*self, &work, &StopHandle::new());
         // First in, first out, so that the earliest game, which the output waits for, ends first.
         self.analyst.workers.in_place_scope_fifo(|scope| {
-            for (run, result) in runs.iter().zip(&mut results) {
+            for (task, outcome) in tasks.iter().zip(&mut outcomes) {
                 scope.spawn_fifo(move |_| {
-                    // An engine that hangs should cost a game one time-out, not one for each run.
+                    // An engine that hangs should cost a game one time-out, not one for each task.
                     if !failed.is_stopped() {
-                        *result = self.run(run).inspect_err(|_| failed.stop());
+                        let mut desk = Desk::new(session);
+                        let result = work(&mut desk, task).inspect_err(|_| failed.stop());
+                        *outcome = Some(result.map(|result| (result, desk.leave())));
                     }
                 });
             }
         });
-        results.into_iter().collect()
-    }
-
-    fn run(&self, run: &Run) -> Result<Vec<SearchResult>, AnalysisError> {
-        let mut searcher = None;
-        let mut history = self.game.clone();
-        let mut results = Vec::with_capacity(run.len());
-        for &Search { ply, nodes, reported } in run {
-            let fail = |source| AnalysisError::Search { ply, source };
-            if self.stop.is_stopped() {
-                return Err(fail(AnalyserError::other("the analysis was stopped")));
-            }
-            if history.moves().len() < ply {
-                history.clone_from(self.game);
-            }
-            history.truncate(ply);
-            results.push(match SearchResult::without_moves(history.position()) {
-                Some(finished) => finished,
-                None => {
-                    let searcher = match &mut searcher {
-                        Some(searcher) => searcher,
-                        None => searcher.insert(self.analyst.searchers.take()?),
-                    };
-                    self.search(searcher.as_mut(), &history, nodes).map_err(fail)?
-                }
-            });
-            if reported {
-                (self.analyst.on_progress)();
-            }
-        }
-        if let Some(searcher) = searcher {
-            self.analyst.searchers.give_back(searcher);
-        }
+        let (results, costs): (Vec<R>, Vec<u64>) =
+            outcomes.into_iter().flatten().collect::<Result<_, _>>()?;
+        let longest = costs.iter().copied().max().unwrap_or(0);
+        self.longest_chain = self.longest_chain.saturating_add(longest);
+        self.nodes = costs.into_iter().fold(self.nodes, u64::saturating_add);
         Ok(results)
     }
 
-    fn search(
-        &self,
-        searcher: &mut dyn Searcher,
-        history: &History,
-        nodes: u64,
-    ) -> Result<SearchResult, AnalyserError> {
-        let multipv = self.analyst.settings().multipv;
-        let limits = Limits::nodes(nodes).with_multipv(multipv).with_stop(self.stop);
-        let mut result = searcher.search(history, &limits)?;
-        result.lines().try_for_each(|line| check_line(history, line))?;
+    pub fn finish(self, positions: Vec<PositionAnalysis>) -> GameAnalysis {
+        GameAnalysis { positions, nodes: self.nodes, longest_chain: Some(self.longest_chain) }
+    }
+}
+
+/// Where one task searches. Its searches share a table.
+pub(crate) struct Desk<'a> {
+    session: &'a Session<'a>,
+    searcher: Option<Box<dyn Searcher>>,
+    history: History,
+    nodes: u64,
+}
+
+impl<'a> Desk<'a> {
+    fn new(session: &'a Session<'a>) -> Self {
+        Self { session, searcher: None, history: session.game.clone(), nodes: 0 }
+    }
+
+    /// Searches the position after `ply` moves.
+    pub fn search(&mut self, ply: usize, nodes: u64) -> Result<SearchResult, AnalysisError> {
+        let Session { analyst, game, stop, .. } = *self.session;
+        let fail = |source| AnalysisError::Search { ply, source };
+        if stop.is_stopped() {
+            return Err(fail(AnalyserError::other("the analysis was stopped")));
+        }
+        if self.history.moves().len() < ply {
+            self.history.clone_from(game);
+        }
+        self.history.truncate(ply);
+        if let Some(finished) = SearchResult::without_moves(self.history.position()) {
+            return Ok(finished);
+        }
+        let searcher = match &mut self.searcher {
+            Some(searcher) => searcher,
+            None => self.searcher.insert(analyst.searchers.take()?),
+        };
+        let limits = Limits::nodes(nodes).with_multipv(analyst.settings().multipv).with_stop(stop);
+        let mut result = searcher.search(&self.history, &limits).map_err(fail)?;
+        result.lines().try_for_each(|line| check_line(&self.history, line)).map_err(fail)?;
         // A search plays on from a draw that could be claimed. So do players, but not at the end.
-        if history.moves().len() == self.game.moves().len() && history.ending().is_some() {
+        if ply == game.moves().len() && game.ending().is_some() {
             for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
                 *line = Line::new(Score::DRAW, Wdl::DRAW, line.pv[..1].to_vec());
             }
         }
+        self.nodes = self.nodes.saturating_add(result.nodes);
         Ok(result)
+    }
+
+    /// Counts one position as done.
+    pub fn report_progress(&self) {
+        (self.session.analyst.on_progress)();
+    }
+
+    /// Keeps the searcher for others, and gives the nodes that were spent.
+    fn leave(self) -> u64 {
+        if let Some(searcher) = self.searcher {
+            self.session.analyst.searchers.give_back(searcher);
+        }
+        self.nodes
     }
 }
 

@@ -16,6 +16,12 @@ impl Budget {
     /// The default for each position, which comes to a few seconds a game.
     pub const USUAL_NODES: u64 = 100_000;
 
+    /// The number, whichever its meaning.
+    pub const fn nodes(self) -> u64 {
+        let (Self::PerPosition(nodes) | Self::PerSearch(nodes)) = self;
+        nodes
+    }
+
     /// The limit of each search, if all get the same.
     pub(crate) fn share(self, positions: usize, searches: usize) -> u64 {
         match self {
@@ -87,9 +93,8 @@ impl Settings {
         // Searches further back than this have little left to give.
         const USEFUL_SEARCHES: usize = 16;
 
-        let (Budget::PerPosition(nodes) | Budget::PerSearch(nodes)) = self.budget;
         let searches = self.strategy.searches_per_table().min(USEFUL_SEARCHES) as u64;
-        let mib = nodes.saturating_mul(searches * BYTES_PER_NODE).div_ceil(1 << 20);
+        let mib = self.budget.nodes().saturating_mul(searches * BYTES_PER_NODE).div_ceil(1 << 20);
         self.hash_mib.unwrap_or(mib.min(128).next_power_of_two() as usize)
     }
 }

@@ -2,7 +2,9 @@
 
 #![forbid(unsafe_code)]
 
+mod chart;
 mod commands;
+mod digest;
 mod flags;
 mod outcome;
 mod output;
@@ -24,6 +26,9 @@ enum Command {
     /// Score every move of the games in PGN files
     #[command(alias = "analyze")]
     Analyse(commands::analyse::Args),
+
+    /// Score analysis strategies against a deep reference
+    Study(Box<commands::study::Args>),
 
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
@@ -51,6 +56,7 @@ fn main() -> ExitCode {
     let (arguments, uci_is_implied) = commands::uci::by_default(std::env::args_os());
     outcome::exit_code(match Cli::parse_from(arguments).command {
         Command::Analyse(args) => args.run(),
+        Command::Study(args) => args.run(),
         Command::Eval(args) => args.run(),
         Command::Net(args) => args.run(),
         Command::Perft(args) => args.run(),

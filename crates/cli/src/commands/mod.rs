@@ -7,4 +7,5 @@ pub mod matches;
 pub mod net;
 pub mod perft;
 pub mod sprt;
+pub mod study;
 pub mod uci;

@@ -5,5 +5,6 @@ mod basics;
 mod matches;
 mod net;
 mod sprt;
+mod study;
 mod support;
 mod uci;

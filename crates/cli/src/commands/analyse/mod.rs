@@ -1,7 +1,7 @@
 mod format;
 mod input;
 mod progress;
-mod search;
+pub mod search;
 
 use std::{
     num::NonZeroUsize,

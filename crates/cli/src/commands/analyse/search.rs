@@ -50,7 +50,7 @@ impl SearchFlags {
     }
 }
 
-fn parse_chunk(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub fn parse_chunk(text: &str) -> Result<NonZeroUsize, &'static str> {
     match text {
         "all" => Ok(NonZeroUsize::MAX),
         _ => text.parse().map_err(|_| "expected a number from 1, or \"all\""),

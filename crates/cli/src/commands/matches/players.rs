@@ -3,8 +3,6 @@
 use std::{
     env,
     ffi::OsString,
-    fs::File,
-    io,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -16,9 +14,12 @@ use kibitzer::{
     nnue::{Backend, Layout},
 };
 use kibitzer_uci::{Program, Timeouts};
-use sha2::{Digest, Sha256};
 
-use crate::{flags::EvaluationFlags, outcome::usage};
+use crate::{
+    digest::{digest, find_program},
+    flags::EvaluationFlags,
+    outcome::usage,
+};
 
 /// Declares a player's flags under a prefix, which clap cannot add by itself.
 macro_rules! player_flags {
@@ -224,13 +225,7 @@ impl Choice {
     fn settings(&self) -> String {
         let program = match &self.program {
             None => env::current_exe().ok(),
-            Some(name) if name.components().count() == 1 => {
-                let folders = env::var_os("PATH").unwrap_or_default();
-                env::split_paths(&folders)
-                    .map(|folder| folder.join(name))
-                    .find(|path| path.is_file())
-            }
-            path => path.clone(),
+            Some(name) => find_program(name),
         };
         let file =
             |kind: &str, path: Option<&Path>| Some(format!("{kind} {}", digest(path?).ok()?));
@@ -244,13 +239,6 @@ impl Choice {
         let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));
         parts.into_iter().flatten().chain(arguments).chain(options).collect::<Vec<_>>().join(", ")
     }
-}
-
-/// The start of a file's SHA-256.
-fn digest(path: &Path) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(format!("{:.16x}", hasher.finalize()))
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

@@ -8,16 +8,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::{plan::Curve, table::label};
+use crate::chart::{COLOURS, FONT};
 
-/// Colours that stay apart for colour-blind readers.
-const COLOURS: [RGBColor; 5] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-];
-const FONT: &str = "sans-serif";
 const PANEL_SIZE: (u32, u32) = (480, 340);
 
 struct Panel {

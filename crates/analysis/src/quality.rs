@@ -1,0 +1,157 @@
+//! How close an analysis comes to a much deeper one.
+//!
+//! Each game gives a [`Tally`]. Those of many games give a [`Figure`] for a [`Metric`], with an
+//! interval from resampling the games, because errors within a game go together.
+//!
+//! ```
+//! use kibitzer_analysis::quality::{Metric, Tally, Verdict};
+//!
+//! let verdict = |expectation| Verdict { expectation, best: None };
+//! let games = [0.6, 0.5].map(|found| Tally::of([(verdict(found), verdict(0.5))]));
+//! let error = Metric::SquaredError.mean(&games).expect("there are positions");
+//! assert!((error.value - 0.005).abs() < 1e-9 && error.low < error.high);
+//! ```
+
+use kibitzer_board::Move;
+
+/// The plies at the start of a game that studies leave out, as most games share them.
+pub const OPENING_PLIES: usize = 10;
+
+const RESAMPLES: usize = 2000;
+
+/// What an analysis says of a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    /// The expected result for the side to move, from 0 to 1.
+    pub expectation: f64,
+    /// The move to play, if one is legal.
+    pub best: Option<Move>,
+}
+
+/// The errors in one game.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The positions that were compared.
+    pub positions: u64,
+    /// The sum of the squared errors of the expected result.
+    pub squared_error: f64,
+    /// The positions whose best move is not the reference's.
+    pub missed_moves: u64,
+}
+
+impl Tally {
+    /// Compares pairs of what was found and what the reference says.
+    pub fn of(pairs: impl IntoIterator<Item = (Verdict, Verdict)>) -> Self {
+        pairs.into_iter().fold(Self::default(), |tally, (found, reference)| {
+            let error = found.expectation - reference.expectation;
+            Self {
+                positions: tally.positions + 1,
+                squared_error: tally.squared_error + error * error,
+                missed_moves: tally.missed_moves + u64::from(found.best != reference.best),
+            }
+        })
+    }
+}
+
+/// A measure of error. Less is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The squared error of the expected result.
+    SquaredError,
+    /// 1 for a best move that is not the reference's, else 0.
+    MissedMoves,
+}
+
+impl Metric {
+    fn sum(self, tally: &Tally) -> f64 {
+        match self {
+            Self::SquaredError => tally.squared_error,
+            Self::MissedMoves => tally.missed_moves as f64,
+        }
+    }
+
+    /// The mean over all positions; `None` if there are none.
+    pub fn mean(self, games: &[Tally]) -> Option<Figure> {
+        Figure::of_ratio(games.iter().map(|game| (self.sum(game), game.positions as f64)))
+    }
+
+    /// The error as a multiple of another analysis's, of the same games in the same order; `None`
+    /// if that has no error. Games are resampled in pairs, so this tells strategies apart long
+    /// before the intervals of their [means](Self::mean) do.
+    pub fn relative(self, games: &[Tally], baseline: &[Tally]) -> Option<Figure> {
+        let pairs = games.iter().zip(baseline);
+        Figure::of_ratio(pairs.map(|(game, baseline)| (self.sum(game), self.sum(baseline))))
+    }
+}
+
+/// A measurement with its 95% interval. The same input gives the same interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Figure {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Figure {
+    /// The sum of the first parts over that of the second, with a percentile bootstrap.
+    fn of_ratio(games: impl Iterator<Item = (f64, f64)>) -> Option<Self> {
+        fn ratio(games: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+            let (above, below) =
+                games.fold((0.0, 0.0), |sum, game| (sum.0 + game.0, sum.1 + game.1));
+            (below > 0.0).then(|| above / below)
+        }
+        let games: Vec<_> = games.collect();
+        let value = ratio(games.iter().copied())?;
+        let mut random = fastrand::Rng::with_seed(0);
+        // Not `usize`, whose draws differ with its width.
+        let mut draw = || games[random.u64(..games.len() as u64) as usize];
+        let mut values: Vec<_> =
+            (0..RESAMPLES).filter_map(|_| ratio(games.iter().map(|_| draw()))).collect();
+        values.sort_by(f64::total_cmp);
+        let tail = values.len() / 40;
+        Some(Self { value, low: *values.get(tail)?, high: values[values.len() - 1 - tail] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kibitzer_board::Square;
+
+    use super::*;
+
+    fn tally(positions: u64, missed_moves: u64) -> Tally {
+        Tally { positions, squared_error: 0.0, missed_moves }
+    }
+
+    #[test]
+    fn a_tally_squares_errors_and_counts_other_moves() {
+        let verdict =
+            |expectation, to| Verdict { expectation, best: Some(Move::normal(Square::A2, to)) };
+        let truth = verdict(0.5, Square::A3);
+        let found =
+            Tally::of([(verdict(1.0, Square::A3), truth), (verdict(0.25, Square::A4), truth)]);
+        assert_eq!(found, Tally { positions: 2, squared_error: 0.3125, missed_moves: 1 });
+    }
+
+    #[test]
+    fn the_interval_is_that_of_the_games_not_of_the_positions() {
+        // 400 coin flips have a standard error of 0.025, however long each game is.
+        let games: Vec<_> = (0..400).map(|index| tally(50, index % 2 * 50)).collect();
+        let Figure { value, low, high } = Metric::MissedMoves.mean(&games).unwrap();
+        assert_eq!(value, 0.5);
+        assert!((low - 0.451).abs() < 0.006 && (high - 0.549).abs() < 0.006, "{low} {high}");
+    }
+
+    #[test]
+    fn games_are_compared_in_pairs() {
+        let games =
+            |factor: u64| Vec::from_iter((1..30_u64).map(|index| tally(99, index * factor)));
+        let half = Metric::MissedMoves.relative(&games(1), &games(2));
+        assert_eq!(half, Some(Figure { value: 0.5, low: 0.5, high: 0.5 }));
+        assert_eq!(Metric::MissedMoves.relative(&games(1), &games(0)), None);
+        assert_eq!(Metric::SquaredError.mean(&[]), None);
+    }
+}
