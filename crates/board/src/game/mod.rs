@@ -36,6 +36,7 @@ use crate::{History, IllegalMove, Move, Position};
 ///
 /// The PGN ends in a blank line, so games can be written one after another. Its `Result`,
 /// `Variant`, `SetUp` and `FEN` tags are added or corrected to agree with the moves and the result.
+/// `{:#}` writes the moves as Lichess does: on one line, and with `g4??` for `g4 $4`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
     /// The players, the event and so on.

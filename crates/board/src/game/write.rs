@@ -17,7 +17,8 @@ impl fmt::Display for Game {
             write_tag(f, name, value)?;
         }
         f.write_char('\n')?;
-        let mut movetext = Movetext { out: &mut *f, column: 0, opening: false };
+        let like_lichess = f.alternate();
+        let mut movetext = Movetext { out: &mut *f, like_lichess, column: 0, opening: false };
         movetext.variation(&self.main_line)?;
         movetext.token(self.result.as_str())?;
         f.write_str("\n\n")
@@ -76,6 +77,8 @@ fn write_tag(out: &mut impl Write, name: &str, value: &str) -> fmt::Result {
 
 struct Movetext<W> {
     out: W,
+    /// Whether lines may be of any length, and a move's first glyph is written as `?!` and so on.
+    like_lichess: bool,
     column: usize,
     /// Whether the next token opens a variation.
     opening: bool,
@@ -88,13 +91,16 @@ impl<W: Write> Movetext<W> {
         let mut interrupted = true;
         for (index, (&mv, before)) in history.moves().iter().zip(history.positions()).enumerate() {
             let (number, san) = (before.fullmove_number(), before.san(mv).map_err(|_| fmt::Error)?);
-            self.token(&match before.turn() {
-                Color::White => format!("{number}. {san}"),
-                Color::Black if interrupted => format!("{number}... {san}"),
-                Color::Black => san.to_string(),
-            })?;
             let notes = variation.notes(index).ok_or(fmt::Error)?;
-            notes.nags.iter().try_for_each(|nag| self.token(&nag.to_string()))?;
+            let mut nags = notes.nags.iter().peekable();
+            let glued = nags.next_if(|nag| self.like_lichess && nag.suffix().is_some());
+            let suffix = glued.and_then(|nag| nag.suffix()).unwrap_or("");
+            self.token(&match before.turn() {
+                Color::White => format!("{number}. {san}{suffix}"),
+                Color::Black if interrupted => format!("{number}... {san}{suffix}"),
+                Color::Black => format!("{san}{suffix}"),
+            })?;
+            nags.try_for_each(|nag| self.token(&nag.to_string()))?;
             notes.comments.iter().try_for_each(|comment| self.comment(comment))?;
             let alternatives = variation.alternatives(index);
             alternatives.iter().try_for_each(|other| self.alternative(other))?;
@@ -132,7 +138,7 @@ impl<W: Write> Movetext<W> {
         let lead = if core::mem::take(&mut self.opening) { "(" } else { "" };
         let width = lead.len() + text.lines().next().map_or(0, |line| line.chars().count());
         if self.column > 0 {
-            let fits = self.column + 1 + width <= WIDTH;
+            let fits = self.like_lichess || self.column + 1 + width <= WIDTH;
             self.out.write_char(if fits { ' ' } else { '\n' })?;
             self.column = if fits { self.column + 1 } else { 0 };
         }
