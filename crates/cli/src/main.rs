@@ -23,12 +23,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Score every move of the games in PGN files
+    /// Score and judge every move of the games in PGN files
     #[command(alias = "analyze")]
     Analyse(commands::analyse::Args),
 
     /// Score analysis strategies against a deep reference
     Study(Box<commands::study::Args>),
+
+    /// Join the shards of an analysis in game order
+    Merge(commands::merge::Args),
+
+    /// Analyse a sample of finished games again, and compare
+    Verify(commands::verify::Args),
 
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
@@ -57,6 +63,8 @@ fn main() -> ExitCode {
     outcome::exit_code(match Cli::parse_from(arguments).command {
         Command::Analyse(args) => args.run(),
         Command::Study(args) => args.run(),
+        Command::Merge(args) => args.run(),
+        Command::Verify(args) => args.run(),
         Command::Eval(args) => args.run(),
         Command::Net(args) => args.run(),
         Command::Perft(args) => args.run(),

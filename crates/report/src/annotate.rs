@@ -1,111 +1,154 @@
-//! Writing scores into a game's comments.
+//! Writing the analysis into a game, in place of any earlier one.
 
-use std::ops::Range;
+use kibitzer_analysis::{
+    PositionAnalysis,
+    review::{Judgement, MoveReview},
+};
+use kibitzer_board::{Game, Move, Notes, Position, Variation};
+use kibitzer_eval::{Line, Score};
 
-use kibitzer_analysis::PositionAnalysis;
-use kibitzer_board::{Game, Position, Variation};
-use kibitzer_eval::Score;
+use crate::{
+    Report, advice,
+    eval_command::{eval_command, find_eval, set_eval},
+    report::VARIATION_PLIES,
+    tags,
+};
 
-use crate::Report;
-
-/// The end of a longer line rests on too shallow a search to be worth replaying.
-const VARIATION_PLIES: usize = 12;
+/// Opens the command that gives a further line's rank, and so tells it from a person's variation.
+const RANK: &str = "[%multipv ";
 
 impl Report {
-    /// The game with an `[%eval]` after each move of its main line, from White's side.
+    /// The game as Lichess would annotate it.
     ///
-    /// Tags, comments, clocks and variations stay. An `[%eval]` that was there is replaced, and a
-    /// mating move gets none. Where the analysis has several lines for a position, those that
-    /// differ from the move played become variations, unless the game has one with that move.
+    /// Each move of the main line but a mating one gets an `[%eval]` from White's side. An error
+    /// also gets a glyph, a comment and the better line. Where the analysis has several lines for
+    /// a position, they become variations too, unless the game already has their move.
+    ///
+    /// What an earlier analysis added in these forms is replaced. All else stays.
     pub fn annotated(&self) -> Game {
         let mut game = self.game().clone();
+        game.tags = tags::with_summaries(self);
         let line = &mut game.main_line;
-        for (ply, (position, found)) in self.positions().enumerate() {
-            let eval = eval_command(found.score(), position);
-            if let Some(notes) = ply.checked_sub(1).and_then(|index| line.notes_mut(index)) {
-                set_eval(&mut notes.comments, eval);
-            } else if self.game().moves().is_empty()
-                || line.introduction.iter().any(|comment| find_eval(comment).is_some())
-            {
-                set_eval(&mut line.introduction, eval);
-            }
-            if !found.alternatives.is_empty() {
-                add_variations(line, ply, position, found);
+        if self.game().moves().is_empty()
+            || line.introduction.iter().any(|comment| find_eval(comment).is_some())
+        {
+            let score = self.analysis().positions[0].score();
+            set_eval(&mut line.introduction, eval_command(score, self.game().start()));
+        }
+        let moves = self.positions().zip(self.review().moves()).zip(self.game().moves());
+        for (ply, (((position, found), review), &played)) in moves.enumerate() {
+            let mut variations = line.take_alternatives(ply);
+            let notes = line.notes_mut(ply).expect("each move has notes");
+            remove_advice(notes, &mut variations, position);
+            set_eval(&mut notes.comments, eval_command(review.after, position));
+            add_advice(notes, &mut variations, review, position);
+            replace_further_lines(&mut variations, found, played, position);
+            for variation in variations {
+                line.add_alternative(ply, variation)
+                    .expect("the variation starts before this move");
             }
         }
         game
     }
-}
 
-/// `score` is for the side to move.
-fn eval_command(score: Score, position: &Position) -> Option<String> {
-    let value = match score.for_white(position.turn()) {
-        Score::Mating(0) | Score::Mated(0) => return None,
-        Score::Cp(centipawns) => {
-            let pawns = format!("{:.2}", f64::from(centipawns) / 100.0);
-            pawns.strip_suffix('0').unwrap_or(&pawns).to_owned()
-        }
-        mate => mate.to_string(),
-    };
-    Some(format!("[%eval {value}]"))
-}
-
-fn find_eval(comment: &str) -> Option<Range<usize>> {
-    comment.match_indices("[%eval").find_map(|(start, name)| {
-        let rest = &comment[start + name.len()..];
-        let end = rest.find([']', '['])?;
-        let is_command = rest.starts_with(char::is_whitespace) && rest[end..].starts_with(']');
-        is_command.then_some(start..start + name.len() + end + 1)
-    })
-}
-
-/// Leaves `eval` as the only one: where the old one was, else ahead of the clock, else on its own.
-fn set_eval(comments: &mut Vec<String>, mut eval: Option<String>) {
-    comments.retain_mut(|comment| {
-        let Some(first) = find_eval(comment) else { return true };
-        let mut rest = &comment[first.end..];
-        let mut pieces = vec![&comment[..first.start]];
-        let new = eval.take_if(|_| fits_in_braces(comment));
-        pieces.extend(new.as_deref());
-        while let Some(old) = find_eval(rest) {
-            pieces.push(&rest[..old.start]);
-            rest = &rest[old.end..];
-        }
-        let pieces = pieces.into_iter().chain([rest]).map(str::trim);
-        *comment = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ");
-        !comment.is_empty()
-    });
-    let Some(eval) = eval else { return };
-    match comments.iter_mut().find(|text| text.starts_with("[%") && fits_in_braces(text)) {
-        Some(commands) => *commands = format!("{eval} {commands}"),
-        None => comments.push(eval),
+    /// The [annotated](Self::annotated) game in Lichess's layout: with the moves on one line,
+    /// glyphs such as `?!` joined to them, and two blank lines at the end.
+    pub fn to_pgn(&self) -> String {
+        format!("{:#}\n", self.annotated())
     }
 }
 
-/// Any other comment is written after `;`, where most programs do not look for commands.
-fn fits_in_braces(comment: &str) -> bool {
-    !comment.contains('}')
+/// The comments less the scores and the advice of any analysis.
+pub(crate) fn foreign_comments(comments: &[String]) -> Vec<String> {
+    let mut comments = comments.to_vec();
+    advice::remove(&mut comments);
+    set_eval(&mut comments, None);
+    comments
 }
 
-fn add_variations(main: &mut Variation, ply: usize, position: &Position, found: &PositionAnalysis) {
-    let Some(&played) = main.history().moves().get(ply) else { return };
-    for line in found.lines() {
-        let starts_alike = |other: &Variation| other.history().moves().first() == line.pv.first();
-        if line.pv.first() == Some(&played) || main.alternatives(ply).iter().any(starts_alike) {
+/// Undoes [`add_advice`], but leaves a better line that somebody has since written on.
+fn remove_advice(notes: &mut Notes, variations: &mut Vec<Variation>, position: &Position) {
+    let Some(best) = advice::remove(&mut notes.comments).pop() else { return };
+    let marks_error = |&nag| Judgement::ALL.iter().any(|judgement| judgement.nag() == Some(nag));
+    if let Some(index) = notes.nags.iter().position(marks_error) {
+        notes.nags.remove(index);
+    }
+    let Ok(best) = position.parse_san(&best) else { return };
+    let is_better_line =
+        |other: &_| first_move(other) == Some(best) && only_comments(other) == Some(&[]);
+    if let Some(index) = variations.iter().position(is_better_line) {
+        variations.remove(index);
+    }
+}
+
+/// The glyph and the line go ahead of any others, which is how they are known again.
+fn add_advice(
+    notes: &mut Notes,
+    variations: &mut Vec<Variation>,
+    review: &MoveReview,
+    position: &Position,
+) {
+    let (Some(nag), Some(better)) = (review.judgement.nag(), &review.better) else { return };
+    notes.nags.retain(|&other| other != nag);
+    notes.nags.insert(0, nag);
+    let eval = notes.comments.iter().position(|comment| find_eval(comment).is_some()).unwrap_or(0);
+    notes.comments.splice(eval..eval, advice::comment(review, position));
+    variations.insert(0, variation(position, better));
+}
+
+fn replace_further_lines(
+    variations: &mut Vec<Variation>,
+    found: &PositionAnalysis,
+    played: Move,
+    position: &Position,
+) {
+    variations.retain(|other| !is_further_line(other));
+    if found.alternatives.is_empty() {
+        return;
+    }
+    for (rank, line) in (1..).zip(found.lines()) {
+        let first = line.pv.first().copied();
+        if first == Some(played) || variations.iter().any(|other| first_move(other) == first) {
             continue;
-        }
-        let mut variation = Variation::new(*position);
-        for &mv in line.pv.iter().take(VARIATION_PLIES) {
-            variation.play(mv).expect("a report's lines are legal");
         }
         // The command speaks of the position after the move, where a mate is one move nearer.
         let after = match line.score {
             Score::Mating(moves) => Score::Mating(moves.saturating_sub(1)),
             other => other,
         };
-        if let Some(notes) = variation.notes_mut(0) {
-            notes.comments.extend(eval_command(after, position));
+        let mut further = variation(position, line);
+        if let Some(notes) = further.notes_mut(0) {
+            notes.comments.push(format!("{RANK}{rank}]"));
+            set_eval(&mut notes.comments, eval_command(after, position));
         }
-        main.add_alternative(ply, variation).expect("the variation starts before this move");
+        variations.push(further);
     }
+}
+
+fn is_further_line(variation: &Variation) -> bool {
+    let is_rank = |text: &str| text.strip_prefix(RANK)?.strip_suffix(']')?.parse::<u32>().ok();
+    let comments = only_comments(variation).map(foreign_comments);
+    matches!(comments.as_deref(), Some([comment]) if is_rank(comment).is_some())
+}
+
+fn variation(start: &Position, line: &Line) -> Variation {
+    let mut variation = Variation::new(*start);
+    for &mv in line.pv.iter().take(VARIATION_PLIES) {
+        variation.play(mv).expect("a report's lines are legal");
+    }
+    variation
+}
+
+fn first_move(variation: &Variation) -> Option<Move> {
+    variation.history().moves().first().copied()
+}
+
+/// The comments on the first move, if the variation holds nothing else but moves.
+fn only_comments(variation: &Variation) -> Option<&[String]> {
+    let is_bare = (0..variation.history().moves().len()).all(|index| {
+        let is_plain =
+            |notes: &Notes| notes.nags.is_empty() && (index == 0 || notes.comments.is_empty());
+        variation.notes(index).is_some_and(is_plain) && variation.alternatives(index).is_empty()
+    });
+    (is_bare && variation.introduction.is_empty()).then_some(&variation.notes(0)?.comments)
 }

@@ -1,11 +1,12 @@
 //! Presents the analysis of a game.
 //!
-//! A [`Report`] joins a game and its analysis. It becomes a [table](Report::text) for people, an
-//! [annotated game](Report::annotated) for chess programs, or a line of [JSON](Report::to_json),
-//! which can be [read back](Report::from_json).
+//! A [`Report`] joins a game and its analysis. It becomes a [table](Report::text) or a page of
+//! [`html`] for people, an [annotated game](Report::annotated) for chess programs, or a line of
+//! [JSON](Report::to_json), which can be [read back](Report::from_json). The [`archive`] module is
+//! for files of many reports, which are written in shards or taken up again after a stop.
 //!
 //! ```
-//! use kibitzer_report::Report;
+//! use kibitzer_report::{Report, Style};
 //!
 //! let report = Report::from_json(concat!(
 //!     r#"{"version":1,"game":1,"tags":{},"moves":["e2e4"],"nodes":2000,"positions":["#,
@@ -14,17 +15,25 @@
 //!     r#"{"ply":1,"fen":"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1","#,
 //!     r#""score":{"cp":-20},"wdl":[10,955,35],"best":"c7c5","pv":["c7c5"]}]}"#,
 //! ))?;
-//! assert!(report.annotated().to_string().contains("1. e4 { [%eval 0.2] } *"));
-//! assert!(report.text().to_string().contains("1. d4 d5"));
+//! assert!(report.to_pgn().contains("1. e4 { [%eval 0.2] } *"));
+//! assert!(report.text(Style::Plain).to_string().contains("1. d4 d5"));
 //! # Ok::<(), kibitzer_report::JsonError>(())
 //! ```
 
 #![forbid(unsafe_code)]
 
+mod advice;
 mod annotate;
+pub mod archive;
+mod eval_command;
+pub mod html;
 mod json;
+mod provenance;
 mod report;
+mod tags;
 mod text;
 
 pub use json::{JSON_VERSION, JsonError};
+pub use provenance::{Provenance, ProvenanceError};
 pub use report::{Mismatch, Report};
+pub use text::{Style, players_text};

@@ -1,15 +1,22 @@
 //! A game with an analysis that fits it.
 
-use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis, review::Review};
 use kibitzer_board::{Game, Position};
 use kibitzer_eval::Line;
 
+use crate::Provenance;
+
+/// The end of a longer line rests on too shallow a search to be worth replaying.
+pub(crate) const VARIATION_PLIES: usize = 12;
+
 /// A game with an analysis that fits it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     number: u64,
     game: Game,
     analysis: GameAnalysis,
+    review: Review,
+    provenance: Option<Provenance>,
 }
 
 /// How an analysis does not fit a game.
@@ -40,11 +47,18 @@ impl Report {
     /// If the analysis is not one of this game's main line.
     pub fn new(number: u64, game: Game, analysis: GameAnalysis) -> Result<Self, Mismatch> {
         check_length(game.moves().len() + 1, analysis.positions.len())?;
-        let report = Self { number, game, analysis };
+        let review = Review::new(&game, &analysis);
+        let report = Self { number, game, analysis, review, provenance: None };
         let misfit = report
             .positions()
             .position(|(position, found)| !found.lines().all(|line| fits(line, position)));
         misfit.map_or(Ok(report), |ply| Err(Mismatch::Line { ply }))
+    }
+
+    /// Says what made the analysis. Every format then records it.
+    #[must_use]
+    pub fn with_provenance(self, provenance: Provenance) -> Self {
+        Self { provenance: Some(provenance), ..self }
     }
 
     /// The game's number in its input, from 1.
@@ -60,6 +74,16 @@ impl Report {
     /// The analysis.
     pub fn analysis(&self) -> &GameAnalysis {
         &self.analysis
+    }
+
+    /// The verdict on each move and on each side.
+    pub fn review(&self) -> &Review {
+        &self.review
+    }
+
+    /// What made the analysis, if that is known.
+    pub fn provenance(&self) -> Option<&Provenance> {
+        self.provenance.as_ref()
     }
 
     /// Each position of the main line with its analysis, from the start.

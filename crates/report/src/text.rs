@@ -1,8 +1,9 @@
-//! A table for people to read.
+//! Tables for people to read.
 
 use std::fmt::{self, Write};
 
-use kibitzer_board::{Color, Move, Position};
+use kibitzer_analysis::review::{Judgement, Players, Summary};
+use kibitzer_board::{Color, Move, Nag, Position};
 use kibitzer_eval::Score;
 
 use crate::Report;
@@ -10,18 +11,54 @@ use crate::Report;
 /// So much of a line makes a row of about 80 columns.
 const LINE_PLIES: usize = 6;
 
+const SUMMARY_COLUMNS: &str = "Accuracy  ACPL  Excellent  Good    ?!     ?    ??";
+
+/// Whether text may use a terminal's colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Style {
+    /// No control codes but the ends of lines.
+    #[default]
+    Plain,
+    /// The same text, with ANSI colours for the judgements.
+    Colored,
+}
+
+impl Style {
+    fn paint(self, judgement: Option<Judgement>, text: String) -> String {
+        let code = match judgement.filter(|_| self == Self::Colored) {
+            None | Some(Judgement::Good) => return text,
+            Some(Judgement::Excellent) => "32",
+            Some(Judgement::Inaccuracy) => "36",
+            Some(Judgement::Mistake) => "33",
+            Some(Judgement::Blunder) => "1;31",
+        };
+        format!("\x1b[{code}m{text}\x1b[0m")
+    }
+}
+
 impl Report {
-    /// A table with a row for each move: the score after it, then the score and the line of the
-    /// engine's choice in its place. Scores are in pawns, from White's side.
+    /// A table with a row for each move: the score after it and its judgement, then the score and
+    /// the line of the engine's choice in its place. Scores are in pawns, from White's side. A
+    /// summary of each side follows.
     ///
-    /// The table ends in a blank line, and control characters in tags never reach it.
-    pub fn text(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| {
+    /// The text ends in a blank line, and control characters in tags never reach it.
+    pub fn text(&self, style: Style) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
             self.write_heading(f)?;
-            self.write_rows(f)?;
+            self.write_rows(f, style)?;
+            if !self.game().moves().is_empty() {
+                writeln!(f, "\n       {SUMMARY_COLUMNS}")?;
+                for (color, name) in [(Color::White, "White"), (Color::Black, "Black")] {
+                    writeln!(f, "{name}  {}", summary_cells(self.review().side(color), style))?;
+                }
+            }
             let end = self.game().history().ending().map(|ending| format!(" ({ending})"));
             let (result, nodes) = (self.game().result, self.analysis().nodes);
-            writeln!(f, "\nResult: {result}{}. Nodes: {nodes}.\n", end.unwrap_or_default())
+            writeln!(f, "\nResult: {result}{}. Nodes: {nodes}.", end.unwrap_or_default())?;
+            if let Some(provenance) = self.provenance() {
+                writeln!(f, "{}", printable(&provenance.to_string()))?;
+            }
+            writeln!(f)
         })
     }
 
@@ -49,30 +86,68 @@ impl Report {
         writeln!(out)
     }
 
-    fn write_rows(&self, out: &mut impl Write) -> fmt::Result {
-        write_row(out, ["Played", "Score", "Best", "Line"])?;
+    fn write_rows(&self, out: &mut impl Write, style: Style) -> fmt::Result {
+        writeln!(out, "{}{:>7}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
         for (ply, (position, found)) in self.positions().enumerate() {
-            let played = self.game().moves().get(ply..=ply);
-            let mut played = played.map_or("(to move)".into(), |mv| numbered(position, mv));
-            let mut after = match self.analysis().positions.get(ply + 1).map(|next| next.score()) {
-                Some(Score::Mated(0)) => "mate".into(),
-                Some(score) => score.for_white(!position.turn()).to_string(),
-                None => String::new(),
-            };
+            let mut played = self.played_cells(ply, position, style);
             for line in found.lines().filter(|line| !line.pv.is_empty()) {
-                let score = line.score.for_white(position.turn()).to_string();
+                let score = line.score.for_white(position.turn());
                 let moves = numbered(position, &line.pv[..line.pv.len().min(LINE_PLIES)]);
-                write_row(out, [&played, &after, &score, &moves])?;
-                played.clear();
-                after.clear();
+                writeln!(out, "{played}{score:>7}  {moves}")?;
+                played = move_cells("", "", "");
             }
         }
         Ok(())
     }
+
+    fn played_cells(&self, ply: usize, position: &Position, style: Style) -> String {
+        let Some(review) = self.review().moves().get(ply) else {
+            return move_cells("(to move)", "", "");
+        };
+        let glyph = review.judgement.nag().and_then(Nag::suffix).unwrap_or_default();
+        let played = numbered(position, &self.game().moves()[ply..=ply]) + glyph;
+        let after = match review.after {
+            Score::Mating(0) => "mate".into(),
+            score => score.for_white(review.mover).to_string(),
+        };
+        style.paint(Some(review.judgement), move_cells(&played, &after, review.judgement.as_str()))
+    }
 }
 
-fn write_row(out: &mut impl Write, [played, after, best, line]: [&str; 4]) -> fmt::Result {
-    writeln!(out, "{played:<13} {after:>7}  {best:>7}  {line}")
+fn move_cells(played: &str, after: &str, verdict: &str) -> String {
+    format!("{played:<14} {after:>7}  {verdict:<10} ")
+}
+
+/// A table with each player's totals. It is empty if no game named its players.
+pub fn players_text(players: &Players, style: Style) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let listed = players.listed();
+        if listed.is_empty() {
+            return Ok(());
+        }
+        writeln!(f, "Players of {} games\n", players.games())?;
+        writeln!(f, "Games   Won Drawn  Lost  {SUMMARY_COLUMNS}  Name")?;
+        for (name, player) in listed {
+            for count in [player.games, player.wins, player.draws, player.losses] {
+                write!(f, "{count:>5} ")?;
+            }
+            writeln!(f, " {}  {}", summary_cells(&player.summary, style), printable(name))?;
+        }
+        if players.is_partial() {
+            writeln!(f, "Only the first {} players to appear are listed.", Players::LIMIT)?;
+        }
+        Ok(())
+    })
+}
+
+fn summary_cells(summary: &Summary, style: Style) -> String {
+    let accuracy = summary.accuracy().map_or("-".into(), |percent| format!("{}%", percent.round()));
+    let loss = summary.average_centipawn_loss().map_or("-".into(), |loss| loss.to_string());
+    let counts = Judgement::ALL.into_iter().zip([10, 5, 5, 5, 5]).map(|(judgement, width)| {
+        let count = summary.count(judgement);
+        style.paint((count > 0).then_some(judgement), format!(" {count:>width$}"))
+    });
+    format!("{accuracy:>8} {loss:>5}{}", counts.collect::<String>())
 }
 
 /// Legal moves in SAN, with their numbers.

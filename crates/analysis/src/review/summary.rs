@@ -126,7 +126,7 @@ impl Players {
     /// The names and totals: those with the most games first, and then by name.
     pub fn listed(&self) -> Vec<(&str, &Player)> {
         let mut list: Vec<_> = self.by_name.iter().map(|(name, p)| (name.as_str(), p)).collect();
-        list.sort_by_key(|(_, player)| Reverse(player.games));
+        list.sort_by_cached_key(|(name, player)| (Reverse(player.games), name.to_lowercase()));
         list
     }
 }

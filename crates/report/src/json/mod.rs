@@ -2,12 +2,17 @@
 
 mod schema;
 
-use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
-use kibitzer_board::{Game, History, Move, Position, Setup, Variant};
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis, review::Review};
+use kibitzer_board::{Color, Game, History, Move, Position, Setup, Tags, Variant};
 use kibitzer_eval::{Line, Score, Wdl};
+use serde::Serialize;
 
-use crate::{Mismatch, Report, report::check_length};
-use schema::{StoredGame, StoredLine, StoredPosition, StoredScore, Versioned};
+use crate::{Mismatch, Provenance, Report, report::check_length, tags};
+use schema::{
+    StoredAnalysis, StoredGame, StoredLine, StoredMove, StoredPosition, StoredReview, StoredScore,
+    Versioned,
+};
+pub(crate) use schema::{StoredSummary, thousandths};
 
 /// The `version` of the JSON that is written and read. Added fields do not change it.
 pub const JSON_VERSION: u32 = 1;
@@ -39,8 +44,8 @@ impl Report {
     /// One JSON object on one line, without the line's end.
     ///
     /// `score` (`cp` or `mate`) and `wdl` (per mille) are for the side to move, and moves are in
-    /// UCI form. A position with several lines lists the others under `alternatives`. Comments and
-    /// variations are left out.
+    /// UCI form. A position with several lines lists the others under `alternatives`, and `review`
+    /// has the judgements. Comments and variations are left out.
     pub fn to_json(&self) -> String {
         let variant = self.game().start().variant();
         let positions =
@@ -54,15 +59,12 @@ impl Report {
                     .map(|line| store_line(line, variant))
                     .collect(),
             });
-        let stored = StoredGame {
-            version: JSON_VERSION,
-            game: self.number(),
-            tags: self.game().completed_tags(),
-            moves: store_moves(self.game().moves(), variant),
+        let analysis = StoredAnalysis {
             nodes: self.analysis().nodes,
             positions: positions.collect(),
+            review: Some(store_review(self.review())),
         };
-        escape_controls(&serde_json::to_string(&stored).expect("every key is a string"))
+        opening(self.number(), self.game(), self.provenance()) + &to_line(&analysis)[1..]
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote. Unknown fields are passed over.
@@ -72,34 +74,65 @@ impl Report {
     /// If the text is not a report of this version, or its moves, positions and lines disagree.
     pub fn from_json(text: &str) -> Result<Self, JsonError> {
         let text = text.trim_start_matches('\u{feff}');
-        let syntax = |error: serde_json::Error| JsonError::Syntax(error.to_string());
-        let Versioned { version } = serde_json::from_str(text).map_err(syntax)?;
-        if version != JSON_VERSION {
-            return Err(JsonError::Version(version));
-        }
-        let stored: StoredGame = serde_json::from_str(text).map_err(syntax)?;
-        check_length(stored.moves.len() + 1, stored.positions.len())?;
+        let stored = load_game(text)?;
+        let StoredAnalysis { nodes, positions, .. } = serde_json::from_str(text).map_err(syntax)?;
+        check_length(stored.moves.len() + 1, positions.len())?;
 
-        let start = load_start(&stored).ok_or(JsonError::Field { ply: 0, field: "fen" })?;
+        let start = load_start(&stored.tags, &positions[0].fen)
+            .ok_or(JsonError::Field { ply: 0, field: "fen" })?;
         let history =
             replay(start, &stored.moves).map_err(|ply| JsonError::Field { ply, field: "moves" })?;
-        let pairs = stored.positions.iter().zip(history.positions()).enumerate();
+        let pairs = positions.iter().zip(history.positions()).enumerate();
         let positions = pairs.map(|(ply, (stored, position))| {
             load_position(stored, ply, position).map_err(|field| JsonError::Field { ply, field })
         });
-        let analysis = GameAnalysis::new(positions.collect::<Result<_, _>>()?, stored.nodes);
+        let analysis = GameAnalysis::new(positions.collect::<Result<_, _>>()?, nodes);
         let result = stored.tags.get("Result").and_then(|text| text.parse().ok());
         let game = Game {
             tags: stored.tags,
             main_line: history.into(),
             result: result.unwrap_or_default(),
         };
-        Ok(Self::new(stored.game, game, analysis)?)
+        let report = Self::new(stored.game, game, analysis)?;
+        Ok(match stored.provenance {
+            Some(provenance) => report.with_provenance(provenance),
+            None => report,
+        })
     }
 }
 
-/// JSON allows DEL and the C1 codes as they are, but terminals act on them.
-fn escape_controls(json: &str) -> String {
+/// How a game's object starts: all that does not depend on the analysis.
+pub(crate) fn opening(number: u64, game: &Game, provenance: Option<&Provenance>) -> String {
+    let mut json = to_line(&StoredGame {
+        version: JSON_VERSION,
+        game: number,
+        tags: tags::foreign(game),
+        moves: store_moves(game.moves(), game.start().variant()),
+        provenance: provenance.cloned(),
+    });
+    json.pop();
+    json + ","
+}
+
+/// The number and the provenance of a game, without checking its analysis.
+pub(crate) fn identify(text: &str) -> Result<(u64, Option<Provenance>), JsonError> {
+    load_game(text).map(|stored| (stored.game, stored.provenance))
+}
+
+fn load_game(text: &str) -> Result<StoredGame, JsonError> {
+    match serde_json::from_str(text).map_err(syntax)? {
+        Versioned { version: JSON_VERSION } => serde_json::from_str(text).map_err(syntax),
+        Versioned { version } => Err(JsonError::Version(version)),
+    }
+}
+
+fn syntax(error: serde_json::Error) -> JsonError {
+    JsonError::Syntax(error.to_string())
+}
+
+/// JSON without control codes. It allows DEL and the C1 codes, but terminals act on them.
+pub(crate) fn to_line(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("every key is a string");
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
         if c.is_control() {
@@ -109,6 +142,16 @@ fn escape_controls(json: &str) -> String {
         }
     }
     escaped
+}
+
+fn store_review(review: &Review) -> StoredReview {
+    let [white, black] = Color::ALL.map(|color| review.side(color).into());
+    let moves = review.moves().iter().map(|mv| StoredMove {
+        judgement: mv.judgement.as_str(),
+        accuracy: mv.accuracy().map(thousandths),
+        loss: mv.centipawn_loss(),
+    });
+    StoredReview { white, black, moves: moves.collect() }
 }
 
 fn store_moves(moves: &[Move], variant: Variant) -> Vec<String> {
@@ -125,9 +168,9 @@ fn store_line(line: &Line, variant: Variant) -> StoredLine {
     StoredLine { score, wdl: [win, draw, loss], best: pv.first().cloned(), pv }
 }
 
-fn load_start(stored: &StoredGame) -> Option<Position> {
-    let mut setup: Setup = stored.positions.first()?.fen.parse().ok()?;
-    if stored.tags.get("Variant").and_then(Variant::from_tag) == Some(Variant::Chess960) {
+fn load_start(tags: &Tags, fen: &str) -> Option<Position> {
+    let mut setup: Setup = fen.parse().ok()?;
+    if tags.get("Variant").and_then(Variant::from_tag) == Some(Variant::Chess960) {
         setup.variant = Variant::Chess960;
     }
     setup.with_inferred_variant().try_into().ok()

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use kibitzer_analysis::review::{Judgement, Summary};
 use kibitzer_board::Tags;
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{MapAccess, Visitor},
 };
+
+use crate::Provenance;
 
 /// Read first, as another version may have other fields.
 #[derive(Deserialize)]
@@ -14,6 +17,7 @@ pub(super) struct Versioned {
     pub version: u32,
 }
 
+/// What is known before the game is analysed.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame {
     pub version: u32,
@@ -21,8 +25,57 @@ pub(super) struct StoredGame {
     #[serde(serialize_with = "write_tags", deserialize_with = "read_tags")]
     pub tags: Tags,
     pub moves: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
+}
+
+/// The fields that follow those of [`StoredGame`] in the same object.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredAnalysis {
     pub nodes: u64,
     pub positions: Vec<StoredPosition>,
+    /// It follows from the positions, so it is not read back.
+    #[serde(skip_deserializing)]
+    pub review: Option<StoredReview>,
+}
+
+#[derive(Serialize)]
+pub(super) struct StoredReview {
+    pub white: StoredSummary,
+    pub black: StoredSummary,
+    pub moves: Vec<StoredMove>,
+}
+
+#[derive(Serialize)]
+pub(super) struct StoredMove {
+    pub judgement: &'static str,
+    pub accuracy: Option<f64>,
+    pub loss: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct StoredSummary {
+    accuracy: Option<f64>,
+    acpl: Option<u64>,
+    excellent: u64,
+    good: u64,
+    inaccuracy: u64,
+    mistake: u64,
+    blunder: u64,
+}
+
+impl From<&Summary> for StoredSummary {
+    fn from(summary: &Summary) -> Self {
+        let [excellent, good, inaccuracy, mistake, blunder] =
+            Judgement::ALL.map(|judgement| summary.count(judgement));
+        let (accuracy, acpl) =
+            (summary.accuracy().map(thousandths), summary.average_centipawn_loss());
+        Self { accuracy, acpl, excellent, good, inaccuracy, mistake, blunder }
+    }
+}
+
+pub(crate) fn thousandths(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,8 @@
 //! Each format, on analyses that are written out here.
 
+mod advice;
+mod archive;
+
 use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
 use kibitzer_board::{Game, History, Position};
 use kibitzer_eval::{
@@ -7,7 +10,7 @@ use kibitzer_eval::{
     Score::{self, Cp, Mated, Mating},
     Wdl,
 };
-use kibitzer_report::{Mismatch, Report};
+use kibitzer_report::{Mismatch, Report, Style, html};
 
 fn played(start: &Position, moves: &str) -> History {
     let mut history = History::new(*start);
@@ -51,7 +54,7 @@ fn one_move_report(fen: &str, mv: &str, lines: &[&[(Score, &str)]]) -> Report {
 }
 
 fn movetext(game: &Game) -> String {
-    game.to_string().split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+    format!("{game:#}").split_once("\n\n").unwrap().1.trim().replace('\n', " ")
 }
 
 #[test]
@@ -67,16 +70,25 @@ fn the_table_is_from_whites_side_and_safe_to_print() {
 Game 7: A\u{fffd}[2J - ?
 E, 1858
 
-Played          Score     Best  Line
-1. f3           -0.70    +0.25  1. e4 e5
-1... e5         -1.00    -0.70  1... e5
-2. g4             #-1    -1.00  2. Nc3
-2... Qh4#        mate      #-1  2... Qh4#
+Played           Score  Verdict       Best  Line
+1. f3?!          -0.70  inaccuracy   +0.25  1. e4 e5
+1... e5          -1.00  excellent    -0.70  1... e5
+2. g4??            #-1  blunder      -1.00  2. Nc3
+2... Qh4#         mate  excellent      #-1  2... Qh4#
+
+       Accuracy  ACPL  Excellent  Good    ?!     ?    ??
+White       29%   498          0     0     1     0     1
+Black      100%     0          2     0     0     0     0
 
 Result: 0-1 (checkmate). Nodes: 3000.
 
 ";
-    assert_eq!(fools_report(game).text().to_string(), expected);
+    let [plain, colored] = [Style::Plain, Style::Colored]
+        .map(|style| fools_report(game.clone()).text(style).to_string());
+    assert_eq!(plain, expected);
+    assert!(colored.contains("\x1b[1;31m2. g4??"), "{colored}");
+    let pieces = colored.split('\x1b').skip(1).map(|piece| piece.split_once('m').unwrap().1);
+    assert_eq!(colored.split('\x1b').take(1).chain(pieces).collect::<String>(), plain);
 }
 
 #[test]
@@ -95,8 +107,10 @@ fn evals_are_added_or_replaced_and_the_rest_stays() {
     let annotated = fools_report(game).annotated();
     assert_eq!(
         movetext(&annotated),
-        "1. f3 { Why? } { [%eval -0.7] [%clk 0:01:00] } 1... e5 { a [%eval -1.0] b [%evaluation x] } \
-         2. g4 ; } { [%eval #-1] } 2... Qh4# { [%clk 0:00:59] } 0-1"
+        "1. f3?! { Why? } { (0.25 → -0.70) Inaccuracy. e4 was best. } { [%eval -0.7] [%clk 0:01:00] } \
+         (1. e4 e5) 1... e5 { a [%eval -1.0] b [%evaluation x] } 2. g4?? ; } \
+         { (-1.00 → Mate in 1) Checkmate is now unavoidable. Nc3 was best. } { [%eval #-1] } \
+         (2. Nc3) 2... Qh4# { [%clk 0:00:59] } 0-1"
     );
     assert_eq!(fools_report(annotated.clone()).annotated(), annotated);
 }
@@ -109,7 +123,8 @@ fn further_lines_become_variations_once() {
     ];
     let report = one_move_report("6k1/5ppp/8/8/8/8/8/1R4K1 w - - 0 1", "Kf2", &lines);
     let annotated = report.annotated();
-    let expected = "1. Kf2 { [%eval 5.05] } (1. Rb8#) (1. Rb7 { [%eval #2] } 1... h6) *";
+    let expected = "1. Kf2?? { (Mate in 1 → 5.05) Lost forced checkmate sequence. Rb8# was best. } \
+        { [%eval 5.05] } (1. Rb8#) (1. Rb7 { [%eval #2] [%multipv 2] } 1... h6) *";
     assert_eq!(movetext(&annotated), expected);
     let again = Report::new(1, annotated.clone(), report.analysis().clone()).unwrap();
     assert_eq!(again.annotated(), annotated);
@@ -120,7 +135,7 @@ fn further_lines_become_variations_once() {
 fn a_game_without_moves_still_shows_its_score() {
     let report = one_move_report("4k3/8/8/8/8/8/4P3/4K2R b K - 12 40", "", &[&[(Cp(0), "Kd7")]]);
     assert_eq!(movetext(&report.annotated()), "{ [%eval 0.0] } *");
-    assert!(report.text().to_string().contains("0.00  40... Kd7"));
+    assert!(report.text(Style::Plain).to_string().contains("0.00  40... Kd7"));
 }
 
 #[test]
@@ -131,7 +146,11 @@ fn json_has_the_documented_form() {
         r#"{"version":1,"game":1,"tags":{"Result":"1-0","SetUp":"1","FEN":"$"},"moves":["b1b8"],"#,
         r#""nodes":3000,"positions":[{"ply":0,"fen":"$","score":{"mate":1},"wdl":[40,950,10],"#,
         r#""best":"b1b8","pv":["b1b8"]},{"ply":1,"fen":"1R4k1/5ppp/8/8/8/8/8/6K1 b - - 100 120","#,
-        r#""score":{"mate":0},"wdl":[40,950,10],"best":null,"pv":[]}]}"#,
+        r#""score":{"mate":0},"wdl":[40,950,10],"best":null,"pv":[]}],"review":{"#,
+        r#""white":{"accuracy":null,"acpl":null,"excellent":1,"good":0,"inaccuracy":0,"#,
+        r#""mistake":0,"blunder":0},"black":{"accuracy":null,"acpl":null,"excellent":0,"good":0,"#,
+        r#""inaccuracy":0,"mistake":0,"blunder":0},"#,
+        r#""moves":[{"judgement":"excellent","accuracy":null,"loss":null}]}}"#,
     ];
     assert_eq!(report.to_json(), expected.concat().replace('$', fen));
 }
@@ -183,4 +202,15 @@ fn json_escapes_every_control_code() {
     let json = fools_report(game).to_json();
     assert!(!json.contains(char::is_control), "{json:?}");
     assert_eq!(Report::from_json(&json).unwrap().game().tags.get("White"), Some(name));
+}
+
+#[test]
+fn no_text_of_a_game_can_leave_its_block_in_the_page() {
+    let (mut game, text) = (fools_game(), "</script><!--<script>\u{1b}");
+    game.tags.extend([("White", text), (text, text)]);
+    game.main_line.notes_mut(0).unwrap().comments.push(text.into());
+    let block = html::game(&fools_report(game));
+    assert_eq!((block.matches('<').count(), block.matches("u003c/script>").count()), (2, 4));
+    assert!(!block.trim_end().contains(char::is_control));
+    assert!(!html::start().contains("\nimport "));
 }

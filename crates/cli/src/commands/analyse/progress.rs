@@ -1,20 +1,13 @@
 //! Standard error: a bar if it is a terminal, and what had to be left out.
 
-use std::{
-    cell::Cell,
-    fs::File,
-    path::{Path, PathBuf},
-    thread,
-};
+use std::{cell::Cell, path::PathBuf, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use kibitzer::board::Game;
-use kibitzer_pgn::Reader;
+use kibitzer_report::archive::Shard;
 
-use crate::{
-    outcome::{Outcome, warn},
-    output::is_standard_stream,
-};
+use super::{input::Games, sink::is_regular};
+use crate::outcome::{Outcome, warn};
 
 pub struct Progress {
     bar: ProgressBar,
@@ -22,28 +15,36 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn start(files: &[PathBuf]) -> Self {
+    pub fn start() -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} positions, {eta} left");
         let bar = ProgressBar::new(0).with_style(style.expect("the template is valid"));
-        if !bar.is_hidden() {
-            // Counting goes on beside the analysis, so that a huge file does not delay the start.
-            let files: Vec<_> = files.iter().filter(|path| can_be_reread(path)).cloned().collect();
-            let bar = bar.downgrade();
-            let _ = thread::Builder::new().spawn(move || {
-                for game in files.iter().flat_map(File::open).flat_map(Reader::new).flatten() {
-                    bar.upgrade()?.inc_length(positions(&game));
-                }
-                Some(())
-            });
-        }
         Self { bar, outcome: Cell::new(Outcome::Done) }
     }
 
-    /// Adds a game to the total, unless its file is being counted ahead.
-    pub fn expect(&self, path: &Path, game: &Game) {
-        if !self.bar.is_hidden() && !can_be_reread(path) {
-            self.bar.inc_length(positions(game));
+    /// Adds the games of those files that can be read twice to the total. Counting goes on beside
+    /// the analysis, so that a huge file does not delay the start.
+    pub fn count_ahead(&self, files: &[PathBuf], shard: Option<Shard>) {
+        if self.bar.is_hidden() {
+            return;
         }
+        let files: Vec<_> = files.iter().filter(|path| is_regular(path)).cloned().collect();
+        let bar = self.bar.downgrade();
+        let _ = thread::Builder::new().spawn(move || {
+            Games::new(&files, shard, None).try_for_each(|numbered| {
+                bar.upgrade().map(|bar| bar.inc_length(positions(&numbered.game)))
+            })
+        });
+    }
+
+    /// Adds a game to the total.
+    pub fn expect(&self, game: &Game) {
+        self.bar.inc_length(positions(game));
+    }
+
+    /// Counts a game that an earlier run dealt with.
+    pub fn pass_over(&self, game: &Game) {
+        self.bar.inc(positions(game));
+        self.bar.reset_eta();
     }
 
     /// A function that counts one position as done.
@@ -78,11 +79,6 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-fn can_be_reread(path: &Path) -> bool {
-    // On some systems, opening `/dev/stdin` again shares the place in the file.
-    !is_standard_stream(path) && !path.starts_with("/dev") && path.is_file()
 }
 
 fn positions(game: &Game) -> u64 {

@@ -1,18 +1,15 @@
 //! The games under study, by their number in the file.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::History;
 use kibitzer_pgn::{Error, Reader};
 
 use crate::{
+    commands::analyse::input,
     outcome::{Outcome, warn},
-    output::{describe, is_standard_stream},
+    output::describe,
 };
 
 pub struct Game {
@@ -29,11 +26,7 @@ impl AsRef<History> for Game {
 
 /// Each game, or the fault that was met after so many.
 pub fn read(path: &Path) -> Result<impl Iterator<Item = (u64, Result<History, Error>)> + use<>> {
-    let input: Box<dyn Read> = if is_standard_stream(path) {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?)
-    };
+    let input = input::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut reader = Reader::new(input);
     Ok(std::iter::from_fn(move || {
         let game = reader.next()?.map(|game| game.history().clone());

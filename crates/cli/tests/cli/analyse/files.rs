@@ -6,13 +6,18 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{OPERA, analyse, clean};
+use super::{Folder, OPERA, analyse, assert_refused, clean};
 use crate::support::{PROGRAM, outside};
 
 #[test]
 fn the_extension_picks_the_format() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, start) in [("a.pgn", "[Event"), ("a.jsonl", "{\"version\":1"), ("a.out", "Game 1")] {
+    for (name, start) in [
+        ("a.pgn", "[Event"),
+        ("a.jsonl", "{\"version\":1"),
+        ("a.html", "<!doctype"),
+        ("a.out", "Game 1"),
+    ] {
         let path = folder.path().join(name);
         assert_eq!(clean(analyse(&[OPERA, "-o", path.to_str().unwrap()], "")), "");
         assert!(fs::read_to_string(path).unwrap().starts_with(start));
@@ -95,10 +100,41 @@ fn a_closed_pipe_ends_an_endless_run_quietly() {
 
 #[test]
 #[ignore = "needs KIBITZER_PYTHON to open a terminal"]
-fn a_terminal_gets_a_progress_bar() {
-    let mut command = Command::new(outside("KIBITZER_PYTHON"));
-    command.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])"]).env("TERM", "xterm");
-    let output = command.args([PROGRAM, "analyse", OPERA, "--nodes", "300"]).output().unwrap();
-    let screen = String::from_utf8(output.stdout).unwrap();
-    assert!(screen.contains(" positions, ") && screen.contains("Result: 1-0"), "{screen}");
+fn a_terminal_gets_a_progress_bar_and_colours() {
+    for (no_color, is_colored) in [("", true), ("1", false)] {
+        let mut command = Command::new(outside("KIBITZER_PYTHON"));
+        command.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])"]);
+        command.env("TERM", "xterm").env("NO_COLOR", no_color);
+        let output = command.args([PROGRAM, "analyse", OPERA, "--nodes", "300"]).output().unwrap();
+        let screen = String::from_utf8(output.stdout).unwrap();
+        assert!(screen.contains(" positions, ") && screen.contains("Result: 1-0"), "{screen}");
+        assert_eq!(screen.contains("\x1b[32m17. Rd8#"), is_colored, "{screen}");
+    }
+}
+
+#[test]
+fn zstandard_is_read_by_content_and_written_by_name() {
+    let (folder, game) = (Folder::new(), fs::read(OPERA).unwrap());
+    let frame = zstd::encode_all(&game[..], 19).unwrap();
+    let skippable = [0x50, 0x2a, 0x4d, 0x18, 1, 0, 0, 0, 7];
+    let input = folder.write("games", [&skippable[..], &frame, &skippable, &frame].concat());
+    let output = folder.path("out.PGN.zst");
+    clean(analyse(&[&input, "-o", &output], ""));
+    let plain = clean(analyse(&[OPERA, OPERA, "--format", "pgn"], ""));
+    assert_eq!(zstd::decode_all(File::open(output).unwrap()).unwrap(), plain.as_bytes());
+
+    let cut = folder.write("cut.pgn.zst", [&frame, &frame, &frame[..50]].concat());
+    let ran = analyse(&[&cut], "");
+    assert!(ran.stdout.starts_with("Game 1"));
+    assert_refused(ran, "cut.pgn.zst: incomplete frame");
+}
+
+#[test]
+fn a_file_that_another_run_is_writing_is_left_alone() {
+    let folder = Folder::new();
+    let output = folder.write("out.pgn", "busy");
+    let held = File::open(&output).unwrap();
+    held.lock().unwrap();
+    assert_refused(analyse(&[OPERA, "-o", &output], ""), "another run is writing it");
+    assert_eq!(fs::read(output).unwrap(), b"busy");
 }

@@ -11,6 +11,9 @@ from pathlib import Path
 
 import chess.pgn
 
+ADVICE = re.compile(r"\([^()]* → [^()]*\) [A-Za-z ]+\. (\S+) was best\.")
+ERROR_GLYPHS = {2, 4, 6}
+
 
 def games(path: str) -> Iterator[chess.pgn.Game]:
     data = Path(path).read_bytes()
@@ -24,10 +27,23 @@ def games(path: str) -> Iterator[chess.pgn.Game]:
         yield game
 
 
-def words(node: chess.pgn.GameNode, field: str) -> list[str]:
+def text(node: chess.pgn.GameNode, field: str = "comment") -> str:
     # python-chess 1 keeps one comment for a move, and version 2 a list.
     comments = getattr(node, f"{field}s", None) or [getattr(node, field, "")]
-    return re.sub(r"\[%eval\s[^]]*]", " ", " ".join(comments)).split()
+    return " ".join(" ".join(comments).split())
+
+
+def words(node: chess.pgn.GameNode, field: str) -> list[str]:
+    return re.sub(r"\[%eval\s[^]]*]", " ", ADVICE.sub(" ", text(node, field))).split()
+
+
+def own_variations(node: chess.pgn.GameNode) -> list[chess.pgn.ChildNode]:
+    """The moves from a position, less the better line that an advice must bring."""
+    variations = list(node.variations)
+    if variations and (advice := ADVICE.search(text(variations[0]))):
+        assert variations[0].nags & ERROR_GLYPHS
+        assert variations.pop(1).san() == advice[1]
+    return variations
 
 
 def compare(original: chess.pgn.Game, annotated: chess.pgn.Game) -> None:
@@ -36,12 +52,16 @@ def compare(original: chess.pgn.Game, annotated: chess.pgn.Game) -> None:
     pairs: list[tuple[chess.pgn.GameNode, chess.pgn.GameNode]] = [(original, annotated)]
     while pairs:
         old, new = pairs.pop()
-        assert (old.move, old.nags, old.clock()) == (new.move, new.nags, new.clock())
+        assert (old.move, old.clock()) == (new.move, new.clock())
+        old_advice, new_advice = (
+            ERROR_GLYPHS if ADVICE.search(text(node)) else set() for node in (old, new)
+        )
+        assert old.nags - old_advice <= new.nags <= old.nags | new_advice
         for field in ("comment", "starting_comment"):
             # python-chess drops the comments that begin with ";", so there may be more now.
             kept = iter(words(new, field))
             assert all(word in kept for word in words(old, field)), words(old, field)
-        pairs.extend(zip(old.variations, new.variations, strict=True))
+        pairs.extend(zip(own_variations(old), own_variations(new), strict=True))
     for node in annotated.mainline():
         assert node.eval() is not None or node.board().is_checkmate(), node.ply()
 

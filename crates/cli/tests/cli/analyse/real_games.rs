@@ -2,8 +2,8 @@
 
 use std::{fs, path::Path, process::Command};
 
-use super::{analyse, clean, json_lines};
-use crate::support::outside;
+use super::{Folder, OPERA, analyse, assert_refused, clean, json_lines};
+use crate::support::{outside, run};
 
 const LICHESS: &str = "data/games/lichess-2025-05.pgn";
 
@@ -60,4 +60,48 @@ fn jobs_and_back_ends_give_the_same_bytes() {
     for line in first.lines() {
         assert_eq!(kibitzer_report::Report::from_json(line).unwrap().to_json(), line);
     }
+}
+
+#[test]
+#[ignore = "needs KIBITZER_SHARED"]
+fn the_corpus_is_verified_and_resumed_in_both_formats() {
+    let corpus = fs::read_dir(outside("KIBITZER_SHARED").join("data/pgn")).unwrap();
+    let paths = corpus.map(|entry| entry.unwrap().path().into_os_string().into_string().unwrap());
+    let paths: Vec<_> = paths.filter(|path| path.ends_with(".pgn")).collect();
+    let folder = Folder::new();
+    for output in ["all.pgn", "all.jsonl"].map(|name| folder.path(name)) {
+        let mut flags = vec!["--resume", "--nodes", "30", "--multipv", "2", "-o", &output];
+        flags.extend(paths.iter().map(String::as_str));
+        clean(analyse(&flags, ""));
+        let whole = fs::read(&output).unwrap();
+        clean(analyse(&flags, ""));
+        assert!(fs::read(&output).unwrap() == whole);
+        clean(run(&["verify", &output, "--sample", "all"], ""));
+    }
+}
+
+#[test]
+#[ignore = "needs a network in KIBITZER_NETS"]
+fn a_network_goes_by_its_content() {
+    let (folder, net) = (Folder::new(), outside("KIBITZER_NETS").join("nn-37f18f62d772.nnue"));
+    let (copy, output) = (folder.write("renamed", fs::read(&net).unwrap()), folder.path("a.pgn"));
+    clean(analyse(&[OPERA, "--net", &copy, "-o", &output], ""));
+    clean(run(&["verify", &output, "--net", net.to_str().unwrap()], ""));
+    assert_refused(run(&["verify", &output], ""), "analysed with network \"nn-37f18f62d772 (");
+}
+
+#[test]
+#[ignore = "needs KIBITZER_STOCKFISH"]
+fn a_game_that_an_outside_engine_left_out_does_not_stop_a_resume() {
+    let (folder, engine) = (Folder::new(), outside("KIBITZER_STOCKFISH"));
+    let engine = ["--engine", engine.to_str().unwrap(), "--option", "Use NNUE=false"];
+    let flags = [&engine[..], &["-", "--format", "pgn"]].concat();
+    let output = folder.write("a.pgn", clean(analyse(&flags, "1. e4 * 1. c4 *")));
+    let ran = analyse(
+        &[&flags[..], &["--resume", "-o", &output]].concat(),
+        "1. e4 * 1. d4 * 1. c4 * 1. f4 *",
+    );
+    assert_refused(ran, "game 2: the earlier run left out 1 of the games");
+    let verdict = clean(run(&[&["verify", &output], &engine[..]].concat(), ""));
+    assert!(verdict.contains("again: 3 ") && verdict.contains("Use NNUE=false"), "{verdict}");
 }

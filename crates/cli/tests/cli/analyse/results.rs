@@ -29,8 +29,7 @@ fn jobs_and_neighbours_never_change_a_byte() {
 fn annotations_survive() {
     let pgn = "[Event \"a \\\"b\\\"\"]\n1. e4! { [%eval 77] [%clk 0:01:00] } (1. d4 ; why\n) e5 *";
     let written = clean(analyse(&["-", "--format", "pgn"], pgn)).replace('\n', " ");
-    for kept in [r#"[Event "a \"b\""]"#, "1. e4 $1 { [%eval ", "] [%clk 0:01:00] } (1. d4 { why })"]
-    {
+    for kept in [r#"[Event "a \"b\""]"#, "1. e4! { [%eval ", "] [%clk 0:01:00] } (1. d4 { why })"] {
         assert!(written.contains(kept), "{written}");
     }
     assert_eq!((written.matches("[%eval").count(), written.contains("eval 77")), (2, false));
@@ -121,4 +120,28 @@ fn senseless_flags_are_wrong_usage() {
     }
     let ran = analyse(&[OPERA, "--hash", "4000000000"], "");
     assert!(ran.status == 1 && ran.stderr.contains("cannot start the engine"), "{}", ran.stderr);
+}
+
+#[test]
+fn analysing_our_own_output_leaves_only_the_new_advice() {
+    let pgn = |input: &str, flags: &[&str]| {
+        clean(analyse(&[&["-", "--format", "pgn"], flags].concat(), input))
+    };
+    let original = std::fs::read_to_string(OPERA).unwrap();
+    let earlier = pgn(&original, &["--nodes", "40", "--multipv", "3"]);
+    assert!(earlier.contains(" was best. }") && earlier.contains("[%multipv "), "{earlier}");
+    assert_eq!(pgn(&earlier, &[]), pgn(&original, &[]));
+}
+
+#[test]
+fn several_games_end_in_a_table_of_their_players() {
+    let text =
+        clean(analyse(&[OPERA, "-"], "[Black \"Paul Morphy\"][White \"\u{1b}[2J\"] e4 e5 1/2-1/2"));
+    let rows: Vec<_> = text.split_once("Players of 2 games\n\n").unwrap().1.lines().collect();
+    assert!(
+        rows[1].starts_with("    2     1     1     0 ") && rows[1].ends_with("  Paul Morphy"),
+        "{text}"
+    );
+    assert_eq!((rows.len(), text.contains('\x1b')), (4, false));
+    assert!(clean(analyse(&[OPERA, "--color", "always"], "")).contains("\x1b[32m"));
 }

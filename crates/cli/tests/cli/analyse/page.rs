@@ -1,0 +1,35 @@
+//! The HTML page, in a browser.
+
+use std::process::Command;
+
+use super::{Folder, OPERA, analyse, clean};
+use crate::support::outside;
+
+/// `page.py` knows these games.
+const GAMES: &str = r#"
+[White "</script><img src=x onerror=alert(1)>"]
+[Black "<!--<script> &amp; WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"]
+[Site "javascript:alert(2)"]
+
+1. f3 { <b>bold</b> [%clk 0:01:00] } e5 2. g4 Qh4# 0-1
+
+[FEN "1r3k1r/P7/8/8/3p4/8/4P3/1R3K1R b HBhb - 0 7"]
+
+7... O-O+ 8. Kg2 -- 9. e4 dxe3 10. axb8=N *
+
+[White "Nobody"]
+
+*
+"#;
+
+#[test]
+#[ignore = "needs chromium on the PATH, and Playwright in KIBITZER_PYTHON"]
+fn the_page_works_in_chromium() {
+    let folder = Folder::new();
+    let (games, page) = (folder.write("games.pgn", GAMES), folder.path("page.html"));
+    clean(analyse(&[OPERA, &games, "--classical", "--multipv", "2", "-o", &page], ""));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/analyse/page.py");
+    let mut command = Command::new(outside("KIBITZER_PYTHON"));
+    let output = command.args([script, &page, OPERA, &games]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -1,0 +1,83 @@
+// The board: 800 units wide, with the last move, its judgement and an arrow for a better one.
+
+import { JUDGEMENTS, svg } from "./dom.js";
+
+/** The pieces by square after some steps.
+ * @type {(start: string, steps: string[]) => Map<string, string>} */
+const piecesAfter = (start, steps) => {
+  const pieces = new Map();
+  for (const changes of [start, ...steps.map((step) => step.split(" ")[2])]) {
+    for (const [, square, piece] of changes.matchAll(/(..)(.)/g)) {
+      if (piece === ".") pieces.delete(square);
+      else pieces.set(square, piece);
+    }
+  }
+  return pieces;
+};
+
+/** Where a step starts and ends. A null move has no squares.
+ * @type {(step: string | undefined) => string[]} */
+const squaresOf = (step) => step?.split(" ")[1].match(/[a-h][1-8]/g) ?? [];
+
+/** @typedef {(square: string) => { x: number, y: number }} Corner */
+
+/** @type {(corner: Corner, lit: string[]) => SVGElement[]} */
+const drawSquares = (corner, lit) =>
+  Array.from({ length: 64 }, (_, index) => {
+    const square = `${"abcdefgh"[index % 8]}${(index >> 3) + 1}`;
+    const { x, y } = corner(square);
+    const area = { x, y, width: 100, height: 100 };
+    const parts = [svg("rect", area)];
+    if (lit.includes(square)) parts.push(svg("rect", { ...area, class: "lit" }));
+    if (x === 0) parts.push(svg("text", { x: 5, y: y + 21 }, [square[1]]));
+    if (y === 700) parts.push(svg("text", { x: x + 84, y: 794 }, [square[0]]));
+    return svg("g", { class: (index + (index >> 3)) % 2 ? "light" : "dark" }, parts);
+  });
+
+/** @type {(corner: Corner, squares: string[]) => SVGElement} */
+const drawArrow = (corner, squares) => {
+  const [from, to] = squares.map(corner);
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  return svg("path", {
+    class: "arrow",
+    d: `M22 -9H${length - 38}V-25L${length} 0L${length - 38} 25V9H22z`,
+    transform: `translate(${from.x + 50} ${from.y + 50}) rotate(${angle})`,
+  });
+};
+
+/** @type {(at: { x: number, y: number }, judgement: Judgement) => SVGElement} */
+const drawBadge = ({ x, y }, judgement) => {
+  const transform = `translate(${Math.min(x + 92, 778)} ${Math.max(y + 8, 22)})`;
+  return svg("g", { class: `badge ${judgement}`, transform }, [
+    svg("circle", { r: 20 }),
+    svg("text", { y: 8 }, [JUDGEMENTS[judgement].glyph]),
+  ]);
+};
+
+/**
+ * @param {string} start
+ * @param {string[]} steps
+ * @param {{ turn: number, flipped: boolean, judgement?: Judgement, suggestion?: string }} view
+ */
+export function drawBoard(start, steps, { turn, flipped, judgement, suggestion }) {
+  /** @type {Corner} */
+  const corner = (square) => {
+    const [file, rank] = [square.charCodeAt(0) - 97, Number(square[1]) - 1];
+    return { x: 100 * (flipped ? 7 - file : file), y: 100 * (flipped ? rank : 7 - rank) };
+  };
+  const [last, better] = [squaresOf(steps.at(-1)), squaresOf(suggestion)];
+  const parts = drawSquares(corner, last);
+  const checked = /[+#] /.test(steps.at(-1) ?? "") && "Kk"[turn];
+  for (const [square, piece] of piecesAfter(start, steps)) {
+    const { x, y } = corner(square);
+    if (piece === checked)
+      parts.push(svg("circle", { class: "check", cx: x + 50, cy: y + 50, r: 46 }));
+    const color = piece === piece.toLowerCase() ? "black" : "white";
+    const href = `#piece-${piece.toLowerCase()}`;
+    parts.push(svg("use", { class: `piece ${color}`, href, x, y, "data-at": square + piece }));
+  }
+  if (better.length) parts.push(drawArrow(corner, better));
+  if (judgement && last.length) parts.push(drawBadge(corner(last[1]), judgement));
+  return svg("svg", { viewBox: "0 0 800 800", role: "img", "aria-label": "The board" }, parts);
+}

@@ -1,0 +1,74 @@
+//! One self-contained page for any number of games: a board, an evaluation graph and an index.
+//!
+//! The page is written in pieces, so no game need be kept: [`start`], then each [`game`], then
+//! [`end`]. A page that lacks its end still shows the games that it has.
+//!
+//! ```
+//! use kibitzer_analysis::review::Players;
+//! use kibitzer_report::{Report, html};
+//!
+//! fn page(reports: &[Report]) -> String {
+//!     let (mut page, mut players) = (html::start(), Players::default());
+//!     for report in reports {
+//!         page += &html::game(report);
+//!         players.add(report.game(), report.review());
+//!     }
+//!     page + &html::end(&players)
+//! }
+//! assert!(page(&[]).starts_with("<!doctype html>"));
+//! ```
+
+mod data;
+
+use kibitzer_analysis::review::Players;
+use serde::Serialize;
+
+use crate::{Report, json::to_line};
+
+/// They become one inline script, so their top-level names must differ.
+const MODULES: [&str; 7] = [
+    include_str!("dom.js"),
+    include_str!("board.js"),
+    include_str!("graph.js"),
+    include_str!("panels.js"),
+    include_str!("game.js"),
+    include_str!("index.js"),
+    include_str!("main.js"),
+];
+
+const STYLES: [&str; 4] = [
+    include_str!("page.css"),
+    include_str!("board.css"),
+    include_str!("game.css"),
+    include_str!("index.css"),
+];
+
+/// The start of the page, with its artwork, style and script.
+pub fn start() -> String {
+    let script = MODULES.map(without_imports).concat();
+    include_str!("page.html")
+        .replace("<!-- style -->", &format!("<style>\n{}</style>", STYLES.concat()))
+        .replace("<!-- pieces -->", include_str!("pieces.svg"))
+        .replace("<!-- script -->", &format!("<script type=\"module\">\n{script}</script>"))
+}
+
+/// What follows a module's last import.
+fn without_imports(module: &str) -> &str {
+    module.rsplit_once(".js\";").map_or(module, |(_, rest)| rest)
+}
+
+/// One game, to follow [`start`] or another game.
+pub fn game(report: &Report) -> String {
+    block("game", &data::game(report))
+}
+
+/// The end of the page, with each player's totals.
+pub fn end(players: &Players) -> String {
+    block("players", &data::players(players)) + "</body>\n</html>\n"
+}
+
+/// Without a `<`, no text can end the block. The script only ever shows it as text.
+fn block(kind: &str, data: &impl Serialize) -> String {
+    let json = to_line(data).replace('<', "\\u003c");
+    format!("<script type=\"application/json\" data-kind=\"{kind}\">{json}</script>\n")
+}

@@ -1,0 +1,182 @@
+//! What made an analysis, so that it can be made again.
+
+use std::fmt;
+
+use kibitzer_analysis::{Budget, Settings};
+use kibitzer_board::Tags;
+use serde::{Deserialize, Serialize};
+
+use crate::tags::PREFIX;
+
+/// The version of the tags and comments in an annotated game.
+const PGN_VERSION: &str = "1";
+
+/// All that decides an analysis, besides the game. The number of jobs and the processor do not.
+///
+/// ```
+/// use kibitzer_analysis::Settings;
+/// use kibitzer_report::Provenance;
+///
+/// let ours = Provenance::new("Kibitzer 0.1.0", Settings::default()).with_network("classical");
+/// let theirs = ours.clone().with_network("nn-5af11540bbfe");
+/// assert_eq!(theirs.difference(&ours).unwrap(), r#"network "nn-5af11540bbfe", not "classical""#);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The version of Kibitzer whose strategy spent the nodes.
+    pub program: String,
+    /// The name and version of the engine that searched.
+    pub engine: String,
+    /// What it evaluated with, named by content. Empty if that is not known.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub network: String,
+    /// The options that an outside engine was given, if any.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub options: String,
+    /// The settings, with the size of the table filled in.
+    #[serde(with = "settings_text")]
+    pub settings: Settings,
+}
+
+/// Why a game's tags do not say what analysed it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProvenanceError {
+    /// This tag is missing or cannot be understood.
+    #[error("the tag {0} is missing or wrong")]
+    Tag(String),
+    /// The annotations have this version, which is not ours.
+    #[error("the annotations have version {0:?}, but only version {PGN_VERSION} can be read")]
+    Version(String),
+}
+
+impl Provenance {
+    /// An analysis by this version of Kibitzer with the engine of this name.
+    pub fn new(engine: &str, settings: Settings) -> Self {
+        Self {
+            program: concat!("Kibitzer ", env!("CARGO_PKG_VERSION")).into(),
+            engine: as_tag(engine),
+            network: String::new(),
+            options: String::new(),
+            settings: settings.with_hash_mib(settings.table_mib()),
+        }
+    }
+
+    /// Names the network.
+    #[must_use]
+    pub fn with_network(self, network: &str) -> Self {
+        Self { network: as_tag(network), ..self }
+    }
+
+    /// Lists an outside engine's options, each with its value.
+    #[must_use]
+    pub fn with_options(self, options: &[(String, String)]) -> Self {
+        let options: Vec<_> =
+            options.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        Self { options: as_tag(&options.join(", ")), ..self }
+    }
+
+    /// Reads the tags of an [annotated](crate::Report::annotated) game.
+    ///
+    /// # Errors
+    ///
+    /// If they are not all there, or are of another version.
+    pub fn from_tags(tags: &Tags) -> Result<Self, ProvenanceError> {
+        let wrong = |name| ProvenanceError::Tag(format!("{PREFIX}{name}"));
+        let tag = |name| tags.get(&format!("{PREFIX}{name}")).ok_or_else(|| wrong(name));
+        match tag("Format")? {
+            PGN_VERSION => Ok(Self {
+                program: tag("Program")?.into(),
+                engine: tag("Engine")?.into(),
+                network: tag("Network").unwrap_or_default().into(),
+                options: tag("Options").unwrap_or_default().into(),
+                settings: settings_text::parse(tag("Settings")?)
+                    .ok_or_else(|| wrong("Settings"))?,
+            }),
+            other => Err(ProvenanceError::Version(other.into())),
+        }
+    }
+
+    pub(crate) fn add_to(&self, tags: &mut Tags) {
+        let fields = [("Format", PGN_VERSION.into())].into_iter().chain(self.fields());
+        let known = fields.filter(|(_, value)| !value.is_empty());
+        tags.extend(known.map(|(name, value)| (format!("{PREFIX}{name}"), value)));
+    }
+
+    /// Words for the first thing that is not as `expected`; `None` if the two are equal.
+    pub fn difference(&self, expected: &Self) -> Option<String> {
+        let mut pairs = self.fields().into_iter().zip(expected.fields());
+        let ((name, found), (_, expected)) = pairs.find(|(found, expected)| found != expected)?;
+        Some(format!("{} {found:?}, not {expected:?}", name.to_lowercase()))
+    }
+
+    fn fields(&self) -> [(&'static str, String); 5] {
+        [
+            ("Program", self.program.clone()),
+            ("Engine", self.engine.clone()),
+            ("Network", self.network.clone()),
+            ("Options", self.options.clone()),
+            ("Settings", settings_text::write(&self.settings)),
+        ]
+    }
+}
+
+/// One line for people.
+impl fmt::Display for Provenance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.engine)?;
+        for detail in [&self.network, &self.options].into_iter().filter(|text| !text.is_empty()) {
+            write!(f, ", {detail}")?;
+        }
+        write!(f, ", {}", settings_text::write(&self.settings))
+    }
+}
+
+/// Text that reads back from a tag as it was written.
+fn as_tag(text: &str) -> String {
+    text.replace(char::is_control, " ").trim().into()
+}
+
+/// Settings as `strategy=fishnet nodes-per-position=100000 multipv=1 hash=8`.
+mod settings_text {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use super::{Budget, Settings};
+
+    pub fn write(settings: &Settings) -> String {
+        let (unit, nodes) = match settings.budget {
+            Budget::PerPosition(nodes) => ("position", nodes),
+            Budget::PerSearch(nodes) => ("search", nodes),
+        };
+        let (strategy, multipv, hash) = (settings.strategy, settings.multipv, settings.table_mib());
+        format!("strategy={strategy} nodes-per-{unit}={nodes} multipv={multipv} hash={hash}")
+    }
+
+    pub fn parse(text: &str) -> Option<Settings> {
+        let pairs: Vec<_> =
+            text.split(' ').map(|pair| pair.split_once('=')).collect::<Option<_>>()?;
+        let [("strategy", strategy), (unit, nodes), ("multipv", multipv), ("hash", hash)] =
+            pairs[..]
+        else {
+            return None;
+        };
+        let budget = match unit {
+            "nodes-per-position" => Budget::PerPosition,
+            "nodes-per-search" => Budget::PerSearch,
+            _ => return None,
+        };
+        let settings =
+            Settings::new(budget(nodes.parse().ok()?)).with_strategy(strategy.parse().ok()?);
+        Some(settings.with_multipv(multipv.parse().ok()?).with_hash_mib(hash.parse().ok()?))
+    }
+
+    pub fn serialize<S: Serializer>(settings: &Settings, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&write(settings))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Settings, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        parse(&text).ok_or_else(|| Error::custom(format_args!("unknown settings {text:?}")))
+    }
+}
