@@ -5,8 +5,7 @@ use std::{collections::HashSet, io::BufRead, sync::Arc};
 use kibitzer_board::{
     Color, Ending, Epd, FenError, History, Move, PieceValues, Position, PositionError,
 };
-
-use crate::random::Random;
+use kibitzer_eval::Random;
 
 /// A position to start from and the moves played before the players take over.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,10 +143,7 @@ impl Book {
     #[must_use]
     pub fn shuffled(mut self, seed: u64) -> Self {
         if let Source::List(list) = &mut self.0 {
-            let (list, mut random) = (Arc::make_mut(list), Random(seed));
-            for last in (1..list.len()).rev() {
-                list.swap(last, random.below(last + 1));
-            }
+            Random::new(seed).shuffle(Arc::make_mut(list).as_mut_slice());
         }
         self
     }
@@ -174,7 +170,7 @@ impl Book {
         match self.0 {
             Source::List(ref list) => Box::new(list.iter().cloned()),
             Source::Random { plies, seed } => {
-                let (mut random, mut seen) = (Random(seed), HashSet::new());
+                let (mut random, mut seen) = (Random::new(seed), HashSet::new());
                 let next = move || {
                     let mut attempts =
                         (0..ATTEMPTS).filter_map(|_| random_opening(plies, &mut random));
@@ -191,7 +187,7 @@ impl Book {
             Source::Random { plies, seed } => format!("{plies} random plies, seed {seed}"),
             Source::List(list) => {
                 let mix = |digest, opening: &Opening| {
-                    Random(digest ^ opening.last_position().key()).bits()
+                    Random::new(digest ^ opening.last_position().key()).bits()
                 };
                 format!("{} openings, digest {:016x}", list.len(), list.iter().fold(0, mix))
             }

@@ -64,6 +64,11 @@ impl Phase {
         let worth = |role| pieces.by_role(role).count() as i32 * PieceValues::CLASSIC.of(role);
         Self { ply: game_ply, material: Role::ALL.into_iter().map(worth).sum::<i32>() / 100 }
     }
+
+    /// Both sides' material in pawns: 1, 3, 3, 5 and 9.
+    pub fn material(self) -> i32 {
+        self.material
+    }
 }
 
 impl From<&Position> for Phase {
@@ -148,6 +153,11 @@ impl Scale {
         (if self.pawn_is_midpoint { exact.round() } else { exact }) as i32
     }
 
+    /// The value that so many centipawns stand for.
+    pub fn value(&self, centipawns: i32, phase: impl Into<Phase>) -> f64 {
+        f64::from(centipawns) * self.pawn(phase.into()) / 100.0
+    }
+
     /// The chances that a value stands for.
     pub fn wdl(&self, value: i32, phase: impl Into<Phase>) -> Wdl {
         let phase = phase.into();
@@ -158,7 +168,7 @@ impl Scale {
     pub fn wdl_of_score(&self, score: Score, phase: impl Into<Phase>) -> Wdl {
         let phase = phase.into();
         match score {
-            Score::Cp(cp) => self.model.wdl(f64::from(cp) * self.pawn(phase) / 100.0, phase),
+            Score::Cp(cp) => self.model.wdl(self.value(cp, phase), phase),
             Score::Mating(_) => Wdl::WIN,
             Score::Mated(_) => Wdl::LOSS,
         }

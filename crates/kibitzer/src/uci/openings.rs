@@ -8,7 +8,7 @@ use std::{
 };
 
 use kibitzer_board::{Epd, History, Position};
-use kibitzer_eval::Limits;
+use kibitzer_eval::{Limits, Random};
 use kibitzer_uci::{Console, EngineError};
 
 use crate::{Engine, Evaluation};
@@ -45,7 +45,7 @@ pub fn generate(
     };
     let plies = usize::from(request.plies.unwrap_or(plies));
     let mut engine = Engine::with_evaluation(evaluation.clone());
-    let (mut random, mut seen) = (Random(request.seed), HashSet::new());
+    let (mut random, mut seen) = (Random::new(request.seed), HashSet::new());
     for _ in 0..request.count {
         let attempt = |_| {
             let start = starts[random.below(starts.len())];
@@ -117,8 +117,7 @@ fn read_book(path: &str) -> Result<Vec<Position>, EngineError> {
 fn wander(start: Position, plies: usize, random: &mut Random) -> Option<Position> {
     let mut game = History::new(start);
     for _ in 0..plies {
-        let moves = game.position().legal_moves();
-        game.play(*moves.get(random.below(moves.len()))?).ok()?;
+        game.play(random.legal_move(game.position())?).ok()?;
     }
     game.ending().is_none().then(|| *game.position())
 }
@@ -127,16 +126,4 @@ fn is_open(engine: &mut Engine, position: &Position) -> bool {
     engine.clear();
     let score = engine.search(position, &Limits::nodes(NODES)).score();
     score.centipawns().is_some_and(|centipawns| centipawns.abs() <= MARGIN)
-}
-
-/// SplitMix64, so that a seed gives the same openings everywhere.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let x = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((u128::from(x ^ (x >> 31)) * bound as u128) >> 64) as usize
-    }
 }
