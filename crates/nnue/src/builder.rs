@@ -2,7 +2,7 @@
 
 use kibitzer_simd::Aligned;
 
-use crate::{Family, Layout};
+use crate::{Calibration, Family, Layout};
 
 /// The plain weights of a network, to fill in and [`build`](Self::build).
 ///
@@ -25,6 +25,7 @@ use crate::{Family, Layout};
 pub struct Builder {
     pub(crate) layout: Layout,
     pub(crate) description: Vec<u8>,
+    pub(crate) calibration: Option<Calibration>,
     pub(crate) bias: Aligned<i16>,
     pub(crate) pieces: Aligned<i16>,
     /// Threats, then pawn pairs.
@@ -79,6 +80,7 @@ impl Builder {
         Self {
             layout,
             description: Vec::new(),
+            calibration: None,
             bias: Aligned::zeroed(width),
             pieces: Aligned::zeroed(layout.piece_features() * width),
             relations: Aligned::zeroed((layout.threat_features() + layout.pair_features()) * width),
@@ -98,6 +100,12 @@ impl Builder {
     /// Sets the free-form text of the header. Flat files have nowhere to keep it.
     pub fn description(&mut self, description: impl Into<Vec<u8>>) {
         self.description = description.into();
+    }
+
+    /// Gives the network a scale of its own, which its file will keep. Flat networks take no
+    /// notice: they give centipawns.
+    pub fn calibration(&mut self, calibration: Calibration) {
+        self.calibration = self.layout.stack().map(|_| calibration);
     }
 
     /// The accumulator of an empty board.

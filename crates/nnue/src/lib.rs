@@ -29,6 +29,7 @@
 
 mod adapters;
 mod builder;
+mod calibration;
 mod cost;
 mod error;
 mod evaluator;
@@ -43,6 +44,7 @@ mod release;
 mod snapshot;
 
 pub use builder::{Builder, LayerMut};
+pub use calibration::Calibration;
 pub use cost::Cost;
 pub use error::{Cause, LoadError};
 pub use evaluator::NnueEvaluator;

@@ -41,7 +41,7 @@ impl Loader {
         Self { layout: Some(layout), ..self }
     }
 
-    /// Scales values as this Stockfish release does, not as the one that the layout suggests.
+    /// Scales values as this Stockfish release does, not as the file or its layout suggests.
     /// Flat networks take no notice: they give centipawns.
     pub fn release(self, release: Release) -> Self {
         Self { release: Some(release), ..self }

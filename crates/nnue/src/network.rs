@@ -9,7 +9,7 @@ use kibitzer_eval::Scale;
 use kibitzer_simd::Backend;
 
 use crate::model::Model;
-use crate::{Builder, Layout, LoadError, Loader, NnueEvaluator, Release, Snapshot};
+use crate::{Builder, Calibration, Layout, LoadError, Loader, NnueEvaluator, Release, Snapshot};
 
 /// A network's two raw outputs, for the side to move.
 ///
@@ -31,7 +31,8 @@ pub struct Network {
 
 impl Network {
     pub(crate) fn new(weights: Builder, backend: Backend, release: Option<Release>) -> Self {
-        let release = Release::usual_for(weights.layout).map(|usual| release.unwrap_or(usual));
+        let usual = Release::usual_for(weights.layout);
+        let release = usual.and(release).or(usual.filter(|_| weights.calibration.is_none()));
         Self { model: Arc::new(Model::new(weights, backend)), release }
     }
 
@@ -65,14 +66,21 @@ impl Network {
         self.model.backend
     }
 
-    /// The Stockfish release whose conventions apply. `None` for a flat network.
+    /// The scale that the file holds, if it holds one.
+    pub fn calibration(&self) -> Option<Calibration> {
+        self.model.weights.calibration
+    }
+
+    /// The Stockfish release whose conventions apply. `None` for a flat network, and where the
+    /// [`calibration`](Self::calibration) does.
     pub fn release(&self) -> Option<Release> {
         self.release
     }
 
     /// What a [`value`](Self::value) means in centipawns and win/draw/loss.
     pub fn scale(&self) -> Scale {
-        self.release.map_or(Scale::CENTIPAWNS, Release::scale)
+        let own = || self.calibration().map_or(Scale::CENTIPAWNS, |it| it.scale());
+        self.release.map_or_else(own, Release::scale)
     }
 
     /// A copy of the plain weights, to inspect or to change.
@@ -102,9 +110,9 @@ impl Network {
     #[inline]
     pub fn value(&self, Output { psqt, positional }: Output) -> i32 {
         match self.release {
-            None => positional,
+            None if self.calibration().is_none() => positional,
             Some(release) if release >= Release::Sf17 => psqt / 16 + positional / 16,
-            Some(_) => ((i64::from(psqt) + i64::from(positional)) / 16) as i32,
+            _ => ((i64::from(psqt) + i64::from(positional)) / 16) as i32,
         }
     }
 }

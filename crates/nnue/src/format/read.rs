@@ -6,7 +6,9 @@ use std::ops::Range;
 use super::header::Header;
 use super::leb128::{self, Fault, MAGIC};
 use super::{Section, Value, flat_size};
-use crate::{Builder, Cause, Family, Layout, LoadError};
+use crate::{Builder, Calibration, Cause, Family, Layout, LoadError};
+
+const DESCRIPTION_OFFSET: usize = 12;
 
 /// Reads a whole file, of the given layout or else of the one that its header names.
 pub(crate) fn read(bytes: &[u8], layout: Option<Layout>) -> Result<Builder, LoadError> {
@@ -76,8 +78,10 @@ impl<'a> Cursor<'a> {
         // No value takes less than a byte, so the file's size bounds what is allocated.
         self.need(found.parameters(), "weights")?;
 
+        let (description, calibration) = Calibration::split_off(description)
+            .map_err(|cause| LoadError::at(DESCRIPTION_OFFSET, cause))?;
         let mut network = Builder::new(expected.unwrap_or(found));
-        network.description = description.to_vec();
+        (network.description, network.calibration) = (description.to_vec(), calibration);
         self.transformer(&mut network)?;
         for stack in &mut network.stacks {
             let (start, found) = (self.at, self.word("stack hash")?);
