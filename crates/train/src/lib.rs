@@ -1,0 +1,42 @@
+//! Training data, and a fast CPU trainer for NNUE chess networks.
+//!
+//! ```
+//! use kibitzer_eval::Classical;
+//! use kibitzer_train::data::{DataSet, Folder, Generator, SelfPlay};
+//! use kibitzer_train::{Settings, Trainer};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let path = scratch.path().join("data");
+//! // Self-play, with the positions that the searches look at labelled by their evaluator.
+//! let (mut generator, play) = (Generator::new(Classical), SelfPlay::default());
+//! let mut folder = Folder::create(&path, generator.recipe(Some(&play)))?;
+//! generator.play(&play, 0..5, |game| folder.add(&game))?;
+//! folder.commit()?;
+//!
+//! let mut trainer = Trainer::new(Settings::new(32, 50_000), DataSet::open([&path])?)?;
+//! while !trainer.is_finished() {
+//!     trainer.step()?;
+//! }
+//! trainer.weights().build().export().save(path.join("small.nnue"))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - [`data`] samples and labels positions, and stores them as the `bullet` trainer's records.
+//! - A [`Trainer`] fits a network to them, and keeps checkpoints.
+//! - [`validate`] scores a network against labels, and [`calibrate`] fits its win/draw/loss model.
+//!
+//! The same settings give the same data and the same network, whatever the processor and the
+//! number of threads.
+
+#![forbid(unsafe_code)]
+
+mod calibrate;
+pub mod data;
+mod files;
+mod metrics;
+mod parallel;
+mod trainer;
+
+pub use calibrate::{CalibrateError, calibrate};
+pub use metrics::{Validation, spearman, validate};
+pub use trainer::{Report, Settings, TrainError, Trainer};

@@ -1,0 +1,295 @@
+//! The dense layers and the loss, forward and backward, for a tile of examples at a time.
+//!
+//! The forward pass rounds as the exported network will, and the backward pass takes no notice of
+//! the rounding. So the weights adapt to it, and exporting loses nothing.
+
+use kibitzer_simd::Aligned;
+
+use super::batch::{FEATURES, View};
+use super::numbers::{add, multiply_add, nearest, transpose, within};
+use super::transformer::{LARGEST_SLOPE, ONE};
+use super::weights::{HIDDEN, Parts, SECOND, Stack};
+use crate::metrics::expectation;
+
+const TILE: usize = 32;
+/// The first layer's outputs that are activated; the last one skips to the output.
+const ACTIVE: usize = HIDDEN - 1;
+const SKIP_GAIN: f32 = 9600.0 / 8128.0;
+/// What the file's integer arithmetic divides by: products, sums, and squared sums.
+const PRODUCT: f32 = 1.0 / 128.0;
+const SUM: f32 = 1.0 / 64.0;
+const SQUARE: f32 = 1.0 / (1 << 19) as f32;
+
+/// A stack's weights as the file will hold them, and its two matrices transposed.
+pub struct Rounded {
+    parts: Parts<Aligned<f32>>,
+    first_by_input: Aligned<f32>,
+    second_by_input: Aligned<f32>,
+}
+
+impl Rounded {
+    pub fn new(stack: &Stack) -> Self {
+        let parts = stack.map(|tensor| Aligned::zeroed(tensor.values.len()));
+        let (first_by_input, second_by_input) = (parts.first.clone(), parts.second.clone());
+        Self { parts, first_by_input, second_by_input }
+    }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, stack: &Stack) {
+        for (rounded, tensor) in self.parts.each_mut().into_iter().zip(stack.each()) {
+            for (rounded, &value) in rounded.iter_mut().zip(&tensor.values) {
+                *rounded = nearest(value) as f32;
+            }
+        }
+        transpose(&mut self.first_by_input, &self.parts.first, self.parts.first.len() / HIDDEN);
+        transpose(&mut self.second_by_input, &self.parts.second, SECOND);
+    }
+}
+
+/// Sums over some examples. Slopes are of the loss by the output's logit, times that of the output
+/// by the weight: the true gradient but for a constant factor.
+pub struct Gradient {
+    pub parts: Parts<Aligned<f32>>,
+    /// For each column of the accumulators, the sum of its squared slopes.
+    pub column_squares: Vec<f32>,
+    pub loss: f64,
+}
+
+impl Gradient {
+    pub fn new(stack: &Stack) -> Self {
+        let parts = stack.map(|tensor| Aligned::zeroed(tensor.values.len()));
+        Self { column_squares: vec![0.0; parts.first.len() / HIDDEN], parts, loss: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.parts.each_mut().into_iter().for_each(|part| part.fill(0.0));
+        self.column_squares.fill(0.0);
+        self.loss = 0.0;
+    }
+}
+
+/// Examples of one stack. Their accumulators are replaced by the slopes of those.
+pub struct Examples<'a> {
+    pub views: &'a [View],
+    pub targets: &'a [f32],
+    pub accumulators: &'a mut [i16],
+}
+
+/// What all examples of a step share.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// What each column's slopes are multiplied by to make whole numbers.
+    pub column_gains: &'a [f32],
+    /// Centipawns in one unit of the output.
+    pub centipawns: f32,
+    /// Off only to compare with finite differences, which need a function without steps.
+    pub round_down: bool,
+}
+
+impl Rules<'_> {
+    #[inline(always)]
+    fn activate(&self, x: f32) -> f32 {
+        let x = within(x, 0.0, ONE);
+        if self.round_down { x.floor() } else { x }
+    }
+}
+
+/// The memory of one thread: a row for each example of a tile.
+pub struct Scratch {
+    width: usize,
+    inputs: Aligned<f32>,
+    input_slopes: Aligned<f32>,
+    first: [[f32; HIDDEN]; TILE],
+    first_slopes: [[f32; HIDDEN]; TILE],
+    hidden: [[f32; SECOND]; TILE],
+    hidden_slopes: [[f32; SECOND]; TILE],
+    /// The second layer's sums, and then their slopes.
+    second: [[f32; SECOND]; TILE],
+    transposed: [f32; SECOND * TILE],
+}
+
+impl Scratch {
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            inputs: Aligned::zeroed(TILE * width),
+            input_slopes: Aligned::zeroed(TILE * width),
+            first: [[0.0; HIDDEN]; TILE],
+            first_slopes: [[0.0; HIDDEN]; TILE],
+            hidden: [[0.0; SECOND]; TILE],
+            hidden_slopes: [[0.0; SECOND]; TILE],
+            second: [[0.0; SECOND]; TILE],
+            transposed: [0.0; SECOND * TILE],
+        }
+    }
+
+    #[inline(always)]
+    pub fn learn(&mut self, weights: &Rounded, rules: Rules, all: Examples, sums: &mut Gradient) {
+        let tiles = all.accumulators.chunks_mut(2 * TILE * self.width);
+        let labelled = all.views.chunks(2 * TILE).zip(all.targets.chunks(TILE));
+        for (accumulators, (views, targets)) in tiles.zip(labelled) {
+            self.multiply_pairs(accumulators, rules);
+            self.forward(weights, rules);
+            // A short tile's spare rows get no slope, so what they hold does not matter.
+            self.first_slopes = [[0.0; HIDDEN]; TILE];
+            self.second[targets.len()..].fill([0.0; SECOND]);
+            for (row, (views, &target)) in views.as_chunks().0.iter().zip(targets).enumerate() {
+                self.compare(row, views, target, weights, rules, sums);
+            }
+            self.backward(weights, sums);
+            self.split_pairs(accumulators, rules, &mut sums.column_squares);
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(&mut self, accumulators: &[i16], rules: Rules) {
+        let half = self.width / 2;
+        let kept_bits = if rules.round_down { !127 } else { !0 };
+        let views = accumulators.chunks_exact(self.width);
+        for (inputs, sums) in self.inputs.chunks_exact_mut(half).zip(views) {
+            for ((input, a), b) in inputs.iter_mut().zip(&sums[..half]).zip(&sums[half..]) {
+                *input = f32::from((clip(*a) * clip(*b)) & kept_bits) * PRODUCT;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn forward(&mut self, weights: &Rounded, rules: Rules) {
+        for (first, second) in self.first.iter_mut().zip(&mut self.second) {
+            first.copy_from_slice(&weights.parts.first_bias[..HIDDEN]);
+            second.copy_from_slice(&weights.parts.second_bias[..SECOND]);
+        }
+        multiply_add(
+            self.first.as_flattened_mut(),
+            &self.inputs,
+            &weights.first_by_input,
+            self.width,
+        );
+        for (hidden, first) in self.hidden.iter_mut().zip(&self.first) {
+            let (mut squared, mut linear) = ([0.0; HIDDEN], [0.0; HIDDEN]);
+            for lane in 0..HIDDEN {
+                squared[lane] = rules.activate(first[lane] * first[lane] * SQUARE);
+                linear[lane] = rules.activate(first[lane] * SUM);
+            }
+            hidden[..ACTIVE].copy_from_slice(&squared[..ACTIVE]);
+            hidden[ACTIVE..2 * ACTIVE].copy_from_slice(&linear[..ACTIVE]);
+        }
+        let (second, hidden) = (self.second.as_flattened_mut(), self.hidden.as_flattened());
+        multiply_add(second, hidden, &weights.second_by_input, SECOND);
+    }
+
+    /// Finishes one example's output, and starts its slopes on their way back.
+    #[inline(always)]
+    fn compare(
+        &mut self,
+        row: usize,
+        [ours, theirs]: &[View; 2],
+        target: f32,
+        weights: &Rounded,
+        rules: Rules,
+        sums: &mut Gradient,
+    ) {
+        let (second, last) = (&mut self.second[row], &weights.parts.last[..SECOND]);
+        let (mut activated, mut terms) = ([0.0; SECOND], [0.0; 8]);
+        for lane in 0..SECOND {
+            activated[lane] = rules.activate(second[lane] * SUM);
+            terms[lane % 8] += activated[lane] * last[lane];
+        }
+        let (psqt, mut direct) = (&weights.parts.psqt[..FEATURES], 0.0);
+        let pairs = ours.features().iter().zip(theirs.features());
+        let pairs = pairs.map(|(&ours, &theirs)| (usize::from(ours), usize::from(theirs)));
+        for (ours, theirs) in pairs.clone() {
+            direct += psqt[ours] - psqt[theirs];
+        }
+        let output = terms.iter().sum::<f32>()
+            + weights.parts.last_bias[0]
+            + self.first[row][ACTIVE] * SKIP_GAIN
+            + direct / 2.0;
+
+        let expected = expectation(output * rules.centipawns);
+        let error = expected - target;
+        let slope = 2.0 * error * expected * (1.0 - expected);
+        sums.loss += f64::from(error * error);
+
+        let psqt_slopes = &mut sums.parts.psqt[..FEATURES];
+        for (ours, theirs) in pairs {
+            psqt_slopes[ours] += slope / 2.0;
+            psqt_slopes[theirs] -= slope / 2.0;
+        }
+        sums.parts.last_bias[0] += slope;
+        self.first_slopes[row][ACTIVE] = slope * SKIP_GAIN;
+        let last_slopes = &mut sums.parts.last[..SECOND];
+        for lane in 0..SECOND {
+            last_slopes[lane] += slope * activated[lane];
+            second[lane] = if_unclipped(second[lane] * SUM, slope * SUM * last[lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn backward(&mut self, weights: &Rounded, Gradient { parts: sums, .. }: &mut Gradient) {
+        let second = self.second.as_flattened();
+        transpose(&mut self.transposed, second, SECOND);
+        multiply_add(&mut sums.second, &self.transposed, self.hidden.as_flattened(), TILE);
+        self.hidden_slopes = [[0.0; SECOND]; TILE];
+        multiply_add(self.hidden_slopes.as_flattened_mut(), second, &weights.parts.second, SECOND);
+
+        for row in 0..TILE {
+            let (hidden, mut slopes) = (&self.hidden_slopes[row], [0.0; HIDDEN]);
+            for (lane, (slope, &sum)) in slopes.iter_mut().zip(&self.first[row]).enumerate() {
+                *slope = if_unclipped(sum * sum * SQUARE, hidden[lane] * 2.0 * SQUARE * sum)
+                    + if_unclipped(sum * SUM, hidden[ACTIVE + lane] * SUM);
+            }
+            self.first_slopes[row][..ACTIVE].copy_from_slice(&slopes[..ACTIVE]);
+            add(&mut sums.first_bias, &self.first_slopes[row]);
+            add(&mut sums.second_bias, &self.second[row]);
+        }
+
+        let (first, transposed) =
+            (self.first_slopes.as_flattened(), &mut self.transposed[..HIDDEN * TILE]);
+        transpose(transposed, first, HIDDEN);
+        multiply_add(&mut sums.first, transposed, &self.inputs, TILE);
+        self.input_slopes.fill(0.0);
+        multiply_add(&mut self.input_slopes, first, &weights.parts.first, HIDDEN);
+    }
+
+    /// Turns the slopes of the products into those of their factors, as whole numbers.
+    #[inline(always)]
+    fn split_pairs(&self, accumulators: &mut [i16], rules: Rules, column_squares: &mut [f32]) {
+        let half = self.width / 2;
+        let (low_squares, high_squares) = column_squares.split_at_mut(half);
+        let (low_gains, high_gains) = rules.column_gains.split_at(half);
+        let views = accumulators.chunks_exact_mut(self.width);
+        for (sums, slopes) in views.zip(self.input_slopes.chunks_exact(half)) {
+            let (low, high) = sums.split_at_mut(half);
+            for (low, high) in low.iter_mut().zip(high.iter_mut()) {
+                let partner =
+                    |own: i16, other| if (1..127).contains(&own) { clip(other) } else { 0 };
+                (*low, *high) = (partner(*low, *high), partner(*high, *low));
+            }
+            scale_slopes(low, slopes, low_gains, low_squares);
+            scale_slopes(high, slopes, high_gains, high_squares);
+        }
+    }
+}
+
+#[inline(always)]
+fn scale_slopes(partners: &mut [i16], slopes: &[f32], gains: &[f32], squares: &mut [f32]) {
+    for (((partner, slope), gain), square) in
+        partners.iter_mut().zip(slopes).zip(gains).zip(squares)
+    {
+        let slope = slope * PRODUCT * f32::from(*partner);
+        *square += slope * slope;
+        *partner = nearest(within(slope * gain, -LARGEST_SLOPE, LARGEST_SLOPE)) as i16;
+    }
+}
+
+#[inline(always)]
+fn clip(sum: i16) -> i16 {
+    sum.clamp(0, 127)
+}
+
+#[inline(always)]
+fn if_unclipped(x: f32, slope: f32) -> f32 {
+    if (x > 0.0) & (x < ONE) { slope } else { 0.0 }
+}

@@ -1,0 +1,193 @@
+//! Fitting a network to labelled positions.
+
+mod adam;
+mod batch;
+mod checkpoint;
+mod error;
+#[cfg(test)]
+mod gradient_check;
+mod head;
+mod numbers;
+mod pass;
+mod settings;
+mod transformer;
+mod weights;
+
+use std::fmt;
+use std::path::Path;
+
+pub use error::TrainError;
+use kibitzer_board::with_isa;
+use kibitzer_nnue::{Backend, Builder, Network};
+use serde::{Deserialize, Serialize};
+pub use settings::Settings;
+
+use self::adam::Step;
+use self::checkpoint::Progress;
+use self::pass::Pass;
+use self::weights::Weights;
+use crate::data::{DataSet, Record, Shuffled, Split};
+use crate::{Validation, validate};
+
+/// Reports in a run, but at most one for so many steps.
+const REPORTS: u64 = 50;
+const STEPS_PER_REPORT: u64 = 500;
+const VALIDATION_RECORDS: usize = 100_000;
+
+/// How a run stood after some of its steps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The positions learnt from so far.
+    pub positions: u64,
+    /// The mean loss on those since the last report.
+    pub training_loss: f64,
+    /// How the exported network does on up to 100,000 validation records, if there are any.
+    pub validation: Option<Validation>,
+}
+
+/// Trains a network of the `HM` layout, one batch at a time.
+pub struct Trainer {
+    settings: Settings,
+    weights: Weights,
+    progress: Progress,
+    stream: Shuffled,
+    validation: Vec<Record>,
+    records: Vec<Record>,
+    jobs: usize,
+    backend: Backend,
+    /// Made at the first step, when the threads are known.
+    pass: Option<Pass>,
+}
+
+impl Trainer {
+    /// Starts from random weights, on one thread.
+    pub fn new(settings: Settings, data: DataSet) -> Result<Self, TrainError> {
+        settings.check()?;
+        if data.count(Split::Training) == 0 {
+            return Err(TrainError::NoData);
+        }
+        let recipe = settings.recipe().with("data", data.fingerprint()?);
+        Ok(Self {
+            settings,
+            weights: Weights::random(settings.width, settings.seed),
+            progress: Progress { recipe, ..Progress::default() },
+            validation: data.sample(Split::Validation, VALIDATION_RECORDS)?,
+            stream: Shuffled::new(data, settings.seed),
+            records: Vec::new(),
+            jobs: 1,
+            backend: Backend::auto(),
+            pass: None,
+        })
+    }
+
+    /// Starts from a network of the same layout instead.
+    pub fn with_start(mut self, network: &Network) -> Result<Self, TrainError> {
+        let (expected, found) = (Weights::layout(self.settings.width), network.layout());
+        if found != expected {
+            return Err(TrainError::Layout { expected, found });
+        }
+        self.weights = Weights::of(network);
+        let mut hash = crc32fast::Hasher::new();
+        let values = self.weights.state_mut().into_iter().flatten();
+        values.for_each(|value| hash.update(&value.to_le_bytes()));
+        let start = format!("{:08x}", hash.finalize());
+        self.progress.recipe = self.progress.recipe.with("start", start);
+        Ok(self)
+    }
+
+    /// Sets the number of threads, which changes nothing in the result. At most 32 are used.
+    #[must_use]
+    pub fn with_jobs(self, jobs: usize) -> Self {
+        Self { jobs: jobs.clamp(1, batch::BUCKETS), pass: None, ..self }
+    }
+
+    /// Sets the back end of the sparse layer, which changes nothing in the result.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, pass: None, ..self }
+    }
+
+    /// Goes on from a checkpoint of a run with the same settings, data and start. The run ends
+    /// with the same network as one that was never stopped.
+    pub fn resume(mut self, checkpoint: impl AsRef<Path>) -> Result<Self, TrainError> {
+        self.progress =
+            checkpoint::read(checkpoint.as_ref(), &self.progress.recipe, &mut self.weights)?;
+        Ok(self)
+    }
+
+    /// Writes a checkpoint. An older one is replaced whole or not at all.
+    pub fn save(&mut self, checkpoint: impl AsRef<Path>) -> Result<(), TrainError> {
+        checkpoint::write(checkpoint.as_ref(), &self.progress, &mut self.weights)
+    }
+
+    /// Learns from one batch, unless the run is finished. Now and then, and at the end, it reports.
+    pub fn step(&mut self) -> Result<Option<Report>, TrainError> {
+        if self.is_finished() {
+            return Ok(None);
+        }
+        let (Settings { batch, result_weight, weight_decay, .. }, done) =
+            (self.settings, self.positions());
+        let length = (self.settings.positions - done).min(batch as u64);
+        self.stream.read(done, length as usize, self.jobs, &mut self.records)?;
+
+        let pass = self
+            .pass
+            .get_or_insert_with(|| Pass::new(&self.weights, batch, self.jobs, self.backend));
+        with_isa!(|_isa| pass.batch.fill(&self.records, result_weight));
+        let Progress { steps, recent, .. } = &mut self.progress;
+        recent.0 += pass.measure(&mut self.weights, true);
+        recent.1 += length;
+        pass.descend(
+            &mut self.weights,
+            Step::new(*steps, self.settings.rate_at(*steps)),
+            weight_decay,
+        );
+        *steps += 1;
+
+        let interval = (self.settings.steps() / REPORTS).max(STEPS_PER_REPORT);
+        Ok((steps.is_multiple_of(interval) || self.is_finished()).then(|| self.report()))
+    }
+
+    fn report(&mut self) -> Report {
+        let (loss, count) = std::mem::take(&mut self.progress.recent);
+        let report = Report {
+            positions: self.positions(),
+            training_loss: loss / count as f64,
+            validation: validate(&self.weights().build(), &self.validation),
+        };
+        self.progress.reports.push(report);
+        report
+    }
+
+    /// The positions learnt from so far.
+    pub fn positions(&self) -> u64 {
+        self.progress.steps.saturating_mul(self.settings.batch as u64).min(self.settings.positions)
+    }
+
+    /// Whether the run has come to its end.
+    pub fn is_finished(&self) -> bool {
+        self.positions() == self.settings.positions
+    }
+
+    /// Every report so far, those from before a checkpoint included.
+    pub fn reports(&self) -> &[Report] {
+        &self.progress.reports
+    }
+
+    /// The weights as they stand, rounded, with a scale in the labels' centipawns.
+    pub fn weights(&self) -> Builder {
+        let mut builder = self.weights.to_builder();
+        builder.description(format!("Trained by Kibitzer on {} positions", self.positions()));
+        builder
+    }
+}
+
+impl fmt::Debug for Trainer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Trainer")
+            .field("settings", &self.settings)
+            .field("positions", &self.positions())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,183 @@
+//! One step: a batch goes forward and backward, and the weights move.
+//!
+//! How the work is cut, and the order in which floats are added, never depend on the threads.
+
+use std::cmp::Reverse;
+
+use kibitzer_board::with_isa;
+use kibitzer_simd::{Aligned, Backend};
+
+use super::adam::Step;
+use super::batch::{BUCKETS, Batch, FEATURES, STACKS};
+use super::head::{self, Examples, Gradient, Rounded, Rules};
+use super::numbers::add;
+use super::transformer::{self, TYPICAL_SLOPE};
+use super::weights::{SIXTEENTHS, Weights};
+use crate::parallel::share;
+
+/// The most examples of one task in the dense layers.
+const TASK: usize = 1024;
+/// How fast the columns' scales follow their slopes.
+const COLUMN_DECAY: f32 = 0.95;
+
+/// The memory that a step works in.
+pub struct Pass {
+    pub batch: Batch,
+    /// A row for each view: its accumulator, and later the slopes of that.
+    accumulators: Aligned<i16>,
+    rounded: Vec<Rounded>,
+    /// One for each task, and their sums for each stack.
+    parts: Vec<Gradient>,
+    pub gradients: Vec<Gradient>,
+    pub column_gains: Vec<f32>,
+    pub sparse: Vec<transformer::Scratch>,
+    dense: Vec<head::Scratch>,
+}
+
+impl Pass {
+    pub fn new(weights: &Weights, batch: usize, jobs: usize, backend: Backend) -> Self {
+        let (width, stack) = (weights.width, &weights.stacks[0]);
+        Self {
+            batch: Batch::default(),
+            accumulators: Aligned::zeroed(2 * batch * width),
+            rounded: weights.stacks.iter().map(Rounded::new).collect(),
+            parts: (0..batch / TASK + STACKS).map(|_| Gradient::new(stack)).collect(),
+            gradients: weights.stacks.iter().map(Gradient::new).collect(),
+            column_gains: vec![0.0; width],
+            sparse: (0..jobs).map(|_| transformer::Scratch::new(width, backend)).collect(),
+            dense: (0..jobs).map(|_| head::Scratch::new(width)).collect(),
+        }
+    }
+
+    /// Finds the slopes of the dense layers and of the accumulators. Returns the summed loss.
+    pub fn measure(&mut self, weights: &mut Weights, round_down: bool) -> f64 {
+        // The first step has no earlier slopes to take the columns' scales from.
+        if weights.column_squares.iter().all(|&square| square == 0.0) {
+            self.forward(weights);
+            self.learn(weights, round_down);
+            self.follow_columns(weights, 0.0);
+        }
+        let mean = weights.column_squares.iter().sum::<f32>() / weights.width as f32;
+        for (gain, square) in self.column_gains.iter_mut().zip(&weights.column_squares) {
+            *gain = TYPICAL_SLOPE / (square + mean / 100.0 + 1e-30).sqrt();
+        }
+        self.forward(weights);
+        self.learn(weights, round_down);
+        self.follow_columns(weights, COLUMN_DECAY);
+        self.gradients.iter().map(|gradient| gradient.loss).sum()
+    }
+
+    fn forward(&mut self, weights: &Weights) {
+        let mut rows: [Vec<&mut [i16]>; BUCKETS] =
+            self.batch.members.each_ref().map(|members| Vec::with_capacity(members.len()));
+        for (view, row) in
+            self.batch.views.iter().zip(self.accumulators.chunks_exact_mut(weights.width))
+        {
+            rows[usize::from(view.bucket)].push(row);
+        }
+        let buckets = weights.own.chunks_exact(FEATURES * weights.width).zip(rows);
+        let tasks = largest_first(&self.batch, buckets);
+        share(&mut self.sparse, tasks, |scratch, (bucket, (own, mut rows))| {
+            let parts = [own, &weights.shared.values];
+            with_isa!(|_isa| scratch.forward(&self.batch, bucket, parts, &mut rows));
+        });
+    }
+
+    fn learn(&mut self, weights: &Weights, round_down: bool) {
+        for (rounded, stack) in self.rounded.iter_mut().zip(&weights.stacks) {
+            with_isa!(|_isa| rounded.copy_from(stack));
+        }
+        let (batch, mut rest) = (&self.batch, &mut self.accumulators[..]);
+        let mut tasks = Vec::new();
+        for (stack, ends) in batch.starts.windows(2).enumerate() {
+            for start in (ends[0]..ends[1]).step_by(TASK) {
+                let end = ends[1].min(start + TASK);
+                let accumulators;
+                (accumulators, rest) = rest.split_at_mut(2 * (end - start) * weights.width);
+                let (views, targets) =
+                    (&batch.views[2 * start..2 * end], &batch.targets[start..end]);
+                tasks.push((stack, Examples { views, targets, accumulators }));
+            }
+        }
+        let stacks: Vec<usize> = tasks.iter().map(|&(stack, _)| stack).collect();
+        let centipawns = 100.0 / SIXTEENTHS / f32::from(weights.calibration.units_per_pawn());
+        let rules = Rules { column_gains: &self.column_gains, centipawns, round_down };
+        let tasks = tasks.into_iter().zip(&mut self.parts);
+        share(&mut self.dense, tasks, |scratch, ((stack, examples), sums)| {
+            sums.clear();
+            with_isa!(|_isa| scratch.learn(&self.rounded[stack], rules, examples, sums));
+        });
+
+        self.gradients.iter_mut().for_each(Gradient::clear);
+        for (stack, part) in stacks.into_iter().zip(&self.parts) {
+            let total = &mut self.gradients[stack];
+            for (total, part) in total.parts.each_mut().into_iter().zip(part.parts.each()) {
+                add(total, part);
+            }
+            add(&mut total.column_squares, &part.column_squares);
+            total.loss += part.loss;
+        }
+    }
+
+    fn follow_columns(&self, weights: &mut Weights, decay: f32) {
+        for (column, square) in weights.column_squares.iter_mut().enumerate() {
+            let sum: f32 = self.gradients.iter().map(|it| it.column_squares[column]).sum();
+            *square = decay * *square + (1.0 - decay) * sum / self.batch.views.len() as f32 + 1e-30;
+        }
+    }
+
+    /// Takes the slopes of the last [`measure`](Self::measure) through the transformer, and moves
+    /// every weight.
+    pub fn descend(&mut self, weights: &mut Weights, step: Step, decay: f32) {
+        let own = weights.own.chunks_exact_mut(FEATURES * weights.width);
+        let tasks =
+            largest_first(&self.batch, own.zip(weights.own_squares.chunks_exact_mut(FEATURES)));
+        self.sparse.iter_mut().for_each(|scratch| scratch.shared_slopes.fill(0));
+        share(&mut self.sparse, tasks, |scratch, (bucket, (own, squares))| {
+            with_isa!(|_isa| {
+                scratch.backward(&self.batch, bucket, &self.accumulators);
+                scratch.descend(own, squares, step, decay);
+            });
+        });
+        with_isa!(|_isa| {
+            weights.shared.descend(&self.shared_gradient(), step);
+            for (stack, gradient) in weights.stacks.iter_mut().zip(&self.gradients) {
+                for (tensor, slopes) in stack.each_mut().into_iter().zip(gradient.parts.each()) {
+                    tensor.descend(slopes, step);
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn shared_gradient(&mut self) -> Vec<f32> {
+        let (total, others) = self.sparse.split_first_mut().expect("there is at least one thread");
+        for other in others {
+            add(&mut total.shared_slopes, &other.shared_slopes);
+        }
+        let (width, mut gradient) = (self.column_gains.len(), vec![0.0; total.shared_slopes.len()]);
+        for (row, sums) in
+            gradient.chunks_exact_mut(width).zip(total.shared_slopes.chunks_exact(width))
+        {
+            for ((slope, &sum), gain) in row.iter_mut().zip(sums).zip(&self.column_gains) {
+                *slope = sum as f32 / gain;
+            }
+        }
+        gradient
+    }
+
+    #[cfg(test)]
+    pub fn backward(&mut self, bucket: usize) {
+        self.sparse[0].backward(&self.batch, bucket, &self.accumulators);
+    }
+}
+
+/// Numbers one item for each bucket. The longest task comes first, so that threads end together.
+fn largest_first<T>(
+    batch: &Batch,
+    items: impl Iterator<Item = T>,
+) -> std::vec::IntoIter<(usize, T)> {
+    let mut tasks: Vec<_> = items.enumerate().collect();
+    tasks.sort_by_key(|&(bucket, _)| Reverse(batch.members[bucket].len()));
+    tasks.into_iter()
+}

@@ -1,0 +1,85 @@
+//! Everything, besides the data, that decides a trained network.
+
+use super::TrainError;
+use crate::data::Recipe;
+
+const WARM_UP_STEPS: u64 = 50;
+
+/// Everything, besides the data, that decides a trained network.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The sums in each accumulator: a multiple of 32, up to 2,048. The layout is `HM-<width>`.
+    pub width: usize,
+    /// How many positions to learn from in all. The data is gone through as often as that takes.
+    pub positions: u64,
+    /// The positions of one step, up to 65,536.
+    pub batch: usize,
+    /// The highest learning rate. It is reached after a short warm-up, and then falls in a
+    /// straight line to zero.
+    pub learning_rate: f32,
+    /// How strongly the weights of each king's square are drawn to those that all squares share.
+    pub weight_decay: f32,
+    /// The share of the game's result in the target, from 0 to 1. The rest is the score.
+    pub result_weight: f32,
+    /// Decides the first weights and the order of the data.
+    pub seed: u64,
+}
+
+impl Settings {
+    /// The usual settings for a network of this width and a run of this length.
+    pub fn new(width: usize, positions: u64) -> Self {
+        Self {
+            width,
+            positions,
+            batch: 16_384,
+            learning_rate: 0.004,
+            weight_decay: 0.05,
+            result_weight: 0.0,
+            seed: 0,
+        }
+    }
+
+    /// Finds a setting that is out of range, as making a trainer does.
+    pub fn check(&self) -> Result<(), TrainError> {
+        let rules = [
+            (
+                (32..=2048).contains(&self.width) && self.width.is_multiple_of(32),
+                "the width must be a multiple of 32, up to 2048",
+            ),
+            ((1..1 << 56).contains(&self.positions), "the number of positions must be positive"),
+            ((1..=1 << 16).contains(&self.batch), "the batch must be from 1 to 65536"),
+            (
+                self.learning_rate > 0.0 && self.learning_rate <= 1.0,
+                "the learning rate must be above 0 and at most 1",
+            ),
+            ((0.0..=1.0).contains(&self.weight_decay), "the weight decay must be from 0 to 1"),
+            ((0.0..=1.0).contains(&self.result_weight), "the result's weight must be from 0 to 1"),
+        ];
+        let broken = rules.into_iter().find(|(holds, _)| !holds);
+        broken.map_or(Ok(()), |(_, rule)| Err(TrainError::Settings(rule)))
+    }
+
+    pub(super) fn steps(&self) -> u64 {
+        self.positions.div_ceil(self.batch as u64)
+    }
+
+    /// The learning rate of a step, counted from 0.
+    pub(super) fn rate_at(&self, step: u64) -> f32 {
+        let warm_up = WARM_UP_STEPS.min(self.steps() / 10) + 1;
+        let (rising, falling) =
+            ((step + 1) as f64 / warm_up as f64, 1.0 - step as f64 / self.steps() as f64);
+        self.learning_rate * rising.min(falling) as f32
+    }
+
+    pub(super) fn recipe(&self) -> Recipe {
+        Recipe::default()
+            .with("width", self.width)
+            .with("positions", self.positions)
+            .with("batch", self.batch)
+            .with("learning rate", self.learning_rate)
+            .with("weight decay", self.weight_decay)
+            .with("result weight", self.result_weight)
+            .with("seed", self.seed)
+    }
+}
