@@ -7,7 +7,7 @@
 //!
 //! # let scratch = tempfile::tempdir()?;
 //! # let path = scratch.path().join("data");
-//! // Self-play, with the positions that the searches look at labelled by their evaluator.
+//! // Self-play, with the positions that the players look at labelled by their evaluator.
 //! let (mut generator, play) = (Generator::new(Classical), SelfPlay::default());
 //! let mut folder = Folder::create(&path, generator.recipe(Some(&play)))?;
 //! generator.play(&play, 0..5, |game| folder.add(&game))?;

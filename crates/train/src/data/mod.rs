@@ -6,6 +6,8 @@
 mod error;
 mod folder;
 mod generator;
+mod glance;
+mod harvester;
 mod manifest;
 mod record;
 mod sampling;
@@ -20,6 +22,6 @@ pub use generator::{Generator, Sample, SampledGame};
 pub use manifest::{Counts, Recipe};
 pub use record::{GameResult, Record, RecordError};
 pub use sampling::{Sampling, Split};
-pub use self_play::{Harvest, SelfPlay};
+pub use self_play::{Harvest, Mover, SelfPlay};
 pub use set::DataSet;
 pub(crate) use shuffle::Shuffled;

@@ -1,9 +1,10 @@
 //! Which positions are kept, and for which set.
 
-use kibitzer_board::{History, Isa, PieceValues, Position, Selection, with_isa};
+use kibitzer_board::{History, Position, with_isa};
 use kibitzer_eval::Random;
 
 use super::Recipe;
+use super::glance::best_capture;
 
 /// The set that a game's positions belong to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,7 +71,7 @@ impl Sampling {
     pub fn keeps(&self, position: &Position) -> bool {
         self.lot(position) < self.rate
             && (self.keep_checks || !position.is_check())
-            && (self.keep_captures || !with_isa!(|isa| wins_material(isa, position)))
+            && (self.keep_captures || with_isa!(|isa| best_capture(isa, position)).is_none())
     }
 
     /// Cuts a game's samples down to the cap.
@@ -95,16 +96,4 @@ impl Sampling {
             .with("validation share", self.validation_share)
             .with("sampling seed", self.seed)
     }
-}
-
-#[inline(always)]
-fn wins_material(isa: impl Isa, position: &Position) -> bool {
-    let mut captures = kibitzer_board::MoveList::new();
-    position.board().generate_with(isa, Selection::Captures, &mut captures);
-    for mv in captures {
-        if position.exchange_at_least_with(isa, mv, &PieceValues::CLASSIC, 1) {
-            return true;
-        }
-    }
-    false
 }

@@ -1,12 +1,13 @@
-//! Seeded games of the search against itself.
+//! Seeded games of an evaluator against itself.
 
 use std::sync::{Arc, Mutex};
 
-use kibitzer_board::{History, Outcome, Position};
-use kibitzer_eval::{Evaluator, Limits, Random, Scale, Score};
+use kibitzer_board::{History, Move, Outcome};
+use kibitzer_eval::{Evaluator, Limits, Random, Score};
 use kibitzer_search::{Search, SizeError};
 
-use super::{Recipe, Sample, Sampling};
+use super::harvester::Harvester;
+use super::{Recipe, Sample, Sampling, glance};
 
 const LONGEST_GAME: usize = 400;
 /// A side that leads by this much moves at random [`LEADER_FACTOR`] times as often. Weak play
@@ -14,12 +15,14 @@ const LONGEST_GAME: usize = 400;
 const LEAD: Score = Score::Cp(200);
 const LEADER_FACTOR: f64 = 10.0;
 /// A game ends after so many plies in a row with a score of at least [`WON`], for the same side.
-const WON_PLIES: i32 = 12;
+const WON_PLIES: i32 = 8;
 const WON: Score = Score::Cp(700);
 /// And, from [`DRAWN_FROM_PLY`] on, after so many with a score within [`DRAWN`].
-const DRAWN_PLIES: u32 = 20;
+const DRAWN_PLIES: u32 = 12;
 const DRAWN_FROM_PLY: usize = 80;
-const DRAWN: Score = Score::Cp(8);
+const DRAWN: Score = Score::Cp(10);
+/// Or after so many without a capture or a pawn move.
+const IDLE_PLIES: u32 = 40;
 
 /// How games are played. A game follows from the seed and its number.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,8 +30,8 @@ const DRAWN: Score = Score::Cp(8);
 pub struct SelfPlay {
     /// Decides the openings and the random moves.
     pub seed: u64,
-    /// The nodes for each move.
-    pub nodes: u64,
+    /// How moves are chosen.
+    pub mover: Mover,
     /// The random plies that start a game; half the games get one more.
     pub random_plies: usize,
     /// The chance that a later move is random. It is ten times that for a side two pawns ahead, so
@@ -38,23 +41,34 @@ pub struct SelfPlay {
     pub harvest: Harvest,
 }
 
+/// How self-play chooses its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mover {
+    /// The best of about so many random moves, by the evaluation after any exchange. The play is
+    /// weak, but a game takes a millisecond or two, and a network needs many games more than good ones.
+    Glance(usize),
+    /// A search of so many nodes.
+    Search(u64),
+}
+
 /// Which positions of a self-play game are offered for sampling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Harvest {
     /// Those on the board.
     Played,
-    /// All that the searches evaluate: far more, and what a network will meet in a search.
+    /// All that are evaluated: far more, and more like what a network meets in a search.
     Evaluated,
 }
 
-/// Very short searches, for many varied games.
+/// Many quick and varied games.
 impl Default for SelfPlay {
     fn default() -> Self {
         Self {
             seed: 0,
-            nodes: 150,
+            mover: Mover::Glance(5),
             random_plies: 4,
-            random_moves: 0.02,
+            random_moves: 0.03,
             harvest: Harvest::Evaluated,
         }
     }
@@ -62,35 +76,72 @@ impl Default for SelfPlay {
 
 impl SelfPlay {
     pub(super) fn describe(&self, recipe: Recipe) -> Recipe {
-        recipe
-            .with("seed", self.seed)
-            .with("nodes", self.nodes)
+        let mover = match self.mover {
+            Mover::Glance(candidates) => format!("a glance at {candidates} moves"),
+            Mover::Search(nodes) => format!("a search of {nodes} nodes"),
+        };
+        recipe.with("seed", self.seed).with("mover", mover)
             .with("random plies", self.random_plies)
             .with("random moves", self.random_moves)
             .with("harvest", if self.harvest == Harvest::Played { "played" } else { "evaluated" })
     }
 }
 
+/// A [`Mover`] with what it works in.
+enum Mind<E> {
+    Glance { evaluator: E, candidates: usize, last_value: i32 },
+    Search(Box<Search<E>>, Limits),
+}
+
+impl<E: Evaluator + Send> Mind<E> {
+    fn forget(&mut self) {
+        match self {
+            Self::Glance { last_value, .. } => *last_value = 0,
+            Self::Search(search, _) => search.clear(),
+        }
+    }
+
+    fn choose(&mut self, game: &History, random: &mut Random) -> Option<(Move, Score)> {
+        match self {
+            Self::Glance { evaluator, candidates, last_value } => {
+                let (position, aim) = (game.position(), (*candidates, last_value.saturating_neg()));
+                let (mv, value) = glance::choose(evaluator, position, aim, random)?;
+                *last_value = value;
+                Some((mv, Score::Cp(evaluator.scale().centipawns(value, position))))
+            }
+            Self::Search(search, limits) => {
+                let found = search.run(game, limits);
+                Some((found.best_move()?, found.score()))
+            }
+        }
+    }
+}
+
 /// Plays one game at a time.
 pub(super) struct Player<E> {
-    search: Search<Harvester<E>>,
+    mind: Mind<Harvester<E>>,
     crop: Arc<Mutex<Vec<Sample>>>,
     rules: SelfPlay,
 }
 
 impl<E: Evaluator + Send> Player<E> {
     pub fn new(evaluator: E, rules: SelfPlay, sampling: Sampling) -> Result<Self, SizeError> {
-        let crop = Arc::default();
-        let sampling = (rules.harvest == Harvest::Evaluated).then_some(sampling);
-        let (scale, hash_mib) = (evaluator.scale(), (rules.nodes >> 15).clamp(1, 64) as usize);
-        let harvester = Harvester { evaluator, scale, sampling, crop: Arc::clone(&crop) };
-        Ok(Self { search: Search::new(harvester, hash_mib)?, crop, rules })
+        let (crop, harvests) = (Arc::default(), rules.harvest == Harvest::Evaluated);
+        let evaluator = Harvester::new(evaluator, harvests.then_some(sampling), &crop);
+        let mind = match rules.mover {
+            Mover::Glance(candidates) => Mind::Glance { evaluator, candidates, last_value: 0 },
+            Mover::Search(nodes) => {
+                let search = Search::new(evaluator, (nodes >> 15).clamp(1, 64) as usize)?;
+                Mind::Search(Box::new(search), Limits::nodes(nodes))
+            }
+        };
+        Ok(Self { mind, crop, rules })
     }
 
-    /// The game, how it ended, and what its searches evaluated if that was asked for.
+    /// The game, how it ended, and what was evaluated in it if that was asked for.
     pub fn play(&mut self, number: u64) -> (History, Outcome, Vec<Sample>) {
         let mut game = History::default();
-        self.search.clear();
+        self.mind.forget();
         let outcome = self.play_out(&mut game, &mut Random::stream(self.rules.seed, number));
         let crop = self.crop.lock().map(|mut crop| std::mem::take(&mut *crop));
         (game, outcome, crop.unwrap_or_default())
@@ -98,20 +149,20 @@ impl<E: Evaluator + Send> Player<E> {
 
     fn play_out(&mut self, game: &mut History, random: &mut Random) -> Outcome {
         let opening = self.rules.random_plies.saturating_add(random.below(2));
-        let (limits, mut referee) = (Limits::nodes(self.rules.nodes), Referee::default());
+        let mut referee = Referee::default();
         while game.moves().len() < LONGEST_GAME {
             if let Some(ending) = game.ending() {
                 return Outcome::from_winner(ending.winner());
             }
             let mut choice = None;
-            if game.moves().len() >= opening {
-                let found = self.search.run(game, &limits);
-                if let Some(outcome) = referee.judge(game, found.score()) {
+            if game.moves().len() >= opening
+                && let Some((best, score)) = self.mind.choose(game, random)
+            {
+                if let Some(outcome) = referee.judge(game, score) {
                     return outcome;
                 }
-                let factor = if found.score() >= LEAD { LEADER_FACTOR } else { 1.0 };
-                let chance = factor * self.rules.random_moves;
-                choice = found.best_move().filter(|_| random.fraction() >= chance);
+                let factor = if score >= LEAD { LEADER_FACTOR } else { 1.0 };
+                choice = (random.fraction() >= factor * self.rules.random_moves).then_some(best);
             }
             let mv = choice.or_else(|| random.legal_move(game.position()));
             mv.and_then(|mv| game.play(mv).ok()).expect("a game that goes on has a legal move");
@@ -137,45 +188,7 @@ impl Referee {
         if self.winning.abs() >= WON_PLIES {
             return Some(Outcome::from_winner(Some(if sign > 0 { turn } else { !turn })));
         }
-        (self.level >= DRAWN_PLIES && game.moves().len() >= DRAWN_FROM_PLY).then_some(Outcome::Draw)
-    }
-}
-
-/// An evaluator that keeps a sample of what it is asked. The labels cost nothing extra.
-struct Harvester<E> {
-    evaluator: E,
-    scale: Scale,
-    sampling: Option<Sampling>,
-    crop: Arc<Mutex<Vec<Sample>>>,
-}
-
-impl<E: Evaluator> Evaluator for Harvester<E> {
-    #[inline(never)]
-    fn evaluate(&mut self, position: &Position) -> i32 {
-        let value = self.evaluator.evaluate(position);
-        if self.sampling.is_some_and(|sampling| sampling.keeps(position))
-            && let Ok(mut crop) = self.crop.lock()
-        {
-            crop.push(Sample::new(*position, Score::Cp(self.scale.centipawns(value, position))));
-        }
-        value
-    }
-
-    fn scale(&self) -> Scale {
-        self.scale
-    }
-
-    fn reset(&mut self, root: &Position) {
-        self.evaluator.reset(root);
-    }
-
-    #[inline]
-    fn push(&mut self, position: &Position) {
-        self.evaluator.push(position);
-    }
-
-    #[inline]
-    fn pop(&mut self) {
-        self.evaluator.pop();
+        let is_dull = self.level >= DRAWN_PLIES || game.position().halfmove_clock() >= IDLE_PLIES;
+        (is_dull && game.moves().len() >= DRAWN_FROM_PLY).then_some(Outcome::Draw)
     }
 }

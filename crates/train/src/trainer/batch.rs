@@ -68,8 +68,8 @@ pub struct Batch {
     pub targets: Vec<f32>,
     /// Where each stack's examples start, and where the last one's end.
     pub starts: [usize; STACKS + 1],
-    /// The views that use each bucket.
-    pub members: [Vec<u32>; BUCKETS],
+    /// The views that use each bucket, with their numbers. They are copied, to be read in order.
+    pub members: [Vec<(u32, View)>; BUCKETS],
 }
 
 impl Batch {
@@ -96,7 +96,7 @@ impl Batch {
         }
         self.members.iter_mut().for_each(Vec::clear);
         for (number, view) in self.views.iter().enumerate() {
-            self.members[usize::from(view.bucket)].push(number as u32);
+            self.members[usize::from(view.bucket)].push((number as u32, *view));
         }
     }
 }

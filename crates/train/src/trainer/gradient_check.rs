@@ -145,7 +145,7 @@ fn gradients_match_finite_differences() {
         pass.backward(bucket);
         let members = &pass.batch.members[bucket];
         if members.len() > 32 {
-            let features = pass.batch.views[members[0] as usize].features().iter();
+            let features = members[0].1.features().iter();
             let slopes = features.enumerate().map(|(column, &feature)| {
                 let at = usize::from(feature) * WIDTH + column;
                 let own = reach(move |all| &mut all.own[bucket * FEATURES * WIDTH + at]);

@@ -262,15 +262,22 @@ impl Scratch {
         let views = accumulators.chunks_exact_mut(self.width);
         for (sums, slopes) in views.zip(self.input_slopes.chunks_exact(half)) {
             let (low, high) = sums.split_at_mut(half);
-            for (low, high) in low.iter_mut().zip(high.iter_mut()) {
-                let partner =
-                    |own: i16, other| if (1..127).contains(&own) { clip(other) } else { 0 };
-                (*low, *high) = (partner(*low, *high), partner(*high, *low));
+            for (low, high) in low.as_chunks_mut().0.iter_mut().zip(high.as_chunks_mut().0) {
+                (*low, *high) = (partners(*low, *high), partners(*high, *low));
             }
             scale_slopes(low, slopes, low_gains, low_squares);
             scale_slopes(high, slopes, high_gains, high_squares);
         }
     }
+}
+
+/// What each of `own` is multiplied by, or zero where it is clipped.
+#[inline(always)]
+fn partners(own: [i16; 16], mut other: [i16; 16]) -> [i16; 16] {
+    for lane in 0..16 {
+        other[lane] = clip(other[lane]) & -i16::from((own[lane] > 0) & (own[lane] < 127));
+    }
+    other
 }
 
 #[inline(always)]
@@ -286,7 +293,7 @@ fn scale_slopes(partners: &mut [i16], slopes: &[f32], gains: &[f32], squares: &m
 
 #[inline(always)]
 fn clip(sum: i16) -> i16 {
-    sum.clamp(0, 127)
+    Ord::min(sum.max(0), 127)
 }
 
 #[inline(always)]

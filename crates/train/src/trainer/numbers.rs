@@ -33,21 +33,27 @@ pub fn multiply_add(c: &mut [f32], a: &[f32], b: &[f32], inner: usize) {
         let row = |row: usize| &a[row * inner..][..inner];
         let rows = [row(0), row(1), row(2), row(3)];
         for block in 0..blocks {
-            let mut sums =
-                [c[block], c[blocks + block], c[2 * blocks + block], c[3 * blocks + block]];
+            // Named one by one, the sums stay in registers.
+            let places = [block, blocks + block, 2 * blocks + block, 3 * blocks + block];
+            let [mut s0, mut s1, mut s2, mut s3] = [c[places[0]], c[places[1]], c[places[2]], c[places[3]]];
             for k in 0..inner {
-                let b = b[k * blocks + block];
-                for (sums, row) in sums.iter_mut().zip(rows) {
-                    for (sum, b) in sums.iter_mut().zip(b) {
-                        *sum += row[k] * b;
-                    }
-                }
+                let b = &b[k * blocks + block];
+                s0 = add_scaled(s0, rows[0][k], b);
+                s1 = add_scaled(s1, rows[1][k], b);
+                s2 = add_scaled(s2, rows[2][k], b);
+                s3 = add_scaled(s3, rows[3][k], b);
             }
-            for (row, sums) in sums.into_iter().enumerate() {
-                c[row * blocks + block] = sums;
-            }
+            [c[places[0]], c[places[1]], c[places[2]], c[places[3]]] = [s0, s1, s2, s3];
         }
     }
+}
+
+#[inline(always)]
+fn add_scaled(mut sums: [f32; LANES], factor: f32, values: &[f32; LANES]) -> [f32; LANES] {
+    for lane in 0..LANES {
+        sums[lane] += factor * values[lane];
+    }
+    sums
 }
 
 /// Writes the transpose of `from`, which has so many columns.

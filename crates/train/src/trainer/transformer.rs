@@ -19,6 +19,8 @@ pub const TYPICAL_SLOPE: f32 = 40.0;
 pub const LARGEST_SLOPE: f32 = 1023.0;
 /// So many of the largest slopes fit 16 bits.
 const GROUP: usize = 32;
+/// How many views ahead a row is asked for.
+const AHEAD: usize = 4;
 /// A row that is seen less often than this in a step moves by less than the full rate.
 const FEW_VIEWS: f32 = 4.0;
 
@@ -82,8 +84,8 @@ impl Scratch {
     ) {
         let (width, members) = (self.width, &batch.members[bucket]);
         let mut used = [false; FEATURES];
-        for &member in members {
-            for &feature in batch.views[member as usize].features() {
+        for (_, view) in members {
+for &feature in view.features() {
                 used[usize::from(feature)] = true;
             }
         }
@@ -94,11 +96,11 @@ impl Scratch {
             }
         }
         let mut rows = [0; 32];
-        for (place, &member) in members.iter().enumerate() {
-            if let Some(later) = accumulators.get(place + 2) {
+        for (place, (_, view)) in members.iter().enumerate() {
+            if let Some(later) = accumulators.get(place + AHEAD) {
                 prefetch_row(later);
             }
-            let features = batch.views[member as usize].features();
+            let features = view.features();
             for (row, &feature) in rows.iter_mut().zip(features) {
                 *row = feature.into();
             }
@@ -112,9 +114,12 @@ impl Scratch {
     pub fn backward(&mut self, batch: &Batch, bucket: usize, slopes: &[i16]) {
         let width = self.width;
         self.counts = [0; FEATURES];
-        for &member in &batch.members[bucket] {
-            prefetch_row(&slopes[member as usize * width..][..width]);
-            for &feature in batch.views[member as usize].features() {
+        let members = &batch.members[bucket];
+        for (place, &(member, ref view)) in members.iter().enumerate() {
+            if let Some(&(later, _)) = members.get(place + AHEAD) {
+                prefetch_row(&slopes[later as usize * width..][..width]);
+            }
+            for &feature in view.features() {
                 let feature = usize::from(feature);
                 self.waiting[feature][self.counts[feature] % GROUP] = member;
                 self.counts[feature] += 1;
