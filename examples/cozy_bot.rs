@@ -2,14 +2,14 @@
 //!
 //!     cargo run --release -p kibitzer-examples --example cozy_bot -- [NETWORK [FEN]]
 //!
-//! Without a file it builds a network of one neuron that counts material.
+//! Without a file it uses Kibitzer's default network.
 
 use std::error::Error;
 use std::io::{self, Write};
 
 use cozy_chess::util::display_uci_move;
 use cozy_chess::{Board, GameStatus, Move};
-use kibitzer_nnue::{Builder, Network, NnueEvaluator, Snapshot};
+use kibitzer_nnue::{Network, NnueEvaluator, Snapshot};
 
 const DEPTH: i32 = 3;
 const MATE: i32 = 1 << 28;
@@ -69,25 +69,11 @@ fn best_move(evaluator: &mut NnueEvaluator, board: &Board) -> Option<Move> {
     search(evaluator, board, DEPTH, -2 * MATE, 2 * MATE).1
 }
 
-/// Each side's one neuron sums its own material, with a little extra towards the centre.
-fn material_network() -> Result<Network, Box<dyn Error>> {
-    let mut builder = Builder::new("bullet-1,qa=20000,qb=1,scale=20000,crelu".parse()?);
-    let own_pieces = builder.piece_weights().chunks_mut(64);
-    for (squares, worth) in own_pieces.zip([100, 300, 320, 500, 900]) {
-        for (square, weight) in (0..).zip(squares) {
-            let from_edge = |line: i16| line.min(7 - line);
-            *weight = worth + 3 * (from_edge(square % 8) + from_edge(square / 8));
-        }
-    }
-    builder.output_weights().copy_from_slice(&[1, -1]);
-    Ok(builder.build())
-}
-
 fn play() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);
     let network = match args.next() {
         Some(path) => Network::open(path)?,
-        None => material_network()?,
+        None => Network::from_bytes(kibitzer_net::BYTES)?,
     };
     let mut board = args.next().map_or(Ok(Board::default()), |fen| fen.parse())?;
     let (mut evaluator, mut out) = (network.evaluator(), io::stdout());
@@ -111,6 +97,6 @@ fn main() -> std::process::ExitCode {
 #[test]
 fn the_bot_finds_a_fork() {
     let board = "q3k3/8/8/3N4/8/8/4P3/4K3 w - - 0 1".parse().unwrap();
-    let mut evaluator = material_network().unwrap().evaluator();
+    let mut evaluator = Network::from_bytes(kibitzer_net::BYTES).unwrap().evaluator();
     assert_eq!(best_move(&mut evaluator, &board), "d5c7".parse().ok());
 }

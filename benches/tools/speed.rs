@@ -1,4 +1,4 @@
-//! Nodes per second of UCI engines on the same positions, taking turns so that noise hits all alike.
+//! Nodes per second and start-up time of UCI engines, taking turns so that noise hits all alike.
 
 use std::{error::Error, time::Instant};
 
@@ -6,6 +6,9 @@ use clap::Parser;
 use kibitzer::{Analyser, Bench, Limits};
 use kibitzer_benches::median;
 use kibitzer_uci::Program;
+
+/// How often each engine is timed from its launch to its `readyok` after `ucinewgame`.
+const STARTS: usize = 9;
 
 #[derive(Parser)]
 struct Cli {
@@ -23,15 +26,26 @@ struct Cli {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let cli = Cli::parse();
-    let mut searchers = Vec::new();
+    let mut programs = Vec::new();
     for engine in &cli.engines {
         let mut parts = engine.split(',');
         let mut program = Program::new(parts.next().unwrap_or_default());
         for option in parts {
             let (name, value) = option.split_once('=').ok_or("an option is NAME=VALUE")?;
-            program = program.option(name, value);
+            program = program.with_option(name, value);
         }
-        searchers.push(program.start()?.open(cli.hash)?);
+        programs.push(program);
+    }
+    let (mut searchers, mut starts) = (Vec::new(), Vec::new());
+    for _ in 0..STARTS {
+        searchers.clear();
+        let mut seconds = Vec::new();
+        for program in &programs {
+            let start = Instant::now();
+            searchers.push(program.clone().start()?.open(cli.hash)?);
+            seconds.push(start.elapsed().as_secs_f64());
+        }
+        starts.push(seconds);
     }
     let mut rounds = Vec::new();
     let mut order: Vec<usize> = (0..searchers.len()).collect();
@@ -55,7 +69,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (index, engine) in cli.engines.iter().enumerate() {
         let speed = median(rounds.iter().map(|speeds| speeds[index]));
         let ratio = median(rounds.iter().map(|speeds| speeds[index] / speeds[0]));
-        println!("{speed:9.0} nps  {ratio:.3} times  {engine}");
+        let ready = 1000.0 * median(starts.iter().map(|seconds| seconds[index]));
+        let sooner = median(starts.iter().map(|seconds| seconds[0] / seconds[index]));
+        println!(
+            "{speed:9.0} nps  {ratio:.3} times  ready in {ready:3.0} ms  {sooner:5.2} times  {engine}"
+        );
     }
     Ok(())
 }

@@ -98,13 +98,11 @@ impl Tuner {
     }
 
     fn contest(&self, players: [Player; 2], stage: Stage) -> Result<Match> {
-        let players = players.map(|player| player.with_hash(4));
+        let players = players.map(|player| player.with_hash_mib(4));
         // Stricter than usual: a tuner needs many games more than it needs every verdict right.
-        let adjudication = Adjudication {
-            resign: Some(ResignRule { centipawns: 350, moves: 3.try_into()? }),
-            draw: Some(DrawRule { from_move: 30, centipawns: 15, moves: 6.try_into()? }),
-            ..Adjudication::default()
-        };
+        let mut adjudication = Adjudication::default();
+        adjudication.resign = Some(ResignRule { centipawns: 350, moves: 3.try_into()? });
+        adjudication.draw = Some(DrawRule { from_move: 30, centipawns: 15, moves: 6.try_into()? });
         Ok(Match::new(players, [stage])?.with_adjudication(adjudication)?.with_jobs(self.jobs))
     }
 
@@ -117,7 +115,7 @@ impl Tuner {
         };
         let contest = self.contest([self.player(changes)?, opponent], stage)?;
         let standings =
-            contest.run_with(None, |_, standing| match standing.pairs.pairs() < pairs {
+            contest.run_observed(None, |_, standing| match standing.pairs.pairs() < pairs {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             })?;

@@ -10,11 +10,11 @@ use std::{
 };
 
 use kibitzer_board::History;
-use kibitzer_eval::{Analyser, StopHandle};
+use kibitzer_eval::{Analyser, Scale, StopHandle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    AnalysisError, GameAnalysis, Settings, Strategy, chunks, pool::Pool, session::Session,
+    AnalysisError, GameAnalysis, Settings, Strategy, adaptive, chunks, pool::Pool, session::Session,
 };
 
 /// Enough that one long game at the head of the queue leaves no thread idle.
@@ -23,6 +23,7 @@ const GAMES_IN_FLIGHT_PER_JOB: usize = 4;
 /// Analyses games. Keep it for as many as there are: it reuses its threads and searchers.
 pub struct Analyst<'a> {
     settings: Settings,
+    pub(crate) scale: Option<Scale>,
     pub(crate) searchers: Pool<'a>,
     pub(crate) workers: ThreadPool,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
@@ -36,7 +37,7 @@ impl<'a> Analyst<'a> {
     /// If the engine or the threads cannot be started.
     pub fn new(analyser: impl Analyser + 'a, settings: Settings) -> Result<Self, AnalysisError> {
         let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self::with_jobs(analyser, settings, cores)
+        Self::new_with_jobs(analyser, settings, cores)
     }
 
     /// An analyst that makes at most `jobs` searches at a time, each with a table of its own.
@@ -44,12 +45,13 @@ impl<'a> Analyst<'a> {
     /// # Errors
     ///
     /// If the engine or the threads cannot be started.
-    pub fn with_jobs(
+    pub fn new_with_jobs(
         analyser: impl Analyser + 'a,
         settings: Settings,
         jobs: NonZeroUsize,
     ) -> Result<Self, AnalysisError> {
-        let searchers = Pool::new(analyser, settings.table_mib())?;
+        let scale = analyser.scale();
+        let searchers = Pool::new(analyser, settings.effective_hash_mib())?;
         let workers = ThreadPoolBuilder::new()
             .num_threads(jobs.get())
             .thread_name(|index| format!("analysis-{index}"))
@@ -57,7 +59,7 @@ impl<'a> Analyst<'a> {
             .stack_size(16 << 20)
             .build()
             .map_err(|error| AnalysisError::Thread(io::Error::other(error)))?;
-        Ok(Self { settings, searchers, workers, on_progress: Box::new(|| {}) })
+        Ok(Self { settings, scale, searchers, workers, on_progress: Box::new(|| {}) })
     }
 
     /// Has a function called, from any thread, each time that a position is finished.
@@ -91,6 +93,7 @@ impl<'a> Analyst<'a> {
     ) -> Result<GameAnalysis, AnalysisError> {
         let mut session = Session::new(self, game, stop);
         let positions = match self.settings.strategy {
+            Strategy::Adaptive => adaptive::analyse(&mut session),
             Strategy::Fishnet => chunks::fishnet(&mut session),
             Strategy::Chunks { size, overlap } => chunks::plain(&mut session, size, overlap),
         }?;

@@ -13,6 +13,7 @@ pub enum AnalysisError {
     Open(#[source] AnalyserError),
     /// A search failed. Other games may still succeed.
     #[error("the engine failed at ply {ply}")]
+    #[non_exhaustive]
     Search {
         /// The number of moves played before the position.
         ply: usize,

@@ -36,9 +36,12 @@
 //! transposition table helps the one before it. A [`Strategy`] says which searches share a table.
 //! Those that share none run in parallel, within a game and, in [`Analyst::analyse_all`], across
 //! games. The results never depend on the number of threads or on which games came before.
+//!
+//! The `serde` feature serialises settings and results.
 
 #![forbid(unsafe_code)]
 
+mod adaptive;
 mod analyst;
 mod chunks;
 mod contradiction;
@@ -54,6 +57,8 @@ mod strategy;
 pub use analyst::Analyst;
 pub use contradiction::Contradiction;
 pub use error::AnalysisError;
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
 pub use result::{GameAnalysis, PositionAnalysis};
 pub use settings::{Budget, Settings};
 pub use strategy::{ParseStrategyError, Strategy};

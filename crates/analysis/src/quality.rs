@@ -31,6 +31,7 @@ pub struct Verdict {
 /// The errors in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
     /// The positions that were compared.
     pub positions: u64,
@@ -88,10 +89,14 @@ impl Metric {
 
 /// A measurement with its 95% interval. The same input gives the same interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Figure {
+    /// What was measured.
     pub value: f64,
+    /// The interval's lower end.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
 }
 

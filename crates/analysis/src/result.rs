@@ -6,6 +6,7 @@ use kibitzer_eval::{Line, Score, SearchResult};
 /// The analysis of a game. Two are equal if their positions and nodes are.
 #[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GameAnalysis {
     /// One for the start position, and one for the position after each move.
     pub positions: Vec<PositionAnalysis>,
@@ -32,6 +33,7 @@ impl PartialEq for GameAnalysis {
 /// The analysis of one position. Scores are for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PositionAnalysis {
     /// The best line.
     pub best: Line,

@@ -4,6 +4,8 @@ use crate::Strategy;
 
 /// How many nodes to spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Budget {
     /// The mean for each reported position. Searches that only fill the table are paid out of it,
     /// so strategies compare at equal cost.
@@ -46,11 +48,13 @@ impl Default for Budget {
 /// use kibitzer_analysis::{Budget, Settings, Strategy};
 ///
 /// let settings = Settings::new(Budget::PerSearch(1_000_000)).with_strategy(Strategy::INDEPENDENT);
-/// assert_eq!(settings.table_mib(), 8);
-/// assert_eq!(settings.with_hash_mib(64).table_mib(), 64);
+/// assert_eq!(settings.effective_hash_mib(), 8);
+/// assert_eq!(settings.with_hash_mib(64).effective_hash_mib(), 64);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Settings {
     /// How many nodes to spend.
     pub budget: Budget,
@@ -88,7 +92,7 @@ impl Settings {
 
     /// The size of each searcher's table in MiB. Unless it is set, it is a power of two from 1 to
     /// 128 that holds the searches which share it. A larger one would only be slower to clear.
-    pub fn table_mib(&self) -> usize {
+    pub fn effective_hash_mib(&self) -> usize {
         const BYTES_PER_NODE: u64 = 8;
         // Searches further back than this have little left to give.
         const USEFUL_SEARCHES: usize = 16;

@@ -16,10 +16,16 @@ use std::{fmt, num::NonZeroUsize, str::FromStr};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Strategy {
+    /// A cheap first pass, then the rest of the nodes where they can change the verdict. Searches
+    /// that measure the same score are averaged, and no [`Contradiction`](crate::Contradiction) is
+    /// left. Either kind of [`Budget`](crate::Budget) is the mean for each position.
+    #[default]
+    Adaptive,
     /// What Lichess does: chunks of 5 with an overlap of 1, where the last position is its own
     /// overlap and so is searched twice.
-    #[default]
     Fishnet,
     /// The game is cut into chunks from its end, and each is searched backwards with a cleared
     /// table. With a size of 5 and an overlap of 1, the positions 0 to 12 are searched as
@@ -41,14 +47,16 @@ impl Strategy {
     pub const USUAL_CHUNK: NonZeroUsize = NonZeroUsize::new(5).unwrap();
     /// The strategies that have a name.
     pub const NAMED: &[(&str, Self)] = &[
+        ("fishnet", Self::Fishnet),
         ("independent", Self::INDEPENDENT),
         ("sequential", Self::SEQUENTIAL),
-        ("fishnet", Self::Fishnet),
+        ("adaptive", Self::Adaptive),
     ];
 
     /// How many positions' worth of nodes go into one table.
     pub(crate) fn searches_per_table(self) -> usize {
         match self {
+            Self::Adaptive => crate::adaptive::SEGMENT,
             Self::Fishnet => Self::USUAL_CHUNK.get() + 1,
             Self::Chunks { size, overlap } => size.get().saturating_add(overlap),
         }
@@ -106,7 +114,7 @@ mod tests {
         }
         for text in ["", "Fishnet", "chunks:0+1", "chunks:5", "chunks:5+", "chunks:5+-1"] {
             let error = text.parse::<Strategy>().unwrap_err().to_string();
-            assert!(error.contains("sequential, fishnet"), "{error}");
+            assert!(error.contains("sequential, adaptive, or"), "{error}");
         }
     }
 }

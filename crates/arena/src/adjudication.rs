@@ -9,6 +9,7 @@ use crate::{Control, PlayedMove, Player};
 
 /// When games end before the rules end them. By default they never do.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Adjudication {
     /// Ends games that both players think decided.
     pub resign: Option<ResignRule>,
@@ -22,6 +23,7 @@ pub struct Adjudication {
 
 /// A game is lost when both players have scored it so for some moves in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ResignRule {
     /// The least lead.
     pub centipawns: u32,
@@ -31,6 +33,7 @@ pub struct ResignRule {
 
 /// A game is drawn when both players have scored it so for some moves in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DrawRule {
     /// The first move number at which a game may be drawn.
     pub from_move: u32,
@@ -52,6 +55,12 @@ pub struct Referee {
 }
 
 impl Adjudication {
+    /// Ends games so many plies after the opening, by a referee's score or else as draws.
+    #[must_use]
+    pub fn with_max_plies(self, plies: u32, referee: Option<Referee>) -> Self {
+        Self { max_plies: Some(plies), referee, ..self }
+    }
+
     /// Fishtest's rules: lost at 600 cp for 3 moves, drawn from move 34 within 20 cp for 8 moves.
     pub fn fishtest() -> Self {
         Self {

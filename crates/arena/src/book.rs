@@ -1,11 +1,12 @@
 //! The openings that pairs of games start from.
 
-use std::{collections::HashSet, io::BufRead, sync::Arc};
+use std::{collections::HashSet, io::Read, sync::Arc};
 
 use kibitzer_board::{
     Color, Ending, Epd, FenError, History, Move, PieceValues, Position, PositionError,
 };
 use kibitzer_eval::Random;
+use kibitzer_text::Lines;
 
 /// A position to start from and the moves played before the players take over.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,21 +115,18 @@ impl Book {
     /// # Errors
     ///
     /// At the first line that is no opening, or if there is none.
-    pub fn from_epd(input: impl BufRead) -> Result<Self, BookError> {
-        let parse = |bytes: std::io::Result<Vec<u8>>| -> Result<Option<Opening>, BookError> {
-            // Only operations can hold other than ASCII, and a book has no use for them.
-            let text = String::from_utf8_lossy(&bytes?).into_owned();
-            let text = text.trim_start_matches('\u{feff}').trim();
+    pub fn from_epd(input: impl Read) -> Result<Self, BookError> {
+        let parse = |text: &str| -> Result<Option<Opening>, BookError> {
             if text.is_empty() || text.starts_with('#') {
                 return Ok(None);
             }
             Opening::new(&text.parse::<Epd>()?.position()?.into()).map(Some)
         };
         let mut openings = Vec::new();
-        for (line, bytes) in (1..).zip(input.split(b'\n')) {
-            openings.extend(
-                parse(bytes).map_err(|error| BookError::Line { line, source: error.into() })?,
-            );
+        for line in Lines::new(input) {
+            let line = line.map_err(std::io::Error::from)?;
+            let located = |error| BookError::Line { line: line.number, source: Box::new(error) };
+            openings.extend(parse(line.text.trim()).map_err(located)?);
         }
         Self::new(openings)
     }

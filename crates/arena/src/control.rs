@@ -6,6 +6,9 @@ use kibitzer_eval::Limits;
 
 /// How much a player may think about a move. A search ends at the first limit that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Control {
     /// Nodes per move.
     pub nodes: Option<u64>,
@@ -46,7 +49,7 @@ impl Control {
     /// Every limit but the clock, whose state only a game knows.
     pub(crate) fn limits(&self) -> Limits {
         let mut limits = Limits::none();
-        (limits.nodes, limits.depth, limits.time) = (self.nodes, self.depth, self.move_time);
+        (limits.nodes, limits.depth, limits.move_time) = (self.nodes, self.depth, self.move_time);
         limits
     }
 }
@@ -75,6 +78,7 @@ impl fmt::Display for Control {
 /// # Ok::<(), kibitzer_arena::ParseTimeControlError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TimeControl {
     /// The time at the start.
     pub time: Duration,

@@ -22,6 +22,7 @@ pub enum MatchError {
         "stage {stage} needs {pairs} openings but its book has {openings}; \
          without a clock, an opening played again would repeat its games"
     )]
+    #[non_exhaustive]
     BookTooSmall {
         /// The stage.
         stage: usize,
@@ -33,6 +34,7 @@ pub enum MatchError {
     /// A player or the referee could not be started. This is no forfeit, as it would decide every
     /// further game.
     #[error("cannot start {name}")]
+    #[non_exhaustive]
     Start {
         /// Whose start failed.
         name: String,
@@ -41,6 +43,7 @@ pub enum MatchError {
     },
     /// The referee failed twice on one position.
     #[error("the referee failed on {fen}")]
+    #[non_exhaustive]
     Referee {
         /// The position.
         fen: String,

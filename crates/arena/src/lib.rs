@@ -17,7 +17,7 @@
 //!
 //! A [`Match`] plays one or more [`Stage`]s. Each takes openings from a [`Book`], plays every one
 //! twice with colours swapped under a [`Control`], and ends after a fixed number of pairs or when
-//! its sequential test decides. [`Adjudication`] ends games early. [`Match::run_with`] reports each
+//! its sequential test decides. [`Adjudication`] ends games early. [`Match::run_observed`] reports each
 //! [`Pair`] with the [`Standing`] so far, and can keep a [`Journal`] to resume from.
 //!
 //! Pairs are counted in the order of their openings, whenever they finish, and searchers are reset
@@ -27,6 +27,8 @@
 //! A player that fails, panics or plays an illegal move [forfeits](Termination::Forfeit) the game
 //! and is opened afresh for the next. One that runs in this process cannot be killed, so it must
 //! return by itself.
+//!
+//! The `serde` feature serialises controls, rules and standings.
 
 #![forbid(unsafe_code)]
 
@@ -49,6 +51,8 @@ pub use book::{Book, BookError, Opening};
 pub use control::{Control, ParseTimeControlError, TimeControl};
 pub use error::MatchError;
 pub use journal::{Journal, JournalError};
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
 pub use kibitzer_sprt as sprt;
 pub use player::Player;
 pub use random::RandomMover;

@@ -38,7 +38,7 @@ impl Player {
 
     /// Sets the size of the table. Each job has its own.
     #[must_use]
-    pub fn with_hash(self, hash_mib: usize) -> Self {
+    pub fn with_hash_mib(self, hash_mib: usize) -> Self {
         Self { hash_mib, ..self }
     }
 

@@ -39,7 +39,7 @@ pub enum Fault {
 
 impl Fault {
     /// Every fault.
-    pub const ALL: [Self; 4] = [Self::Time, Self::Hang, Self::IllegalMove, Self::Failure];
+    pub const ALL: &[Self] = &[Self::Time, Self::Hang, Self::IllegalMove, Self::Failure];
 
     /// A stable name in snake case.
     pub const fn name(self) -> &'static str {
@@ -65,6 +65,7 @@ pub enum Termination {
     /// Drawn at the limit on plies, with no referee.
     MaxPlies,
     /// By the loser's fault.
+    #[non_exhaustive]
     Forfeit {
         /// The kind of fault.
         fault: Fault,

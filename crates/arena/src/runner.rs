@@ -28,10 +28,10 @@ const STACK_BYTES: usize = 16 << 20;
 ///
 /// let players = [1, 2].map(|seed| Player::new(RandomMover::new(seed)));
 /// let stage = Stage::sequential(Book::random(8, 0), Control::nodes(1), Sprt::normalized(0.0, 200.0)?);
-/// let contest = Match::new(players, [Stage { max_pairs: Some(500), ..stage }])?;
+/// let contest = Match::new(players, [stage.with_max_pairs(500)])?;
 ///
 /// let mut pgn = String::new();
-/// let standings = contest.run_with(None, |pair, _standing| {
+/// let standings = contest.run_observed(None, |pair, _standing| {
 ///     pgn.extend(contest.games(pair).map(|game| game.to_string()));
 ///     ControlFlow::Continue(())
 /// })?;
@@ -51,7 +51,7 @@ type Observer<'a> = dyn FnMut(&Pair, &Standing) -> ControlFlow<()> + 'a;
 
 impl Match {
     /// A match of the first player against the second, one game at a time. Each stage is played
-    /// only if the one before [lets the match go on](Conclusion::lets_go_on).
+    /// only if the one before is completed or passed.
     ///
     /// # Errors
     ///
@@ -127,7 +127,7 @@ impl Match {
     ///
     /// If a player cannot be started or the referee fails.
     pub fn run(&self) -> Result<Vec<Standing>, MatchError> {
-        self.run_with(None, |_, _| ControlFlow::Continue(()))
+        self.run_observed(None, |_, _| ControlFlow::Continue(()))
     }
 
     /// As [`run`](Self::run), showing each pair and the standing after it to `observer`, in order
@@ -139,7 +139,7 @@ impl Match {
     /// # Errors
     ///
     /// As [`run`](Self::run), or if the journal fails.
-    pub fn run_with(
+    pub fn run_observed(
         &self,
         mut journal: Option<&mut Journal>,
         mut observer: impl FnMut(&Pair, &Standing) -> ControlFlow<()>,

@@ -8,6 +8,7 @@ use crate::{Book, Control, MatchError, Opening, Player};
 
 /// Pairs of games under one set of conditions.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Stage {
     /// The openings. With a timed control the book starts over when it runs out; otherwise that
     /// would repeat games, so the stage ends.
@@ -22,6 +23,9 @@ pub struct Stage {
 
 /// How a stage ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Conclusion {
     /// All pairs of a stage without a test were played.
     Completed,
@@ -35,7 +39,7 @@ pub enum Conclusion {
 
 impl Conclusion {
     /// Whether the next stage is played.
-    pub fn lets_go_on(self) -> bool {
+    pub(crate) fn lets_go_on(self) -> bool {
         matches!(self, Self::Completed | Self::Passed)
     }
 }
@@ -52,6 +56,29 @@ impl fmt::Display for Conclusion {
 }
 
 impl Stage {
+    /// A stage with each player's own control. It needs a test or a cap on its pairs as well.
+    pub fn new(book: Book, controls: [Control; 2]) -> Self {
+        Self { book, controls, sprt: None, max_pairs: None }
+    }
+
+    /// Sets the test that ends it, if any.
+    #[must_use]
+    pub fn with_sprt(self, sprt: impl Into<Option<Sprt>>) -> Self {
+        Self { sprt: sprt.into(), ..self }
+    }
+
+    /// Sets the most pairs to play, if there is a limit.
+    #[must_use]
+    pub fn with_max_pairs(self, max_pairs: impl Into<Option<u64>>) -> Self {
+        Self { max_pairs: max_pairs.into(), ..self }
+    }
+
+    /// Sets the candidate's control and the opponent's.
+    #[must_use]
+    pub fn with_controls(self, controls: [Control; 2]) -> Self {
+        Self { controls, ..self }
+    }
+
     /// A fixed number of pairs, with the same limits for both players.
     pub fn fixed(book: Book, control: Control, pairs: u64) -> Self {
         Self { book, controls: [control; 2], sprt: None, max_pairs: Some(pairs) }

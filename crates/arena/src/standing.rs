@@ -9,6 +9,7 @@ use crate::{Conclusion, Fault, GameRecord, Pair, Termination};
 /// The results of a stage so far, from the candidate's side.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Standing {
     /// The pairs by score. Their [`estimate`](Pentanomial::estimate) is the candidate's Elo.
     pub pairs: Pentanomial,
@@ -49,6 +50,7 @@ impl Standing {
 /// Games counted from the candidate's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
     /// Games won.
     pub wins: u64,

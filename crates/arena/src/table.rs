@@ -197,11 +197,11 @@ impl Game {
     fn clock(&self) -> Option<Clock> {
         let own = self.clocks[self.history.position().turn().index()]?;
         let both = self.clocks.map(|clock| clock.unwrap_or(own));
-        Some(Clock {
-            remaining: both.map(|clock| clock.remaining),
-            increment: both.map(|clock| clock.control.increment),
-            moves_to_go: own.moves_to_go(),
-        })
+        let mut clock = Clock::default();
+        clock.remaining = both.map(|clock| clock.remaining);
+        clock.increment = both.map(|clock| clock.control.increment);
+        clock.moves_to_go = own.moves_to_go();
+        Some(clock)
     }
 }
 

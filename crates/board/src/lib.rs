@@ -33,6 +33,8 @@
 //!
 //! POPCNT and BMI2 are detected at run time, so a plain release build is fast. An engine can make
 //! that choice once, outside its hot loop: see [`Isa`]. The crate is `no_std` and needs `alloc`.
+//!
+//! The `serde` feature serialises positions, moves and their parts.
 
 #![no_std]
 
@@ -46,12 +48,15 @@ mod game;
 mod history;
 mod isa;
 mod legality;
+mod move_list;
 mod movegen;
 mod moves;
 mod perft;
 mod piece;
 mod pieces;
 mod position;
+#[cfg(feature = "serde")]
+mod serde;
 mod setup;
 mod square;
 mod text;
@@ -64,8 +69,9 @@ pub use game::{Game, Nag, Notes, Outcome, ParseOutcomeError, Tags, Variation, Va
 pub use history::{Ending, History};
 pub use isa::{Isa, Portable};
 pub use kibitzer_cpu::Bmi2;
+pub use move_list::{MoveList, Moves};
 pub use movegen::{MoveSink, Selection};
-pub use moves::{MAX_MOVES, Move, MoveKind, MoveList, Variant};
+pub use moves::{MAX_MOVES, Move, MoveKind, Variant};
 pub use piece::{Color, Piece, Role};
 pub use pieces::Pieces;
 pub use position::{IllegalMove, Position};

@@ -2,18 +2,15 @@
 
 use core::{fmt, num::NonZeroU16};
 
-use arrayvec::ArrayVec;
-
 use crate::{File, Role, Square};
 
 /// No position has more legal moves: fifteen queens with 27 each, and a king with ten.
 pub const MAX_MOVES: usize = 15 * 27 + 10;
 
-/// A list of moves that lives on the stack.
-pub type MoveList = ArrayVec<Move, MAX_MOVES>;
-
 /// Which castling rules a game follows, and so how UCI writes castling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Variant {
     /// The king starts on the e-file and the rooks in the corners. Castling is `e1g1`.
     #[default]
@@ -24,6 +21,8 @@ pub enum Variant {
 
 /// What a move does beyond taking a piece from one square to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum MoveKind {
     /// A plain move or capture.
     Normal,

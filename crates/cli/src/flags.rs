@@ -1,6 +1,10 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use anyhow::Context;
 use kibitzer::{
@@ -8,15 +12,22 @@ use kibitzer::{
     nnue::{Backend, Layout, Loader},
     uci::Program,
 };
+use sha2::{Digest, Sha256};
 
-/// The network that the program was built with, if any: see `build.rs`.
-static EMBEDDED_NETWORK: Option<&[u8]> = include!(concat!(env!("OUT_DIR"), "/embedded_network.rs"));
+/// The name of the evaluation that has no network.
+pub const CLASSICAL: &str = "classical";
+
+/// The default network, unless the program was built with another: see `build.rs`.
+fn built_in() -> &'static [u8] {
+    static OTHER: Option<&[u8]> = include!(concat!(env!("OUT_DIR"), "/embedded_network.rs"));
+    OTHER.unwrap_or(kibitzer::net::BYTES)
+}
 
 /// What our own engine evaluates with.
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Evaluation")]
 pub struct EvaluationFlags {
-    /// Evaluate with this NNUE network
+    /// Evaluate with this NNUE network, not the built-in one
     #[arg(long, value_name = "FILE")]
     pub net: Option<PathBuf>,
 
@@ -24,7 +35,7 @@ pub struct EvaluationFlags {
     #[arg(long, value_name = "NAME", requires = "net")]
     pub layout: Option<Layout>,
 
-    /// Evaluate with the hand-written evaluation (the default, unless a network is built in)
+    /// Evaluate with the hand-written evaluation
     #[arg(long, conflicts_with = "net")]
     pub classical: bool,
 
@@ -35,18 +46,33 @@ pub struct EvaluationFlags {
 
 impl EvaluationFlags {
     pub fn load(&self) -> anyhow::Result<Evaluation> {
-        Ok(match (&self.net, EMBEDDED_NETWORK) {
-            (Some(path), _) => self.loader().open(path)?.into(),
-            (None, Some(bytes)) if !self.classical => {
-                self.loader().from_bytes(bytes).context("the built-in network")?.into()
-            }
-            (None, _) => Evaluation::Classical,
+        Ok(match &self.net {
+            Some(path) => self.loader().open(path)?.into(),
+            None if self.classical => Evaluation::Classical,
+            None => self.loader().from_bytes(built_in()).context("the built-in network")?.into(),
         })
     }
 
+    /// Names what [`load`](Self::load) gave: a network by its hash, as Stockfish's are, and by its
+    /// layout, which a file may leave open.
+    pub fn name(&self, loaded: &Evaluation) -> anyhow::Result<String> {
+        let Some(network) = loaded.network() else { return Ok(CLASSICAL.into()) };
+        let mut hash = Sha256::new();
+        match &self.net {
+            None => hash.write_all(built_in()),
+            Some(path) if path.is_file() => {
+                File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash)).map(drop)
+            }
+            // A pipe cannot be read again. These are the same bytes, but slower to get.
+            Some(_) => network.export().write(&mut hash),
+        }
+        .context("--net")?;
+        Ok(format!("nn-{:.12x} ({})", hash.finalize(), network.layout()))
+    }
+
     pub fn loader(&self) -> Loader {
-        let loader = Loader::new().backend(self.simd);
-        self.layout.map_or(loader, |layout| loader.layout(layout))
+        let loader = Loader::new().with_backend(self.simd);
+        self.layout.map_or(loader, |layout| loader.with_layout(layout))
     }
 
     pub fn engine(&self) -> anyhow::Result<Engine> {
@@ -71,10 +97,30 @@ impl OutsideFlags {
     /// The outside engine if there is one, or else our own.
     pub fn analyser(&self, own: &EvaluationFlags) -> anyhow::Result<Box<dyn Analyser>> {
         let Some(path) = &self.engine else { return Ok(Box::new(own.engine()?)) };
-        let set = |program: Program, (name, value): &(String, String)| program.option(name, value);
+        let set =
+            |program: Program, (name, value): &(String, String)| program.with_option(name, value);
         let program = self.option.iter().fold(Program::new(path), set);
         Ok(Box::new(program.start().with_context(|| format!("--engine {}", path.display()))?))
     }
+}
+
+/// The number of threads: as asked, or else one for each core.
+pub fn jobs_or_cores(jobs: Option<u16>) -> usize {
+    jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+}
+
+/// A positive number, which may end in k, M or G.
+pub fn count(text: &str) -> Result<u64, &'static str> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let factor = match &text[digits.len()..] {
+        "" => 1,
+        "k" | "K" => 1000,
+        "M" => 1_000_000,
+        "G" => 1_000_000_000,
+        _ => 0,
+    };
+    let count = digits.parse::<u64>().ok().and_then(|number| number.checked_mul(factor));
+    count.filter(|&count| count > 0).ok_or("expected a positive whole number, such as 5000 or 20M")
 }
 
 pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {

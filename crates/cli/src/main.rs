@@ -4,6 +4,7 @@
 
 mod chart;
 mod commands;
+mod compressed;
 mod digest;
 mod flags;
 mod outcome;
@@ -39,7 +40,7 @@ enum Command {
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
 
-    /// Describe a network, or write it back
+    /// Describe a network, write it back, or fit its win/draw/loss model
     Net(commands::net::Args),
 
     /// Count the ways to play a number of plies
@@ -53,6 +54,15 @@ enum Command {
 
     /// Judge the result of a match, or cost a test before playing it
     Sprt(commands::sprt::Args),
+
+    /// Make labelled positions to train a network on
+    Data(Box<commands::data::Args>),
+
+    /// Train a network
+    Train(Box<commands::train::Args>),
+
+    /// Print a script that completes commands and flags in a shell
+    Completions(commands::completions::Args),
 
     /// Speak UCI, as the program does when it is given no command
     Uci(commands::uci::Args),
@@ -71,6 +81,9 @@ fn main() -> ExitCode {
         Command::Bench(args) => args.run(),
         Command::Match(args) => args.run(),
         Command::Sprt(args) => args.run(),
+        Command::Data(args) => args.run(),
+        Command::Train(args) => args.run(),
+        Command::Completions(args) => args.run(),
         Command::Uci(args) => args.run(uci_is_implied),
     })
 }

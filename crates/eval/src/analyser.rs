@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use kibitzer_board::History;
 
-use crate::{Limits, SearchResult};
+use crate::{Limits, Scale, SearchResult};
 
 /// An engine that analysis and matches can use: it opens any number of independent [`Searcher`]s.
 ///
@@ -45,6 +45,11 @@ pub trait Analyser: Send + Sync {
     /// The engine's name and version, for reports.
     fn name(&self) -> String;
 
+    /// How its scores turn into chances, if that is known.
+    fn scale(&self) -> Option<Scale> {
+        None
+    }
+
     /// Opens a searcher whose transposition table takes `hash_mib` MiB.
     ///
     /// # Errors
@@ -77,6 +82,10 @@ macro_rules! forward_analyser {
         impl<A: Analyser + ?Sized> Analyser for $pointer {
             fn name(&self) -> String {
                 (**self).name()
+            }
+
+            fn scale(&self) -> Option<Scale> {
+                (**self).scale()
             }
 
             fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

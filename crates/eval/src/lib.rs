@@ -13,6 +13,8 @@
 //! assert!(Classical.centipawns(&a_rook_up) > 300);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The `serde` feature serialises scores, limits and results.
 
 #![forbid(unsafe_code)]
 
@@ -29,9 +31,10 @@ mod stop;
 pub use analyser::{Analyser, AnalyserError, Searcher};
 pub use classical::Classical;
 pub use evaluator::Evaluator;
+pub use kibitzer_board as board;
 pub use limits::{Clock, Limits};
 pub use random::Random;
 pub use result::{Line, SearchResult};
-pub use scale::{Phase, Progress, Scale, WinModel};
+pub use scale::{Phase, PhaseMeasure, Scale, WinModel};
 pub use score::{Score, Wdl};
 pub use stop::StopHandle;

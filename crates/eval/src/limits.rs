@@ -19,13 +19,15 @@ use crate::StopHandle;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Limits {
     /// The most nodes to search. A node is a move made.
     pub nodes: Option<u64>,
     /// The last iteration's depth, in plies.
     pub depth: Option<u32>,
     /// The time to search for.
-    pub time: Option<Duration>,
+    pub move_time: Option<Duration>,
     /// The game's clock, from which the search picks its own time.
     pub clock: Option<Clock>,
     /// End on finding a mate in at most so many moves.
@@ -35,6 +37,7 @@ pub struct Limits {
     /// The moves to choose among. If none of them is legal, all legal moves are searched.
     pub search_moves: Vec<Move>,
     /// A way to end the search from another thread.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub stop: Option<StopHandle>,
 }
 
@@ -44,7 +47,7 @@ impl Limits {
         Self {
             nodes: None,
             depth: None,
-            time: None,
+            move_time: None,
             clock: None,
             mate: None,
             multipv: 1,
@@ -64,8 +67,8 @@ impl Limits {
     }
 
     /// A limit on time alone.
-    pub fn time(time: Duration) -> Self {
-        Self::none().with_time(time)
+    pub fn move_time(time: Duration) -> Self {
+        Self::none().with_move_time(time)
     }
 
     /// The game's clock alone.
@@ -87,8 +90,8 @@ impl Limits {
 
     /// Sets the limit on time.
     #[must_use]
-    pub fn with_time(self, time: Duration) -> Self {
-        Self { time: Some(time), ..self }
+    pub fn with_move_time(self, time: Duration) -> Self {
+        Self { move_time: Some(time), ..self }
     }
 
     /// Sets the game's clock.
@@ -130,6 +133,9 @@ impl Default for Limits {
 
 /// The state of a chess clock. Its arrays are indexed by [`Color::index`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Clock {
     /// The time that each side has left.
     pub remaining: [Duration; 2],

@@ -12,7 +12,7 @@ use kibitzer_board::{Move, Position};
 /// assert_eq!(Random::new(0).bits(), 0xe220_a839_7b1d_cdaf);
 /// assert!(Random::new(7).below(6) < 6);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Random(u64);
 
 impl Random {

@@ -5,8 +5,9 @@ use kibitzer_board::{Move, Position};
 use crate::{Score, Wdl};
 
 /// A line of play with its worth for the side to move.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Line {
     /// The score that the line leads to.
     pub score: Score,
@@ -26,6 +27,7 @@ impl Line {
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SearchResult {
     /// The best line.
     pub best: Line,

@@ -28,7 +28,7 @@ pub struct Scale {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WinModel {
     /// The variable of the two polynomials.
-    pub progress: Progress,
+    pub measure: PhaseMeasure,
     /// Where the chance is one half: a cubic's coefficients, the highest power first.
     pub midpoint: [f64; 4],
     /// How slowly the chance rises: likewise.
@@ -42,7 +42,7 @@ pub struct WinModel {
 /// A measure of how far a game has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Progress {
+pub enum PhaseMeasure {
     /// The ply, at most 240, over 64.
     Ply,
     /// The move number, limited to 8..=120, over 32.
@@ -77,7 +77,7 @@ impl From<&Position> for Phase {
     }
 }
 
-impl Progress {
+impl PhaseMeasure {
     fn of(self, phase: Phase) -> f64 {
         match self {
             Self::Ply => f64::from(phase.ply.min(240)) / 64.0,
@@ -90,7 +90,7 @@ impl Progress {
 impl WinModel {
     /// The midpoint and the spread in a position.
     fn shape(&self, phase: Phase) -> (f64, f64) {
-        let progress = self.progress.of(phase);
+        let progress = self.measure.of(phase);
         let at = |cubic: [f64; 4]| cubic.into_iter().fold(0.0, |sum, next| sum * progress + next);
         (at(self.midpoint), at(self.spread))
     }
@@ -113,7 +113,7 @@ impl Scale {
     pub const fn linear(units_per_pawn: i32) -> Self {
         let pawn = units_per_pawn as f64;
         let model = WinModel {
-            progress: Progress::Ply,
+            measure: PhaseMeasure::Ply,
             midpoint: [0.0, 0.0, 0.0, pawn],
             spread: [0.0, 0.0, 0.0, pawn / 4.0],
             input_factor: 1.0,
@@ -133,7 +133,7 @@ impl Scale {
 
     /// The model's midpoint in each position makes 100 centipawns (rounded to the nearest).
     /// `typical_units_per_pawn` serves where no position is at hand, as in a search's margins.
-    pub const fn normalised(typical_units_per_pawn: i32, model: WinModel) -> Self {
+    pub const fn normalized(typical_units_per_pawn: i32, model: WinModel) -> Self {
         Self { pawn_is_midpoint: true, ..Self::with_model(typical_units_per_pawn, model) }
     }
 

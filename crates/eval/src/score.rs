@@ -16,6 +16,8 @@ use kibitzer_board::Color;
 /// assert_eq!(Score::Cp(25).to_string(), "+0.25");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Score {
     /// An advantage in centipawns.
     Cp(i32),
@@ -114,10 +116,13 @@ impl fmt::Display for Score {
 
 /// The chances of one side to win, draw and lose, per mille. `-wdl` is the other side's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Wdl {
+    /// The chance to win.
     pub win: u16,
+    /// The chance to draw.
     pub draw: u16,
+    /// The chance to lose. The three add up to 1,000.
     pub loss: u16,
 }
 

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use kibitzer_board::History;
-use kibitzer_eval::{Analyser, AnalyserError, Limits, Line, SearchResult, Searcher};
+use kibitzer_eval::{
+    Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher,
+};
 use kibitzer_search::{Progress, Search, SizeError, Threshold, ThresholdResult};
 
 use crate::{Evaluation, Skill, evaluation::Either};
@@ -27,7 +29,7 @@ impl Engine {
     /// The time that a new engine keeps back from a clock.
     pub const DEFAULT_MOVE_OVERHEAD: Duration = Search::<Either>::DEFAULT_MOVE_OVERHEAD;
 
-    /// An engine with the default evaluation.
+    /// An engine with the default network.
     pub fn new() -> Self {
         Self::with_evaluation(Evaluation::default())
     }
@@ -135,7 +137,7 @@ impl Engine {
         self.search.table_usage()
     }
 
-    /// Sets the number of threads, at least one. With more, results differ from run to run.
+    /// Sets the number of threads, from 1 to 1,024. With more, results differ from run to run.
     pub fn set_threads(&mut self, threads: usize) {
         self.search.set_threads(threads);
     }
@@ -160,6 +162,10 @@ impl Default for Engine {
 impl Analyser for Engine {
     fn name(&self) -> String {
         concat!("Kibitzer ", env!("CARGO_PKG_VERSION")).to_owned()
+    }
+
+    fn scale(&self) -> Option<Scale> {
+        Some(self.evaluation.evaluator().scale())
     }
 
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

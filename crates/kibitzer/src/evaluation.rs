@@ -1,15 +1,16 @@
 //! The choice between a network and the classical evaluation.
 
+use std::sync::LazyLock;
+
 use kibitzer_board::Position;
 use kibitzer_eval::{Classical, Evaluator, Scale};
 use kibitzer_nnue::{Network, NnueEvaluator};
 
 /// What an [`Engine`](crate::Engine) judges positions with.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Evaluation {
     /// The hand-written [`Classical`] evaluation.
-    #[default]
     Classical,
     /// An NNUE network.
     Network(Network),
@@ -17,7 +18,7 @@ pub enum Evaluation {
 
 impl Evaluation {
     /// An evaluator for one thread.
-    pub fn evaluator(&self) -> impl Evaluator + Clone + Send + use<> {
+    pub fn evaluator(&self) -> impl Evaluator + Clone + Send + Sync + use<> {
         Either::new(self)
     }
 
@@ -27,6 +28,16 @@ impl Evaluation {
             Self::Classical => None,
             Self::Network(network) => Some(network),
         }
+    }
+}
+
+/// The network of `kibitzer-net`. It is unpacked on first use, and then shared.
+impl Default for Evaluation {
+    fn default() -> Self {
+        static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(kibitzer_net::BYTES).expect("the default network is sound")
+        });
+        Self::Network(NETWORK.clone())
     }
 }
 

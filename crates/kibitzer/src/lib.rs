@@ -12,13 +12,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Engine::new`] uses the classical evaluation. For a much stronger engine, give it a Stockfish
-//! [`Network`]: `Engine::with_evaluation(Network::open("nn-5af11540bbfe.nnue")?)`. An engine is an
-//! [`Analyser`], so game analysis and matches can use it.
+//! [`Engine::new`] uses a small network of our own, which is built in. It takes any Stockfish
+//! [`Network`] too: `Engine::with_evaluation(Network::open("nn-5af11540bbfe.nnue")?)`. An engine is
+//! an [`Analyser`], so game analysis and matches can use it.
 //!
 //! # Features
 //!
-//! None is on by default. Each adds the module of its name:
+//! None is on by default. Each but the last adds the module of its name:
 //!
 //! | Feature | For |
 //! |---|---|
@@ -26,6 +26,8 @@
 //! | `pgn` | reading PGN. This makes a program GPL-3.0-or-later |
 //! | `uci` | serving the engine over UCI, and using outside engines |
 //! | `arena`, `sprt` | matches and their statistics |
+//! | `train` | making training data, and training networks |
+//! | `serde` | serialising positions, settings and results |
 
 #![forbid(unsafe_code)]
 
@@ -47,6 +49,7 @@ pub use kibitzer_analysis as analysis;
 pub use kibitzer_arena as arena;
 pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
+pub use kibitzer_net as net;
 pub use kibitzer_nnue as nnue;
 #[cfg(feature = "pgn")]
 pub use kibitzer_pgn as pgn;
@@ -55,6 +58,8 @@ pub use kibitzer_report as report;
 pub use kibitzer_search as search;
 #[cfg(feature = "sprt")]
 pub use kibitzer_sprt as sprt;
+#[cfg(feature = "train")]
+pub use kibitzer_train as train;
 pub use nnue::Network;
 pub use search::{Progress, SizeError, Threshold, ThresholdResult};
 pub use skill::Skill;

@@ -3,7 +3,7 @@
 //! A change to the search changes these numbers. Its commit gives the match that justifies it.
 
 use kibitzer::{
-    Bench, Engine,
+    Bench, Engine, Evaluation,
     nnue::{Backend, Builder, Loader},
 };
 
@@ -15,21 +15,22 @@ fn generated_weights() -> Builder {
         (state >> 40) as i32 % (2 * limit + 1) - limit
     };
     let mut builder = Builder::new("HM-64".parse().unwrap());
-    builder.bias().fill(50);
-    builder.piece_weights().fill_with(|| random(12) as i16);
-    for (feature, row) in builder.piece_psqt().iter_mut().enumerate() {
+    builder.bias_mut().fill(50);
+    builder.piece_weights_mut().fill_with(|| random(12) as i16);
+    for (feature, row) in builder.piece_psqt_mut().iter_mut().enumerate() {
         let plane = feature % 704 / 64;
         *row = [[1, 3, 3, 5, 9, 0][plane / 2] * [4000, -4000][plane % 2]; 8];
     }
     for (stack, layer) in (0..8).flat_map(|stack| (0..3).map(move |layer| (stack, layer))) {
-        builder.layer(stack, layer).weights.fill_with(|| random(20) as i8);
+        builder.layer_mut(stack, layer).weights.fill_with(|| random(20) as i8);
     }
     builder
 }
 
 #[test]
 fn with_the_classical_evaluation() {
-    assert_eq!(Bench::run(&mut Engine::new(), 8).nodes, 88_044);
+    let mut engine = Engine::with_evaluation(Evaluation::Classical);
+    assert_eq!(Bench::run(&mut engine, 8).nodes, 108_668);
 }
 
 #[test]
@@ -37,7 +38,7 @@ fn with_a_network_on_every_back_end() {
     let weights = generated_weights();
     for backend in Backend::available() {
         let mut engine =
-            Engine::with_evaluation(Loader::new().backend(backend).build(weights.clone()));
-        assert_eq!(Bench::run(&mut engine, 5).nodes, 23_726, "{backend}");
+            Engine::with_evaluation(Loader::new().with_backend(backend).build(weights.clone()));
+        assert_eq!(Bench::run(&mut engine, 5).nodes, 25_152, "{backend}");
     }
 }

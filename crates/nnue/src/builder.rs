@@ -12,9 +12,9 @@ use crate::{Calibration, Family, Layout};
 /// use kibitzer_nnue::{Builder, Network};
 ///
 /// let mut builder = Builder::new("HM-16".parse()?);
-/// builder.description("always a pawn up");
+/// builder.set_description("always a pawn up");
 /// for stack in 0..8 {
-///     builder.layer(stack, 2).bias[0] = 16 * 361;
+///     builder.layer_mut(stack, 2).bias[0] = 16 * 361;
 /// }
 /// let mut file = Vec::new();
 /// builder.build().export().write(&mut file)?;
@@ -98,38 +98,38 @@ impl Builder {
     }
 
     /// Sets the free-form text of the header. Flat files have nowhere to keep it.
-    pub fn description(&mut self, description: impl Into<Vec<u8>>) {
+    pub fn set_description(&mut self, description: impl Into<Vec<u8>>) {
         self.description = description.into();
     }
 
     /// Gives the network a scale of its own, which its file will keep. Flat networks take no
     /// notice: they give centipawns.
-    pub fn calibration(&mut self, calibration: Calibration) {
+    pub fn set_calibration(&mut self, calibration: Calibration) {
         self.calibration = self.layout.stack().map(|_| calibration);
     }
 
     /// The accumulator of an empty board.
-    pub fn bias(&mut self) -> &mut [i16] {
+    pub fn bias_mut(&mut self) -> &mut [i16] {
         &mut self.bias
     }
 
     /// A row of [`Layout::width`] weights for each piece feature.
-    pub fn piece_weights(&mut self) -> &mut [i16] {
+    pub fn piece_weights_mut(&mut self) -> &mut [i16] {
         &mut self.pieces
     }
 
     /// A row for each threat feature, then one for each pawn pair.
-    pub fn threat_weights(&mut self) -> &mut [i8] {
+    pub fn threat_weights_mut(&mut self) -> &mut [i8] {
         &mut self.relations
     }
 
     /// For each piece feature, its PSQT value in each bucket.
-    pub fn piece_psqt(&mut self) -> &mut [[i32; 8]] {
+    pub fn piece_psqt_mut(&mut self) -> &mut [[i32; 8]] {
         &mut self.psqt[self.layout.threat_features() + self.layout.pair_features()..]
     }
 
     /// The same for each threat feature, then for each pawn pair.
-    pub fn threat_psqt(&mut self) -> &mut [[i32; 8]] {
+    pub fn threat_psqt_mut(&mut self) -> &mut [[i32; 8]] {
         &mut self.psqt[..self.layout.threat_features() + self.layout.pair_features()]
     }
 
@@ -137,18 +137,18 @@ impl Builder {
     ///
     /// # Panics
     /// If the layout has no such stack or layer; flat ones have none.
-    pub fn layer(&mut self, stack: usize, layer: usize) -> LayerMut<'_> {
+    pub fn layer_mut(&mut self, stack: usize, layer: usize) -> LayerMut<'_> {
         let PlainLayer { bias, weights } = &mut self.stacks[stack][layer];
         LayerMut { columns: weights.len() / bias.len(), bias, weights }
     }
 
     /// A flat network's output weights, those for the side to move first.
-    pub fn output_weights(&mut self) -> &mut [i16] {
+    pub fn output_weights_mut(&mut self) -> &mut [i16] {
         self.readout.split_last_mut().map_or(&mut [], |(_, weights)| weights)
     }
 
     /// A flat network's output bias.
-    pub fn output_bias(&mut self) -> Option<&mut i16> {
+    pub fn output_bias_mut(&mut self) -> Option<&mut i16> {
         self.readout.last_mut()
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use kibitzer_eval::{Progress, Scale, WinModel};
+use kibitzer_eval::{PhaseMeasure, Scale, WinModel};
 
 use crate::Cause;
 
@@ -20,7 +20,7 @@ const VERSION: &str = "1";
 /// use kibitzer_nnue::{Builder, Calibration, Network, Position};
 ///
 /// let mut builder = Builder::new("HM-16".parse()?);
-/// builder.calibration(Calibration::new(300, [450, 400, 350], [80, 90, 100]).unwrap());
+/// builder.set_calibration(Calibration::new(300, [450, 400, 350], [80, 90, 100]).unwrap());
 /// let mut file = Vec::new();
 /// builder.build().export().write(&mut file)?;
 /// let scale = Network::from_bytes(&file)?.scale();
@@ -73,13 +73,13 @@ impl Calibration {
     /// The same as a [`Scale`].
     pub fn scale(&self) -> Scale {
         let model = WinModel {
-            progress: Progress::Material,
+            measure: PhaseMeasure::Material,
             midpoint: parabola(self.midpoints),
             spread: parabola(self.spreads),
             input_factor: 1.0,
             input_limit: f64::INFINITY,
         };
-        Scale::normalised(self.units_per_pawn.into(), model)
+        Scale::normalized(self.units_per_pawn.into(), model)
     }
 
     fn range() -> RangeInclusive<i32> {
@@ -124,7 +124,7 @@ impl fmt::Display for Calibration {
     }
 }
 
-/// As [`Progress::Material`] has it.
+/// As [`PhaseMeasure::Material`] has it.
 fn variable(material: i32) -> f64 {
     f64::from(material) / 58.0
 }

@@ -13,7 +13,7 @@ use crate::{Builder, Layout, LoadError, Network, Release, format};
 /// ```no_run
 /// use kibitzer_nnue::{Backend, Loader};
 ///
-/// let network = Loader::new().backend(Backend::SCALAR).layout("bullet-128".parse()?).open("quantised.bin")?;
+/// let network = Loader::new().with_backend(Backend::SCALAR).with_layout("bullet-128".parse()?).open("quantised.bin")?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,19 +31,19 @@ impl Loader {
     }
 
     /// Evaluates with this back end. All give the same results.
-    pub fn backend(self, backend: Backend) -> Self {
+    pub fn with_backend(self, backend: Backend) -> Self {
         Self { backend, ..self }
     }
 
     /// Gives the layout. Flat files need it, as they have no header. For a Stockfish file it must
     /// match the header, and so only settles `HM-1024b` against `HM-1024c`.
-    pub fn layout(self, layout: Layout) -> Self {
+    pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout: Some(layout), ..self }
     }
 
     /// Scales values as this Stockfish release does, not as the file or its layout suggests.
     /// Flat networks take no notice: they give centipawns.
-    pub fn release(self, release: Release) -> Self {
+    pub fn with_release(self, release: Release) -> Self {
         Self { release: Some(release), ..self }
     }
 

@@ -8,7 +8,7 @@ use kibitzer_board::{Color, MoveKind, PieceValues, Position, Role};
 use kibitzer_simd::{Activation, Dense};
 
 use crate::model::Model;
-use crate::{Builder, Release, Snapshot};
+use crate::{Builder, Family, Release, Snapshot};
 
 const POSITIONS: usize = 320;
 
@@ -22,6 +22,10 @@ impl Order {
         let layout = model.weights.layout;
         // From Stockfish 16 on, files come sorted, and by better samples than ours.
         Release::usual_for(layout).filter(|&release| release < Release::Sf16)?;
+        // Sorting would be a fifth of the default network's loading, and gain it no speed.
+        if (layout.family(), layout.width()) == (Family::HmC, 256) {
+            return None;
+        }
         let activity = activity(model, layout.stack()?.activation);
         let mut order: Vec<u16> = (0..activity.len() as u16).collect();
         order.sort_by_key(|&value| activity[usize::from(value)]);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use kibitzer_eval::{Progress, Scale, WinModel};
+use kibitzer_eval::{PhaseMeasure, Scale, WinModel};
 
 use crate::{Family, Layout};
 
@@ -79,25 +79,27 @@ impl Release {
     /// The release's centipawns and win/draw/loss.
     pub fn scale(self) -> Scale {
         let (midpoint, spread) = self.win_curve();
-        let model = |progress, input_factor, input_limit| WinModel {
-            progress,
+        let model = |measure, input_factor, input_limit| WinModel {
+            measure,
             midpoint,
             spread,
             input_factor,
             input_limit,
         };
         match self {
-            Self::Sf12 => Scale::with_model(208, model(Progress::Ply, 100.0 / 208.0, 1000.0)),
+            Self::Sf12 => Scale::with_model(208, model(PhaseMeasure::Ply, 100.0 / 208.0, 1000.0)),
             Self::Sf14 | Self::Sf15 => {
-                Scale::with_model(208, model(Progress::Ply, 100.0 / 208.0, 2000.0))
+                Scale::with_model(208, model(PhaseMeasure::Ply, 100.0 / 208.0, 2000.0))
             }
-            Self::Sf15_1 => Scale::with_model(361, model(Progress::Ply, 1.0, 4000.0)),
-            Self::Sf16 => Scale::with_model(328, model(Progress::Ply, 1.0, 4000.0)),
-            Self::Sf16_1 => Scale::with_model(356, model(Progress::MoveNumber, 1.0, f64::INFINITY)),
+            Self::Sf15_1 => Scale::with_model(361, model(PhaseMeasure::Ply, 1.0, 4000.0)),
+            Self::Sf16 => Scale::with_model(328, model(PhaseMeasure::Ply, 1.0, 4000.0)),
+            Self::Sf16_1 => {
+                Scale::with_model(356, model(PhaseMeasure::MoveNumber, 1.0, f64::INFINITY))
+            }
             Self::Sf17 | Self::Sf17_1 | Self::Sf18 | Self::Sf19 => {
                 // The midpoint where the polynomial's variable is 1, which is in the middle game.
                 let typical = midpoint.iter().sum::<f64>() as i32;
-                Scale::normalised(typical, model(Progress::Material, 1.0, f64::INFINITY))
+                Scale::normalized(typical, model(PhaseMeasure::Material, 1.0, f64::INFINITY))
             }
         }
     }

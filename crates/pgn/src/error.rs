@@ -13,6 +13,7 @@ pub enum Error {
     Game(#[from] GameError),
     /// Text belongs to no game, and is not just prose ahead of the first. Reading goes on.
     #[error("line {line}: {text:?} is not part of a game")]
+    #[non_exhaustive]
     StrayText {
         /// Where the text starts, from 1.
         line: u64,

@@ -116,7 +116,12 @@ impl Frame {
             Kind::Open => self.open(token),
             Kind::Close => self.close(),
             Kind::BlankLine => Ok(()),
-            Kind::Bad(fault) => Err(fault.clone()),
+            Kind::Bad(fault) => {
+                // A line too long to read may have held all the moves, and the result.
+                let is_too_large = matches!(fault, Fault::TooLarge { .. });
+                self.in_movetext |= is_too_large && token.text.starts_with(char::is_alphanumeric);
+                Err(fault.clone())
+            }
         };
         let checked = checked.and(within(self.bytes, limits::GAME_BYTES, "bytes in a game"));
         if let Err(fault) = checked {

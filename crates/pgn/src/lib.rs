@@ -48,4 +48,5 @@ mod resemblance;
 mod word;
 
 pub use error::{Error, Fault, GameError};
+pub use kibitzer_board as board;
 pub use reader::Reader;

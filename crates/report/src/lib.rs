@@ -34,6 +34,9 @@ mod tags;
 mod text;
 
 pub use json::{JSON_VERSION, JsonError};
+pub use kibitzer_analysis as analysis;
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
 pub use provenance::{Provenance, ProvenanceError};
 pub use report::{Mismatch, Report};
 pub use text::{Style, players_text};

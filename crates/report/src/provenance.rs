@@ -59,7 +59,7 @@ impl Provenance {
             engine: as_tag(engine),
             network: String::new(),
             options: String::new(),
-            settings: settings.with_hash_mib(settings.table_mib()),
+            settings: settings.with_hash_mib(settings.effective_hash_mib()),
         }
     }
 
@@ -149,7 +149,8 @@ mod settings_text {
             Budget::PerPosition(nodes) => ("position", nodes),
             Budget::PerSearch(nodes) => ("search", nodes),
         };
-        let (strategy, multipv, hash) = (settings.strategy, settings.multipv, settings.table_mib());
+        let (strategy, multipv, hash) =
+            (settings.strategy, settings.multipv, settings.effective_hash_mib());
         format!("strategy={strategy} nodes-per-{unit}={nodes} multipv={multipv} hash={hash}")
     }
 

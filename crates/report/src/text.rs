@@ -15,6 +15,7 @@ const SUMMARY_COLUMNS: &str = "Accuracy  ACPL  Excellent  Good    ?!     ?    ??
 
 /// Whether text may use a terminal's colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Style {
     /// No control codes but the ends of lines.
     #[default]

@@ -22,6 +22,8 @@
 //! # Features
 //!
 //! `tune` adds `Params`, which sets the margins and weights of the search at run time.
+//!
+//! The `serde` feature serialises thresholds and results.
 
 #![forbid(unsafe_code)]
 
@@ -39,6 +41,8 @@ mod time;
 mod value;
 mod worker;
 
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
 pub use kibitzer_tt::SizeError;
 #[cfg(feature = "tune")]
 pub use params::{ParamInfo, Params, UnknownParam};

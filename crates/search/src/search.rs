@@ -14,6 +14,7 @@ use crate::{
     worker::Worker,
 };
 
+const MOST_THREADS: usize = 1024;
 const HELPER_STACK_BYTES: usize = 16 << 20;
 
 /// A search with all that it learns: a transposition table, move histories and an evaluator.
@@ -62,12 +63,17 @@ impl<E: Evaluator> Search<E> {
         self.main.table.mib()
     }
 
-    /// Replaces the table with an empty one of another size.
+    /// Replaces the table with an empty one of this size.
     ///
     /// # Errors
     ///
     /// If there can be no table of that size. The old one is then kept.
     pub fn set_hash_mib(&mut self, hash_mib: usize) -> Result<(), SizeError> {
+        // A GUI sends the size at each start, changed or not.
+        if hash_mib == self.hash_mib() {
+            self.main.table.clear();
+            return Ok(());
+        }
         let table = Arc::new(Table::new(hash_mib)?);
         self.workers().for_each(|worker| worker.table = Arc::clone(&table));
         Ok(())
@@ -111,12 +117,12 @@ impl<E: Evaluator> Search<E> {
 }
 
 impl<E: Evaluator + Clone> Search<E> {
-    /// Sets the number of threads, at least one. They search the same position and share the table.
-    /// With more than one, results differ from run to run.
+    /// Sets the number of threads, from 1 to 1,024. They search the same position and share the
+    /// table. With more than one, results differ from run to run.
     pub fn set_threads(&mut self, threads: usize) {
         let Worker { evaluator, table, params, .. } = &self.main;
         let helper = || Worker::new(evaluator.clone(), Arc::clone(table), params.clone());
-        self.helpers.resize_with(threads.saturating_sub(1), helper);
+        self.helpers.resize_with(threads.clamp(1, MOST_THREADS) - 1, helper);
     }
 
     /// Replaces the evaluator, and forgets every earlier search.

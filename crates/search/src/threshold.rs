@@ -17,6 +17,8 @@ const ESTIMATE_SHORTFALL: i32 = 4;
 /// What makes a move good enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Threshold {
     /// It scores at least this.
     AtLeast(Score),
@@ -28,6 +30,7 @@ pub enum Threshold {
 /// What a [threshold search](Search::threshold) found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ThresholdResult {
     /// The first move that was good enough, if any was.
     pub found: Option<Move>,

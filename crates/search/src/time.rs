@@ -37,7 +37,7 @@ impl Deadlines {
             let (remaining, increment) = clock.of(turn);
             plan(remaining.saturating_sub(overhead), increment, clock.moves_to_go)
         });
-        let limit = limits.time.into_iter().chain(planned.map(|(_, limit)| limit)).min()?;
+        let limit = limits.move_time.into_iter().chain(planned.map(|(_, limit)| limit)).min()?;
         Some(Self { start: Instant::now(), target: planned.map(|(target, _)| target), limit })
     }
 

@@ -90,6 +90,9 @@ impl Dense {
     }
 
     /// [`forward`](Self::forward), skipping every block of four inputs that are all zero.
+    ///
+    /// # Panics
+    /// As `forward` does.
     pub fn forward_sparse(&self, input: &[u8], output: &mut [i32]) {
         self.run(input, output, true);
     }

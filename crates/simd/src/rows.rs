@@ -46,6 +46,9 @@ impl Backend {
     }
 
     /// [`update`](Self::update) with `sums` as both source and target.
+    ///
+    /// # Panics
+    /// If a row lies outside its table.
     #[inline]
     pub fn update_in_place(self, sums: &mut [i16], wide: Rows<i16>, narrow: Rows<i8>) {
         // SAFETY: a `Backend` proves its instruction set.

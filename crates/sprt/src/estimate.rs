@@ -15,6 +15,7 @@ const Z_95: f64 = 1.959963984540054;
 /// Every figure but `score` takes a count of zero as 0.001, as fishtest does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Estimate {
     /// The mean score of a game, from 0 to 1.
     pub score: f64,

@@ -19,6 +19,8 @@
 //!
 //! The crate knows nothing of chess. No result is NaN or infinite, and every result has the same
 //! bits on every platform, because no function of the system's maths library is used.
+//!
+//! The `serde` feature serialises counts, estimates and tests.
 
 #![forbid(unsafe_code)]
 

@@ -19,6 +19,7 @@ const EMPTY_COUNT: f64 = 0.001;
 /// assert_eq!(pairs.to_string(), "[0, 0, 0, 1, 0]");
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pentanomial([u64; 5]);
 
 impl Pentanomial {

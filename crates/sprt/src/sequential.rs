@@ -6,6 +6,9 @@ use crate::{Pentanomial, likelihood};
 
 /// The scale in which the bounds of a test are given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Model {
     /// Normalised Elo (nElo), as fishtest and OpenBench use: a test's length does not depend on
     /// the draw rate.
@@ -26,6 +29,8 @@ impl fmt::Display for Model {
 
 /// How a test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Verdict {
     /// H1 is accepted: the candidate's strength is `elo1` rather than `elo0`.
     Pass,
@@ -62,12 +67,33 @@ pub enum SprtError {
 /// # Ok::<(), kibitzer_sprt::SprtError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Unchecked"))]
 pub struct Sprt {
     model: Model,
     elo0: f64,
     elo1: f64,
     alpha: f64,
     beta: f64,
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct Unchecked {
+    model: Model,
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Unchecked> for Sprt {
+    type Error = SprtError;
+
+    fn try_from(read: Unchecked) -> Result<Self, SprtError> {
+        Self::new(read.model, read.elo0, read.elo1)?.with_error_rates(read.alpha, read.beta)
+    }
 }
 
 impl Sprt {

@@ -38,5 +38,8 @@ mod parallel;
 mod trainer;
 
 pub use calibrate::{CalibrateError, calibrate};
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
+pub use kibitzer_nnue as nnue;
 pub use metrics::{Validation, spearman, validate};
 pub use trainer::{Report, Settings, TrainError, Trainer};

@@ -7,8 +7,9 @@
 //! use kibitzer_eval::Score;
 //! use kibitzer_uci::{Command, Go, Reply};
 //!
-//! let go = Command::Go(Go { nodes: Some(5000), ..Go::default() });
-//! assert_eq!(go.to_string(), "go nodes 5000");
+//! let mut go = Go::default();
+//! go.nodes = Some(5000);
+//! assert_eq!(Command::Go(go).to_string(), "go nodes 5000");
 //!
 //! let Reply::Info(info) = "info depth 9 score mate -2 pv g8h8".parse()? else { unreachable!() };
 //! assert_eq!(info.score, Some(Score::Mated(2)));
@@ -23,7 +24,7 @@
 //! use kibitzer_eval::{Analyser, Limits};
 //! use kibitzer_uci::Program;
 //!
-//! let stockfish = Program::new("stockfish").option("Threads", "2").start()?;
+//! let stockfish = Program::new("stockfish").with_option("Threads", "2").start()?;
 //! let result = stockfish.open(16)?.search(&History::default(), &Limits::nodes(100_000))?;
 //! println!("{} says {}", stockfish.name(), result.score());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -38,6 +39,8 @@ mod message;
 mod server;
 
 pub use client::{ClientError, OutsideEngine, Program, Timeouts};
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
 pub use message::{
     Bound, Command, Go, Info, OptionError, OptionKind, OptionSpec, OptionValue, ParseError, Reply,
 };

@@ -9,6 +9,8 @@ use super::accuracy::winning_chances;
 
 /// How good a move is, from the best to the worst. `Display` writes the name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Judgement {
     /// The engine's choice, however far the score falls after it, or a move that mates.
     Excellent,
@@ -24,6 +26,8 @@ pub enum Judgement {
 
 /// How a move changed who has a forced mate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum MateSwing {
     /// Nobody had one, and now the opponent has.
     Allowed,

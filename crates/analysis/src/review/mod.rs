@@ -30,6 +30,7 @@ use crate::GameAnalysis;
 
 /// The verdict on each move of a game, and on each side.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Review {
     moves: Vec<MoveReview>,
     sides: [Summary; 2],
@@ -38,6 +39,7 @@ pub struct Review {
 /// The verdict on one move. Scores are for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MoveReview {
     /// The side that moved.
     pub mover: Color,

@@ -8,6 +8,7 @@ use super::{Judgement, MoveReview, Review};
 
 /// How somebody played, in one game or, added up with `+=`, in many.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Summary {
     judgements: [u64; Judgement::ALL.len()],
     centipawns_lost: u64,

@@ -1,5 +1,6 @@
 //! Order, cost, determinism and failure, seen through an engine that tells what it was asked.
 
+mod adaptive;
 mod spy;
 
 use std::{
@@ -37,7 +38,7 @@ fn chunks(size: usize, overlap: usize) -> Settings {
 }
 
 fn analyst(spy: &Spy, settings: Settings, jobs: usize) -> Analyst<'_> {
-    Analyst::with_jobs(spy, settings, jobs.try_into().unwrap()).unwrap()
+    Analyst::new_with_jobs(spy, settings, jobs.try_into().unwrap()).unwrap()
 }
 
 fn analyse(settings: Settings, game: &History) -> GameAnalysis {
@@ -74,8 +75,8 @@ fn overlap_is_extra_or_included_as_the_budget_says() {
 
 #[test]
 fn the_table_follows_the_budget() {
-    let mib = |nodes| Settings::new(Budget::PerPosition(nodes)).table_mib();
-    assert_eq!([0, 20_000, 100_000, 1_000_000, u64::MAX].map(mib), [1, 1, 8, 64, 128]);
+    let mib = |nodes| Settings::new(Budget::PerPosition(nodes)).effective_hash_mib();
+    assert_eq!([0, 20_000, 100_000, 1_000_000, u64::MAX].map(mib), [1, 2, 16, 128, 128]);
 }
 
 #[test]

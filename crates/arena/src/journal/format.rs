@@ -207,7 +207,7 @@ impl SavedGame {
             SavedEnd::Referee => Termination::Referee,
             SavedEnd::MaxPlies => Termination::MaxPlies,
             SavedEnd::Forfeit { fault, detail } => {
-                let fault = Fault::ALL.into_iter().find(|known| known.name() == fault);
+                let fault = Fault::ALL.iter().copied().find(|known| known.name() == fault);
                 Termination::Forfeit { fault: fault.ok_or("unknown fault")?, detail }
             }
         };

@@ -50,7 +50,7 @@ pub enum JournalError {
     },
 }
 
-/// A file that holds every finished pair of a match, for [`Match::run_with`].
+/// A file that holds every finished pair of a match, for [`Match::run_observed`].
 ///
 /// It is in JSON Lines: a header with the format's version and the match's settings, then one pair
 /// a line, appended as it finishes. A process that is killed loses only the pairs in play. The file

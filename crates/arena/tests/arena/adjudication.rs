@@ -20,7 +20,7 @@ fn games(scores: [i32; 2], adjudication: Adjudication) -> [GameRecord; 2] {
 
 fn refereed(player: Player, margin: u32) -> Adjudication {
     let referee = Referee { player, control: Control::depth(1), margin };
-    Adjudication { max_plies: Some(5), referee: Some(referee), ..Adjudication::default() }
+    Adjudication::default().with_max_plies(5, Some(referee))
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn the_referee_scores_games_at_the_limit() {
     assert_eq!((total.wins, total.wins_by_mate), (1, 0));
 
     assert_eq!(games([0, 0], refereed(claiming(Score::Cp(50)), 50))[0].winner, None);
-    let unjudged = Adjudication { max_plies: Some(5), ..Adjudication::default() };
+    let unjudged = Adjudication::default().with_max_plies(5, None);
     assert_eq!(games([900, -900], unjudged)[0].reason(), "Draw by the limit on plies");
 }
 

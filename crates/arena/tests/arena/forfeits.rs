@@ -53,7 +53,7 @@ fn a_late_move_loses_unless_the_margin_covers_it() {
         greedy_move(history)
     });
     let controls = [Control::nodes(1), Control::clock("0.001+100".parse().unwrap())];
-    let stage = Stage { controls, ..fixed(2) };
+    let stage = fixed(2).with_controls(controls);
     assert_forfeits(slow.clone(), stage.clone(), Fault::Time, "out of time");
     let lenient =
         Match::new([random(), slow], [stage]).unwrap().with_time_margin(Duration::from_secs(100));

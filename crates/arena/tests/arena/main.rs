@@ -83,7 +83,7 @@ fn play_some(
     limit: usize,
 ) -> (Vec<Pair>, Vec<Standing>) {
     let mut pairs = Vec::new();
-    let standings = contest.run_with(journal, |pair, _| {
+    let standings = contest.run_observed(journal, |pair, _| {
         pairs.push(pair.clone());
         if pairs.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

@@ -64,7 +64,7 @@ fn a_test_stops_at_the_same_pair_for_any_number_of_jobs() {
 #[test]
 fn the_second_stage_runs_only_after_a_pass() {
     use Conclusion::*;
-    let capped = Stage { max_pairs: Some(2), ..sequential(0) };
+    let capped = sequential(0).with_max_pairs(2);
     assert_eq!(
         conclusions([greedy(), random()], [sequential(0), capped.clone()]),
         [Passed, Undecided]
@@ -87,16 +87,16 @@ fn each_side_gets_its_own_limits() {
     });
     let controls = [Control::nodes(7), Control::clock("1000+1000".parse().unwrap())];
     let (pairs, _) =
-        play(&Match::new([on_nodes, on_clock], [Stage { controls, ..fixed(1) }]).unwrap());
+        play(&Match::new([on_nodes, on_clock], [fixed(1).with_controls(controls)]).unwrap());
     assert!(pairs[0].games.iter().all(|game| game.history.ending().is_some()), "{pairs:?}");
 }
 
 #[test]
 fn endless_matches_are_refused() {
     let refusal = |stage| Match::new([random(), random()], [stage]).unwrap_err();
-    assert!(matches!(refusal(Stage { max_pairs: None, ..fixed(1) }), MatchError::NoLength(1)));
+    assert!(matches!(refusal(fixed(1).with_max_pairs(None)), MatchError::NoLength(1)));
     assert!(matches!(
-        refusal(Stage { controls: [Control::default(); 2], ..fixed(1) }),
+        refusal(fixed(1).with_controls([Control::default(); 2])),
         MatchError::NoLimit(_)
     ));
 }

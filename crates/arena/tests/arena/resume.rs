@@ -66,7 +66,7 @@ fn times_and_forfeits_are_restored() {
         ..8 => random_move(history, Score::Mated(3)),
         _ => Err(AnalyserError::other("gone")),
     });
-    let stage = Stage { controls: [Control::clock("1000+1".parse().unwrap()); 2], ..fixed(2) };
+    let stage = fixed(2).with_controls([Control::clock("1000+1".parse().unwrap()); 2]);
     let (contest, file) =
         (Match::new([fragile, random()], [stage]).unwrap(), NamedTempFile::new().unwrap());
     assert_eq!(resume(&file, &contest), resume(&file, &contest));
@@ -81,13 +81,10 @@ fn a_match_can_be_extended_but_not_changed() {
     let before = fs::read(&file).unwrap();
     let changed = [
         (
-            contest([fixed(4), Stage { book: Book::random(4, 1), ..fixed(1) }]),
+            contest([fixed(4), Stage::fixed(Book::random(4, 1), fixed(1).controls[0], 1)]),
             "the book of stage 2",
         ),
-        (
-            contest([Stage { controls: [Control::nodes(2); 2], ..fixed(4) }]),
-            "the control of stage 1",
-        ),
+        (contest([fixed(4).with_controls([Control::nodes(2); 2])]), "the control of stage 1"),
         (Match::new([greedy().with_settings("x"), random()], [fixed(4)]).unwrap(), "the candidate"),
     ];
     for (other, expected) in changed {

@@ -129,13 +129,13 @@ pub fn piece(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 
 /// The squares that a bishop attacks on an empty board.
 #[inline(always)]
-pub fn bishop_rays(square: Square) -> Bitboard {
+pub(crate) fn bishop_rays(square: Square) -> Bitboard {
     Bitboard(BISHOP_RAYS[square.index()])
 }
 
 /// The squares that a rook attacks on an empty board.
 #[inline(always)]
-pub fn rook_rays(square: Square) -> Bitboard {
+pub(crate) fn rook_rays(square: Square) -> Bitboard {
     Bitboard(ROOK_RAYS[square.index()])
 }
 

@@ -97,6 +97,12 @@ impl AsRef<History> for Game {
     }
 }
 
+impl From<&Game> for History {
+    fn from(game: &Game) -> Self {
+        game.history().clone()
+    }
+}
+
 impl From<Game> for History {
     fn from(game: Game) -> Self {
         game.main_line.into()

@@ -104,6 +104,10 @@ impl FromStr for Epd {
             if !opcode.starts_with(|c: char| c.is_ascii_alphabetic()) {
                 return Err(FenError::field("opcode", opcode));
             }
+            // A position as UCI gives it would otherwise be read without its moves.
+            if opcode == "moves" {
+                return Err(FenError::Trailing(opcode.to_string()));
+            }
             let operands = take_operands(&mut text)?;
             match opcode {
                 "hmvc" => {

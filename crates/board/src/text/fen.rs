@@ -59,6 +59,7 @@ impl FenError {
 
 /// Why some text is not the FEN of a legal position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ParsePositionError {
     /// It is not a FEN.
     #[error("invalid FEN: {0}")]

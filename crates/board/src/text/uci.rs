@@ -9,8 +9,14 @@ use crate::{File, Move, MoveError, MoveKind, Position, Role, Square, Variant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UciMove {
     /// Two squares, and what a pawn becomes.
-    #[allow(missing_docs)]
-    Squares { from: Square, to: Square, promotion: Option<Role> },
+    Squares {
+        /// Where the piece stands.
+        from: Square,
+        /// Where it goes. For castling, the king's target or the rook's square.
+        to: Square,
+        /// What a pawn becomes.
+        promotion: Option<Role>,
+    },
     /// `0000`.
     Null,
 }

@@ -68,3 +68,10 @@ fn uci_castling_depends_on_the_variant() {
     assert_eq!(position.parse_uci("e1g1"), position.parse_uci("e1h1"));
     assert_eq!(Position::start().parse_uci("e2e5"), Err(MoveError::Illegal("e2e5".into())));
 }
+
+#[test]
+fn moves_after_a_fen_are_not_taken_for_an_operation() {
+    let error =
+        "4k3/8/8/8/8/8/8/4K2R w K - 0 1 moves e1g1".parse::<kibitzer_board::Epd>().unwrap_err();
+    assert_eq!(error.to_string(), "unexpected \"moves\" after the last field");
+}

@@ -1,14 +1,13 @@
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use kibitzer::{Position, board::Epd, eval::Evaluator};
+use kibitzer_text::Lines;
 
 use crate::{
     flags::EvaluationFlags,
     outcome::{Outcome, warn},
 };
-
-const LONGEST_LINE: u64 = 1 << 16;
 
 #[derive(clap::Args)]
 #[command(after_help = "Prints one line for each position: centipawns for the side to move. \
@@ -53,34 +52,27 @@ fn parse(text: &str) -> anyhow::Result<Position> {
 }
 
 fn describe_lines(
-    mut input: impl BufRead,
+    input: impl Read,
     mut describe: impl FnMut(&Position) -> String,
 ) -> anyhow::Result<Outcome> {
     let mut out = io::stdout().lock();
-    let (mut outcome, mut bytes) = (Outcome::Done, Vec::new());
-    for number in 1_u64.. {
-        bytes.clear();
-        let length = input
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut bytes)
-            .context("standard input")?;
-        if length == 0 {
-            break;
-        }
-        let line = String::from_utf8_lossy(&bytes);
-        let text = line.trim_start_matches('\u{feff}').trim();
-        let is_whole = (length as u64) < LONGEST_LINE || bytes.ends_with(b"\n");
-        if !is_whole {
-            input.skip_until(b'\n').context("standard input")?;
-        }
-        match if is_whole { parse(text) } else { Err(anyhow!("too long for a FEN")) } {
-            Ok(position) => writeln!(out, "{}", describe(&position))?,
-            Err(_) if text.is_empty() => writeln!(out)?,
+    let mut outcome = Outcome::Done;
+    for line in Lines::new(input) {
+        let position = match line {
+            Err(kibitzer_text::Error::Io(error)) => return Err(error).context("standard input"),
+            Err(error) => Err(error.into()),
+            Ok(line) if line.text.trim().is_empty() => Ok(None),
+            Ok(line) => {
+                parse(line.text.trim()).map(Some).with_context(|| format!("line {}", line.number))
+            }
+        };
+        // Every line gets one, which keeps later answers beside their questions.
+        match position {
+            Ok(Some(position)) => writeln!(out, "{}", describe(&position))?,
+            Ok(None) => writeln!(out)?,
             Err(error) => {
-                // Keeps later answers on the lines of their questions.
                 writeln!(out, "error")?;
-                warn(format_args!("standard input, line {number}: {error:#}"));
+                warn(format_args!("standard input, {error:#}"));
                 outcome = Outcome::Incomplete;
             }
         }

@@ -53,7 +53,11 @@ impl Args {
             let record =
                 record.map_err(|(index, error)| anyhow!("{}: {error}", shards[index].0))?;
             match &mut presenter {
-                Some(presenter) => sink.write(&presenter.game(&Report::from_json(record.body())?)),
+                Some(presenter) => {
+                    let report = Report::from_json(record.body());
+                    let place = || format!("line {} of a shard", record.line);
+                    sink.write(&presenter.game(&report.with_context(place)?))
+                }
                 None => sink.write(record.body()),
             }?;
         }

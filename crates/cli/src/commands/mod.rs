@@ -2,6 +2,8 @@
 
 pub mod analyse;
 pub mod bench;
+pub mod completions;
+pub mod data;
 pub mod eval;
 pub mod matches;
 pub mod merge;
@@ -9,5 +11,6 @@ pub mod net;
 pub mod perft;
 pub mod sprt;
 pub mod study;
+pub mod train;
 pub mod uci;
 pub mod verify;

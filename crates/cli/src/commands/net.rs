@@ -4,8 +4,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use kibitzer::nnue::{Backend, Compression, Layout, Loader, Network};
+use kibitzer::train::{
+    calibrate,
+    data::{DataSet, Split},
+};
 use sha2::{Digest, Sha256};
 
 use crate::{
@@ -52,6 +56,25 @@ enum Action {
         /// How to store the transformer [default: as in IN]
         #[arg(long, value_name = "FORM")]
         compression: Option<Form>,
+
+        /// Move each piece weight by up to N if LEB128 then needs one byte for it, not two
+        #[arg(long, value_name = "N")]
+        squeeze: Option<u8>,
+    },
+
+    /// Fit a network's win/draw/loss model, so that 100 centipawns win half their games
+    Calibrate {
+        /// The network
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+
+        /// Where to write it with the new model. A file is replaced whole or not at all
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+
+        /// Its own games, from `kibitzer data --net IN --played --random-moves 0 --nodes N --label-nodes N`
+        #[arg(value_name = "DATA", required = true)]
+        data: Vec<PathBuf>,
     },
 }
 
@@ -63,23 +86,27 @@ enum Form {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
-        let loader = Loader::new().backend(self.simd);
-        let loader = self.layout.map_or(loader, |layout| loader.layout(layout));
+        let loader = Loader::new().with_backend(self.simd);
+        let loader = self.layout.map_or(loader, |layout| loader.with_layout(layout));
         match self.action {
             Action::Info { file } => {
                 let mut input = Hashing { input: open(&file)?, hash: Sha256::new(), size: 0 };
                 let network = loader.from_reader(&mut input).with_context(|| name(&file))?;
                 describe(&network, input.hash, input.size, &mut io::stdout().lock())?;
             }
-            Action::Export { input, output, description, compression } => {
-                let network = loader.from_reader(open(&input)?).with_context(|| name(&input))?;
+            Action::Export { input, output, description, compression, squeeze } => {
+                let mut network =
+                    loader.from_reader(open(&input)?).with_context(|| name(&input))?;
+                if let Some(reach) = squeeze {
+                    network = squeezed(&network, reach);
+                }
                 let mut export = network.export();
                 if let Some(description) = description {
-                    export = export.description(description);
+                    export = export.with_description(description);
                 }
                 export = match compression {
-                    Some(Form::Raw) => export.compression(Compression::Raw),
-                    Some(Form::Leb128) => export.compression(Compression::Leb128),
+                    Some(Form::Raw) => export.with_compression(Compression::Raw),
+                    Some(Form::Leb128) => export.with_compression(Compression::Leb128),
                     None => export,
                 };
                 if is_standard_stream(&output) {
@@ -89,8 +116,44 @@ impl Args {
                     export.save(&output).with_context(|| output.display().to_string())?;
                 }
             }
+            Action::Calibrate { input, output, data } => {
+                refuse_to_overwrite(&output, data.iter().map(PathBuf::as_path))?;
+                let network = loader.from_reader(open(&input)?).with_context(|| name(&input))?;
+                let calibrated = calibrated(&network, &DataSet::open(data)?)?;
+                calibrated.export().save(&output).with_context(|| output.display().to_string())?;
+                writeln!(io::stdout(), "{}", scale(&calibrated))?;
+            }
         }
         Ok(Outcome::Done)
+    }
+}
+
+fn squeezed(network: &Network, reach: u8) -> Network {
+    let mut weights = network.to_builder();
+    for weight in weights.piece_weights_mut() {
+        let in_one_byte = (*weight).clamp(-64, 63);
+        if weight.abs_diff(in_one_byte) <= reach.into() {
+            *weight = in_one_byte;
+        }
+    }
+    weights.build()
+}
+
+fn calibrated(network: &Network, data: &DataSet) -> anyhow::Result<Network> {
+    const RECORDS: usize = 1_000_000;
+    ensure!(network.layout().quantisation().is_none(), "a flat network's file cannot hold a model");
+    let records =
+        [data.sample(Split::Training, RECORDS)?, data.sample(Split::Validation, RECORDS)?];
+    let mut weights = network.to_builder();
+    weights.set_calibration(calibrate(&network.scale(), &records.concat())?);
+    Ok(weights.build())
+}
+
+fn scale(network: &Network) -> String {
+    match (network.release(), network.calibration()) {
+        (Some(release), _) => format!("Stockfish {release}"),
+        (None, Some(calibration)) => calibration.to_string(),
+        (None, None) => "centipawns".into(),
     }
 }
 
@@ -132,8 +195,6 @@ fn describe(network: &Network, hash: Sha256, size: usize, out: &mut impl Write) 
     let features = features.iter().filter(|(count, _)| *count > 0);
     let features: Vec<_> = features.map(|(count, kind)| format!("{count} {kind}")).collect();
     let layers: Vec<_> = layout.layers().iter().map(|(from, to)| format!("{from}->{to}")).collect();
-    let scale =
-        network.release().map_or("centipawns".into(), |release| format!("Stockfish {release}"));
     let active = layout.most_active_features();
     let rows = [
         ("layout", layout.to_string()),
@@ -146,7 +207,7 @@ fn describe(network: &Network, hash: Sha256, size: usize, out: &mut impl Write) 
         ("features", features.join(", ")),
         ("accumulators", format!("{} x {}", layout.perspectives(), layout.width())),
         ("layers", format!("{} x ({})", layout.stacks(), layers.join(", "))),
-        ("scale", scale),
+        ("scale", scale(network)),
         ("back end", network.backend().to_string()),
         ("dense", format!("{} operations", grouped(cost.dense))),
         ("sparse", format!("{} operations, with {active} active features", grouped(cost.sparse))),

@@ -55,6 +55,25 @@ fn a_file_name_cannot_control_the_terminal() {
 }
 
 #[test]
+fn completions_know_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = run(&["completions", shell], "").stdout;
+        assert!(script.contains("analyse") && script.contains("multipv"), "{shell}");
+    }
+}
+
+#[test]
+fn eval_reads_text_as_windows_saves_it() {
+    let (folder, alone) = (tempfile::tempdir().unwrap(), run(&["eval", START], "").stdout);
+    let text = format!("\u{feff}{START}\r{START} c0 \"Réti\";\r\n");
+    let path = folder.path().join("positions.epd");
+    fs::write(&path, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    let mut command = std::process::Command::new(crate::support::PROGRAM);
+    let output = command.arg("eval").stdin(fs::File::open(path).unwrap()).output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), alone.repeat(2));
+}
+
+#[test]
 fn bench_ends_as_openbench_expects() {
     let stdout = run(&["bench", "--depth", "3"], "").stdout;
     let words: Vec<_> = stdout.lines().last().unwrap().split(' ').collect();

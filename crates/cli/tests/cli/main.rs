@@ -2,9 +2,12 @@
 
 mod analyse;
 mod basics;
+#[cfg(target_os = "linux")]
+mod limits;
 mod matches;
 mod net;
 mod sprt;
 mod study;
 mod support;
+mod train;
 mod uci;

@@ -104,7 +104,8 @@ fn a_killed_match_resumes_without_losing_or_repeating_a_pair() {
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    folder.write("cut.pgn", &(folder.read("cut.pgn") + "[Event \"cut o"));
+    let written = folder.read("cut.pgn");
+    folder.write("cut.pgn", &written[..written.len().saturating_sub(20)]);
     let before = folder.read("cut.pgn.journal");
     assert_eq!(folder.summary(&format!("{QUICK} --pairs 30 --pgn cut.pgn --resume")), whole);
     assert!(folder.read("cut.pgn") == folder.read("whole.pgn"));
@@ -262,6 +263,7 @@ fn mistakes_are_named_before_any_game() {
         ("--tc 1+x", 2, "time control"),
         ("--net a --engine b", 2, "cannot be used with"),
         ("--referee-classical", 2, "--max-plies"),
+        ("--referee-default --referee-classical --max-plies 9", 2, "cannot be used with"),
         ("--referee-depth 3 --max-plies 9", 2, "--referee"),
         ("--book one.epd --journal ./one.epd --overwrite", 2, "it is an input"),
         ("--resume", 2, "--pgn"),

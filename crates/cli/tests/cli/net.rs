@@ -6,8 +6,8 @@ use crate::support::{outside, run};
 
 fn write_network(folder: &tempfile::TempDir, layout: &str) -> String {
     let mut builder = Builder::new(layout.parse().unwrap());
-    builder.description("two\nlines \x1b[2J");
-    builder.bias().fill(100);
+    builder.set_description("two\nlines \x1b[2J");
+    builder.bias_mut().fill(100);
     let path = folder.path().join("my net.bin");
     builder.build().export().write(fs::File::create(&path).unwrap()).unwrap();
     path.to_str().unwrap().to_owned()
@@ -73,4 +73,17 @@ fn info_gives_a_real_network_its_own_name() {
     {
         assert!(ran.stdout.contains(row), "{}", ran.stdout);
     }
+}
+
+#[test]
+fn squeezing_moves_only_the_weights_that_nearly_fit_a_byte() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("net.nnue");
+    let mut weights = kibitzer::nnue::Builder::new("HM-32".parse().unwrap());
+    weights.piece_weights_mut()[..5].copy_from_slice(&[5, 66, 67, -67, -68]);
+    weights.build().export().save(&path).unwrap();
+    let name = path.to_str().unwrap();
+    assert_eq!(crate::support::run(&["net", "export", name, name, "--squeeze", "3"], "").status, 0);
+    let mut squeezed = kibitzer::Network::open(&path).unwrap().to_builder();
+    assert_eq!(squeezed.piece_weights_mut()[..5], [5, 63, 67, -64, -68]);
 }

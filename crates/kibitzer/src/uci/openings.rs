@@ -1,14 +1,10 @@
 //! OpenBench's `genfens`: random openings that are not yet decided.
 
-use std::{
-    collections::HashSet,
-    fs::File,
-    io::{BufRead, BufReader, Read},
-    path::Path,
-};
+use std::{collections::HashSet, fs::File, path::Path};
 
 use kibitzer_board::{Epd, History, Position};
 use kibitzer_eval::{Limits, Random};
+use kibitzer_text::Lines;
 use kibitzer_uci::{Console, EngineError};
 
 use crate::{Engine, Evaluation};
@@ -22,7 +18,6 @@ const NODES: u64 = 3000;
 const MARGIN: i32 = 200;
 /// The tries for one opening: few enough to give up before OpenBench does, after 15 s.
 const TRIES: usize = 1000;
-const LONGEST_LINE: u64 = 1 << 16;
 
 struct Request<'a> {
     count: u64,
@@ -94,20 +89,13 @@ fn path(text: &str) -> (&str, &str) {
 }
 
 fn read_book(path: &str) -> Result<Vec<Position>, EngineError> {
-    let mut file = BufReader::new(File::open(path)?);
-    let (mut positions, mut bytes) = (Vec::new(), Vec::new());
-    for number in 1_u64.. {
-        bytes.clear();
-        match file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? as u64 {
-            0 => break,
-            LONGEST_LINE => return Err(format!("line {number}: too long for EPD").into()),
-            _ => {}
-        }
-        let text = String::from_utf8_lossy(&bytes);
-        let line = text.trim_start_matches('\u{feff}').trim();
-        if !line.is_empty() {
-            let parse = || Ok::<_, EngineError>(line.parse::<Epd>()?.position()?);
-            positions.push(parse().map_err(|error| format!("line {number}: {error}"))?);
+    let mut positions = Vec::new();
+    for line in Lines::new(File::open(path)?) {
+        let line = line?;
+        let text = line.text.trim();
+        if !text.is_empty() && !text.starts_with('#') {
+            let parse = || Ok::<_, EngineError>(text.parse::<Epd>()?.position()?);
+            positions.push(parse().map_err(|error| format!("line {}: {error}", line.number))?);
         }
     }
     if positions.is_empty() { Err("the book is empty".into()) } else { Ok(positions) }

@@ -91,9 +91,13 @@ impl NnueEvaluator {
     }
 
     /// Steps to the position after a move or a null move.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, position: impl Into<Snapshot>) {
-        self.line.push(Ply::new(position));
+        let ply = Ply::new(position);
+        if let Some(parent) = self.line.last() {
+            self.network.model.prefetch_step(&parent.snapshot, &ply.snapshot);
+        }
+        self.line.push(ply);
     }
 
     /// Undoes the last push. At the root it does nothing.
@@ -174,7 +178,7 @@ impl Evaluator for NnueEvaluator {
         Self::reset(self, root);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, position: &Position) {
         Self::push(self, position);
     }

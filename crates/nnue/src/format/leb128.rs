@@ -1,5 +1,7 @@
 //! Signed LEB128: seven bits a byte, low bits first, the top bit set on all bytes but the last.
 
+use std::thread;
+
 use super::Value;
 
 pub(super) const MAGIC: &[u8] = b"COMPRESSED_LEB128";
@@ -51,10 +53,36 @@ pub(super) fn decode<T: Value>(
 }
 
 const BLOCK: usize = 64;
+/// From so many bytes on, a second thread saves more than it costs.
+const LARGE: usize = 1 << 20;
 
-/// [`decode`] for the tens of millions of weights, where a branch on each one's length would be
-/// mispredicted all the time.
+/// [`decode`] for the tens of millions of weights.
 pub(super) fn decode_weights(payload: &[u8], values: &mut [i16]) -> Result<(), Fault> {
+    if payload.len() >= LARGE && decode_halves(payload, values).is_some() {
+        return Ok(());
+    }
+    decode_blocks(payload, values)
+}
+
+/// Decodes on two threads. `None` if there is a fault, or no thread to be had.
+fn decode_halves(payload: &[u8], values: &mut [i16]) -> Option<()> {
+    let is_last = |byte: &u8| *byte < 0x80;
+    let middle = payload[..payload.len() / 2].iter().rposition(is_last)? + 1;
+    let (first, second) = payload.split_at(middle);
+    // Counting in bytes vectorises best.
+    let count = |run: &[u8]| run.iter().map(|byte| u8::from(is_last(byte))).sum::<u8>();
+    let count = first.chunks(128).map(|run| usize::from(count(run))).sum();
+    let (front, back) = values.split_at_mut_checked(count)?;
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, || decode_blocks(second, back));
+        let helper = helper.ok()?;
+        decode_blocks(first, front).ok()?;
+        helper.join().ok()?.ok()
+    })
+}
+
+/// A branch on each value's length would be mispredicted all the time.
+fn decode_blocks(payload: &[u8], values: &mut [i16]) -> Result<(), Fault> {
     let (mut at, mut done) = (0, 0);
     while let Some(room) = values[done..].first_chunk_mut::<{ 4 * BLOCK }>() {
         match payload[at..].first_chunk().and_then(|block| decode_block(block, room)) {
@@ -132,11 +160,13 @@ mod tests {
             let (mut fast, mut plain) = (vec![0; values.len()], vec![0i16; values.len()]);
             prop_assert_eq!(decode_weights(&payload, &mut fast), Ok(()));
             prop_assert_eq!(&fast, &values);
+            prop_assert!(values.len() < 8 || decode_halves(&payload, &mut plain).is_some() && plain == values);
 
             *damage.0.get_mut(&mut payload) = damage.1;
             let outcome = decode(&payload, 0, &mut plain);
             prop_assert_eq!(&decode_weights(&payload, &mut fast), &outcome);
             prop_assert!(outcome.is_err() || fast == plain);
+            prop_assert!(decode_halves(&payload, &mut fast).is_none() || outcome.is_ok() && fast == plain);
         }
     }
 }

@@ -211,9 +211,9 @@ mod tests {
     #[test]
     fn empty_columns_point_to_the_older_twin() {
         let mut weights = Builder::new("HM-1024c".parse().unwrap());
-        weights.layer(0, 1).weights[0] = 1;
+        weights.layer_mut(0, 1).weights[0] = 1;
         assert_eq!(older_twin(&weights), "HM-1024b".parse().ok());
-        weights.layer(7, 1).weights[29] = 1;
+        weights.layer_mut(7, 1).weights[29] = 1;
         assert_eq!(older_twin(&weights), None);
     }
 }

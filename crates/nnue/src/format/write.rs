@@ -11,6 +11,7 @@ use crate::{Builder, Network};
 
 /// How the transformer of a Stockfish network is stored. Each release reads only its own form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Compression {
     /// Plain little-endian integers, as up to Stockfish 15.1.
     Raw,
@@ -40,12 +41,12 @@ impl Network {
 
 impl Export<'_> {
     /// Replaces the description.
-    pub fn description(self, description: impl Into<Vec<u8>>) -> Self {
+    pub fn with_description(self, description: impl Into<Vec<u8>>) -> Self {
         Self { description: Some(description.into()), ..self }
     }
 
     /// Stores the transformer in this form.
-    pub fn compression(self, compression: Compression) -> Self {
+    pub fn with_compression(self, compression: Compression) -> Self {
         Self { compression: Some(compression), ..self }
     }
 

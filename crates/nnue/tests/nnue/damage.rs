@@ -16,8 +16,8 @@ fn small_files() -> Vec<Vec<u8>> {
         random_weights(name)
             .build()
             .export()
-            .description("test")
-            .compression(compression)
+            .with_description("test")
+            .with_compression(compression)
             .write(&mut file)
             .unwrap();
         file
@@ -101,14 +101,14 @@ fn extreme_weights_evaluate_without_overflow() {
     for name in ["HM-128", "T19-2", "bullet-64,qa=32767,qb=1,scale=32767"] {
         for (word, long) in [(i16::MAX, i32::MAX), (i16::MIN, i32::MIN)] {
             let mut weights = random_weights(name);
-            weights.bias().fill(i16::MAX);
-            weights.piece_psqt().fill([long; 8]);
-            weights.output_weights().fill(word);
+            weights.bias_mut().fill(i16::MAX);
+            weights.piece_psqt_mut().fill([long; 8]);
+            weights.output_weights_mut().fill(word);
             for stack in (0..8).filter(|_| !name.starts_with("bullet")) {
-                (0..3).for_each(|layer| weights.layer(stack, layer).bias.fill(long));
+                (0..3).for_each(|layer| weights.layer_mut(stack, layer).bias.fill(long));
             }
             let plain =
-                Loader::new().backend(kibitzer_nnue::Backend::SCALAR).build(weights.clone());
+                Loader::new().with_backend(kibitzer_nnue::Backend::SCALAR).build(weights.clone());
             let mut evaluator = weights.build().evaluator();
             for position in &Random(4).game(60) {
                 assert_eq!(evaluator.value(position), plain.value(plain.output(position)));
@@ -140,7 +140,7 @@ fn an_endless_stream_is_given_up_on() {
         Network::from_reader(std::io::Read::chain(&version[..], std::io::repeat(0))).unwrap_err();
     assert!(matches!(error.cause(), Cause::UnknownLayout { .. }));
     let error = Loader::new()
-        .layout("bullet-8".parse().unwrap())
+        .with_layout("bullet-8".parse().unwrap())
         .from_reader(std::io::repeat(0))
         .unwrap_err();
     assert!(matches!(error.cause(), Cause::WrongSize { expected: 12338, .. }));

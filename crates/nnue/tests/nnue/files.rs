@@ -21,7 +21,7 @@ fn every_layout_survives_a_round_trip_by_every_way_in() {
         let (file, layout) = (bytes(&network), network.layout());
         std::fs::write(&path, &file).unwrap();
         let detectable = layout.quantisation().is_none() && layout.family() != Family::HmB;
-        let loader = if detectable { Loader::new() } else { Loader::new().layout(layout) };
+        let loader = if detectable { Loader::new() } else { Loader::new().with_layout(layout) };
         let unaligned = [&[0], &file[..]].concat();
         for loaded in
             [loader.open(&path), loader.from_bytes(&unaligned[1..]), loader.from_reader(&file[..])]
@@ -43,8 +43,8 @@ fn export_changes_the_description_and_the_compression() {
             let mut file = Vec::new();
             network
                 .export()
-                .description(*b"caf\xE9")
-                .compression(compression)
+                .with_description(*b"caf\xE9")
+                .with_compression(compression)
                 .write(&mut file)
                 .unwrap();
             let loaded = Network::from_bytes(&file).unwrap();
@@ -63,7 +63,7 @@ fn saving_replaces_a_file_only_with_a_whole_one() {
     let path = folder.path().join("net.bin");
     let [flat, other] = ["bullet-8", "HM-16"].map(|name| random_weights(name).build());
     flat.export().save(&path).unwrap();
-    flat.export().description("does not fit").save(&path).unwrap_err();
+    flat.export().with_description("does not fit").save(&path).unwrap_err();
     assert!(std::fs::read(&path).unwrap() == bytes(&flat));
     other.export().save(&path).unwrap();
     assert!(std::fs::read(&path).unwrap() == bytes(&other));
@@ -79,8 +79,8 @@ fn a_snapshot_is_scaled_like_its_position() {
 #[test]
 fn a_flat_file_refuses_what_it_cannot_hold() {
     let (network, mut file) = (random_weights("bullet-8").build(), Vec::new());
-    assert!(network.export().description("lost").write(&mut file).is_err());
-    assert!(network.export().compression(Compression::Leb128).write(&mut file).is_err());
+    assert!(network.export().with_description("lost").write(&mut file).is_err());
+    assert!(network.export().with_compression(Compression::Leb128).write(&mut file).is_err());
     assert!(file.is_empty());
 }
 
@@ -88,11 +88,11 @@ fn a_flat_file_refuses_what_it_cannot_hold() {
 fn the_caller_can_choose_the_older_twin() {
     let [b, c]: [Layout; 2] = ["HM-8b", "HM-8c"].map(|name| name.parse().unwrap());
     let mut weights = Builder::new(b);
-    weights.layer(0, 1).weights[0] = 1;
+    weights.layer_mut(0, 1).weights[0] = 1;
     let file = bytes(&weights.build());
     assert_eq!(Network::from_bytes(&file).unwrap().layout(), c);
-    assert_eq!(Loader::new().layout(b).from_bytes(&file).unwrap().layout(), b);
-    let error = Loader::new().layout("T19".parse().unwrap()).from_bytes(&file).unwrap_err();
+    assert_eq!(Loader::new().with_layout(b).from_bytes(&file).unwrap().layout(), b);
+    let error = Loader::new().with_layout("T19".parse().unwrap()).from_bytes(&file).unwrap_err();
     assert!(matches!(error.cause(), Cause::WrongLayout { .. }), "{error}");
 }
 

@@ -33,7 +33,7 @@ fn a_bullet_file_means_what_the_trainer_means() {
     let file = bytes(&random_weights("bullet-128").build());
     assert_eq!(file.len(), 197_440);
     assert!(file[1542 * 128 + 2..].starts_with(b"bulletbullet"));
-    let (words, loader) = (words(&file), Loader::new().layout("bullet-128".parse().unwrap()));
+    let (words, loader) = (words(&file), Loader::new().with_layout("bullet-128".parse().unwrap()));
     let mut evaluator = loader.from_bytes(&file).unwrap().evaluator();
     for position in &Random(1).game(60) {
         let sides = [position.turn(), !position.turn()]

@@ -22,7 +22,7 @@ const STARTS: [&str; 5] = [
 /// Each layout on the best back end and on the scalar one.
 static NETWORKS: LazyLock<[[Network; 2]; LAYOUTS.len()]> = LazyLock::new(|| {
     LAYOUTS.map(random_weights).map(|weights| {
-        [weights.clone().build(), Loader::new().backend(Backend::SCALAR).build(weights)]
+        [weights.clone().build(), Loader::new().with_backend(Backend::SCALAR).build(weights)]
     })
 });
 

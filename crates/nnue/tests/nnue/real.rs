@@ -38,7 +38,7 @@ fn every_back_end_gives_the_golden_values_and_exports_the_same_bytes() {
         let (file, rows) = (std::fs::read(&path).unwrap(), golden(label));
         assert_eq!(rows.len(), 600);
         for backend in Backend::available() {
-            let network = Loader::new().backend(backend).open(&path).unwrap();
+            let network = Loader::new().with_backend(backend).open(&path).unwrap();
             assert_eq!(network.layout().to_string(), layout);
             let mut evaluator = network.evaluator();
             for (position, expected) in &rows {

@@ -23,7 +23,8 @@ fn releases_scale_as_stockfish_does_in_the_starting_position() {
 #[test]
 fn the_two_outputs_are_rounded_apart_from_release_17_on() {
     let value = |release| {
-        let network = Loader::new().release(release).build(Builder::new("HM-2".parse().unwrap()));
+        let network =
+            Loader::new().with_release(release).build(Builder::new("HM-2".parse().unwrap()));
         network.value(Output { psqt: 24, positional: 24 })
     };
     assert_eq!([Release::Sf16_1, Release::Sf17].map(value), [3, 2]);

@@ -45,19 +45,19 @@ impl Random {
 pub fn random_weights(layout: &str) -> Builder {
     let (mut builder, mut random) = (Builder::new(layout.parse().unwrap()), Random(7));
     let layout = builder.layout();
-    builder.bias().fill(40);
-    random.fill(builder.piece_weights(), 20);
-    random.fill(builder.threat_weights(), 12);
-    random.fill(builder.piece_psqt().as_flattened_mut(), 5000);
-    random.fill(builder.threat_psqt().as_flattened_mut(), 500);
-    random.fill(builder.output_weights(), 127);
-    if let Some(bias) = builder.output_bias() {
+    builder.bias_mut().fill(40);
+    random.fill(builder.piece_weights_mut(), 20);
+    random.fill(builder.threat_weights_mut(), 12);
+    random.fill(builder.piece_psqt_mut().as_flattened_mut(), 5000);
+    random.fill(builder.threat_psqt_mut().as_flattened_mut(), 500);
+    random.fill(builder.output_weights_mut(), 127);
+    if let Some(bias) = builder.output_bias_mut() {
         *bias = -1234;
         return builder;
     }
     for stack in 0..layout.stacks() {
         for (number, limit) in [20, 30, 127].into_iter().enumerate() {
-            let layer = builder.layer(stack, number);
+            let layer = builder.layer_mut(stack, number);
             random.fill(layer.bias, 4000);
             random.fill(layer.weights, limit);
         }

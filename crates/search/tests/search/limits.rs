@@ -30,7 +30,7 @@ fn limits_of_nothing_still_give_a_move() {
     for limits in [
         Limits::depth(0),
         Limits::none().with_mate(0),
-        Limits::time(Duration::ZERO),
+        Limits::move_time(Duration::ZERO),
         Limits::clock(Clock::default()),
         Limits::none().with_stop(&stopped),
     ] {
@@ -57,7 +57,7 @@ fn another_thread_can_stop_a_search() {
 #[test]
 fn time_does_not_count_while_pondering() {
     let ponder = StopHandle::pondering();
-    let limits = Limits::time(Duration::ZERO).with_stop(&ponder);
+    let limits = Limits::move_time(Duration::ZERO).with_stop(&ponder);
     let result = search().run_observed(&game(MIDDLEGAME, ""), &limits, |progress| {
         if progress.result.depth == 8 {
             ponder.ponder_hit();
@@ -88,7 +88,7 @@ fn helpers_cannot_take_the_nodes_that_the_main_thread_needs() {
     let mut search = search();
     search.set_threads(8);
     let game = game("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - 4 4", "");
-    for limits in [Limits::nodes(600), Limits::time(Duration::ZERO)].iter().cycle().take(20) {
+    for limits in [Limits::nodes(600), Limits::move_time(Duration::ZERO)].iter().cycle().take(20) {
         assert_eq!(search.run(&game, limits).score(), Score::Mating(1));
     }
 }
@@ -105,7 +105,7 @@ fn a_panic_ends_the_helpers_too() {
 #[test]
 fn a_quarter_of_the_longest_line_fits_a_quarter_of_the_stack() {
     let blocked_pawns = game("2b5/8/k7/p1p1p1p1/P1P1P1P1/8/8/K4B2 b - - 0 1", "");
-    let deep = move || search().run(&blocked_pawns, &Limits::nodes(300_000));
+    let deep = move || search().run(&blocked_pawns, &Limits::nodes(600_000));
     let result = thread::Builder::new().stack_size(512 << 10).spawn(deep).unwrap().join().unwrap();
     assert!(result.selective_depth >= 32, "{result:?}");
 }

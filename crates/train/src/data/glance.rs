@@ -23,11 +23,13 @@ pub(super) fn choose(
         moves.retain(|mv| Some(*mv) != capture);
         let shuffled = std::iter::from_fn(|| moves.swap_pop(random.below(moves.len())));
         for mv in capture.into_iter().chain(shuffled) {
-            if best.is_some() && !position.exchange_at_least_with(isa, mv, &PieceValues::CLASSIC, 0) {
+            if best.is_some() && !position.exchange_at_least_with(isa, mv, &PieceValues::CLASSIC, 0)
+            {
                 continue;
             }
             let value = settle(isa, evaluator, position, mv);
-            let (_, value) = *best.insert(best.filter(|&(_, it)| it >= value).unwrap_or((mv, value)));
+            let (_, value) =
+                *best.insert(best.filter(|&(_, it)| it >= value).unwrap_or((mv, value)));
             tried += 1;
             if tried >= candidates && value >= enough {
                 break;

@@ -54,6 +54,7 @@ pub enum Mover {
 
 /// Which positions of a self-play game are offered for sampling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Harvest {
     /// Those on the board.
     Played,
@@ -80,7 +81,9 @@ impl SelfPlay {
             Mover::Glance(candidates) => format!("a glance at {candidates} moves"),
             Mover::Search(nodes) => format!("a search of {nodes} nodes"),
         };
-        recipe.with("seed", self.seed).with("mover", mover)
+        recipe
+            .with("seed", self.seed)
+            .with("mover", mover)
             .with("random plies", self.random_plies)
             .with("random moves", self.random_moves)
             .with("harvest", if self.harvest == Harvest::Played { "played" } else { "evaluated" })

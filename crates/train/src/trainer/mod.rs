@@ -178,7 +178,7 @@ impl Trainer {
     /// The weights as they stand, rounded, with a scale in the labels' centipawns.
     pub fn weights(&self) -> Builder {
         let mut builder = self.weights.to_builder();
-        builder.description(format!("Trained by Kibitzer on {} positions", self.positions()));
+        builder.set_description(format!("Trained by Kibitzer on {} positions", self.positions()));
         builder
     }
 }

@@ -35,7 +35,8 @@ pub fn multiply_add(c: &mut [f32], a: &[f32], b: &[f32], inner: usize) {
         for block in 0..blocks {
             // Named one by one, the sums stay in registers.
             let places = [block, blocks + block, 2 * blocks + block, 3 * blocks + block];
-            let [mut s0, mut s1, mut s2, mut s3] = [c[places[0]], c[places[1]], c[places[2]], c[places[3]]];
+            let [mut s0, mut s1, mut s2, mut s3] =
+                [c[places[0]], c[places[1]], c[places[2]], c[places[3]]];
             for k in 0..inner {
                 let b = &b[k * blocks + block];
                 s0 = add_scaled(s0, rows[0][k], b);

@@ -33,7 +33,7 @@ impl Settings {
             width,
             positions,
             batch: 16_384,
-            learning_rate: 0.004,
+            learning_rate: 0.008,
             weight_decay: 0.05,
             result_weight: 0.0,
             seed: 0,

@@ -85,7 +85,7 @@ impl Scratch {
         let (width, members) = (self.width, &batch.members[bucket]);
         let mut used = [false; FEATURES];
         for (_, view) in members {
-for &feature in view.features() {
+            for &feature in view.features() {
                 used[usize::from(feature)] = true;
             }
         }

@@ -124,12 +124,12 @@ impl Weights {
         for (bucket, feature) in possible() {
             let (row, shared) = (bucket * FEATURES + feature, shared_row(bucket, feature));
             for column in 0..width {
-                let weight = f32::from(file.piece_weights()[row * width + column]);
+                let weight = f32::from(file.piece_weights_mut()[row * width + column]);
                 weights.own[row * width + column] = weight;
                 weights.shared.values[shared * width + column] += weight / uses[shared];
             }
             let buckets = (0..BUCKETS).filter(|&it| is_possible(it, feature)).count() as f32;
-            for (stack, value) in weights.stacks.iter_mut().zip(file.piece_psqt()[row]) {
+            for (stack, value) in weights.stacks.iter_mut().zip(file.piece_psqt_mut()[row]) {
                 stack.psqt.values[feature] += value as f32 / buckets;
             }
         }
@@ -138,13 +138,13 @@ impl Weights {
             let shared = &weights.shared.values[shared_row(bucket, feature) * width..];
             own.iter_mut().zip(shared).for_each(|(own, shared)| *own -= shared);
         }
-        let bias = weights.shared.values[FEATURES * width..].iter_mut().zip(file.bias());
+        let bias = weights.shared.values[FEATURES * width..].iter_mut().zip(file.bias_mut());
         bias.for_each(|(shared, bias)| *shared += f32::from(*bias));
 
         for (number, stack) in weights.stacks.iter_mut().enumerate() {
             for (index, [matrix, bias]) in stack.each_mut().as_chunks_mut().0.iter_mut().enumerate()
             {
-                let layer = file.layer(number, index);
+                let layer = file.layer_mut(number, index);
                 matrix.values = layer.weights.iter().map(|&weight| weight.into()).collect();
                 bias.values = layer.bias.iter().map(|&value| value as f32).collect();
             }
@@ -155,20 +155,20 @@ impl Weights {
     /// Rounds everything. Features that cannot occur stay zero, which stores shortest.
     pub fn to_builder(&self) -> Builder {
         let (width, mut file) = (self.width, Builder::new(Self::layout(self.width)));
-        file.calibration(self.calibration);
+        file.set_calibration(self.calibration);
         let round = |tensor: &Tensor, at: usize| {
             nearest(within(tensor.values[at], -tensor.limit, tensor.limit))
         };
         for (bucket, feature) in possible() {
             let (row, shared) = (bucket * FEATURES + feature, shared_row(bucket, feature));
-            let weights = &mut file.piece_weights()[row * width..][..width];
+            let weights = &mut file.piece_weights_mut()[row * width..][..width];
             join(weights, &self.own[row * width..], &self.shared.values[shared * width..]);
-            file.piece_psqt()[row] =
+            file.piece_psqt_mut()[row] =
                 std::array::from_fn(|it| round(&self.stacks[it].psqt, feature));
         }
         for (number, stack) in self.stacks.iter().enumerate() {
             for (index, [matrix, bias]) in stack.each().as_chunks().0.iter().enumerate() {
-                let layer = file.layer(number, index);
+                let layer = file.layer_mut(number, index);
                 layer
                     .weights
                     .iter_mut()

@@ -12,6 +12,7 @@ use crate::OptionError;
 pub enum ClientError {
     /// The program could not be run.
     #[error("cannot run {path:?}: {reason}")]
+    #[non_exhaustive]
     Spawn {
         /// The program.
         path: PathBuf,
@@ -20,6 +21,7 @@ pub enum ClientError {
     },
     /// The engine exited, or closed its input or output.
     #[error("the engine {}", describe_exit(*status, last_words))]
+    #[non_exhaustive]
     Exited {
         /// How it ended, if it did.
         status: Option<ExitStatus>,

@@ -92,12 +92,12 @@ impl Findings {
 fn line(info: &Info, position: &Position) -> Option<Line> {
     let score = info.score?;
     let estimate = || Scale::CENTIPAWNS.wdl_of_score(score, position);
-    let wdl = info.wdl.and_then(normalised).unwrap_or_else(estimate);
+    let wdl = info.wdl.and_then(normalized).unwrap_or_else(estimate);
     Some(Line::new(score, wdl, legal_prefix(&info.pv, *position)))
 }
 
 /// Engines round each of the three by itself, so the greatest takes up a small difference.
-fn normalised(wdl: Wdl) -> Option<Wdl> {
+fn normalized(wdl: Wdl) -> Option<Wdl> {
     let mut parts = [wdl.win, wdl.draw, wdl.loss];
     let sum =
         parts.into_iter().try_fold(0, u16::checked_add).filter(|sum| sum.abs_diff(1000) <= 2)?;

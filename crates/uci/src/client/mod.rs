@@ -24,6 +24,7 @@ use crate::OptionSpec;
 
 /// How long an outside engine may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Timeouts {
     /// To start and say `uciok`. 10 s by default.
     pub start: Duration,
@@ -70,7 +71,7 @@ impl Program {
     }
 
     /// Adds an argument for its command line.
-    pub fn argument(mut self, argument: impl Into<OsString>) -> Self {
+    pub fn with_argument(mut self, argument: impl Into<OsString>) -> Self {
         self.arguments.push(argument.into());
         self
     }
@@ -78,13 +79,13 @@ impl Program {
     /// Sets an option, which the engine must declare. Options are sent in the order given.
     ///
     /// `Hash` set here overrides the size that [`Analyser::open`] asks for.
-    pub fn option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+    pub fn with_option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.options.push((name.into(), value.into()));
         self
     }
 
     /// Sets the time-outs.
-    pub fn timeouts(self, timeouts: Timeouts) -> Self {
+    pub fn with_timeouts(self, timeouts: Timeouts) -> Self {
         Self { timeouts, ..self }
     }
 

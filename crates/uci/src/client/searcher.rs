@@ -238,7 +238,7 @@ impl<'a> Watch<'a> {
             limits,
             timeouts,
             start: Instant::now(),
-            allotted: on_clock.into_iter().chain(limits.time).min(),
+            allotted: on_clock.into_iter().chain(limits.move_time).min(),
             last_advance: Duration::ZERO,
             reached: Reached::default(),
             pondering: go.ponder,

@@ -12,6 +12,7 @@ use super::{
 
 /// The arguments of `go`. Negative numbers are read as zero, and fractions are cut off.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Go {
     /// `ponder`: search on the opponent's time, and answer only after `ponderhit` or `stop`.
     pub ponder: bool,
@@ -49,7 +50,7 @@ impl Go {
             depth: limits.depth.map(|depth| depth.max(1)),
             nodes: limits.nodes.map(|nodes| nodes.max(1)),
             mate: limits.mate.map(|moves| moves.max(1)),
-            move_time: limits.time.map(some_time),
+            move_time: limits.move_time.map(some_time),
             search_moves: legal.map(|mv| mv.to_uci(notation)).collect(),
             ..Self::default()
         };
@@ -71,11 +72,13 @@ impl Go {
         let moves = self.search_moves.iter().filter_map(|mv| mv.to_move(position).ok());
         limits.search_moves = moves.filter(|&mv| mv != Move::NULL).collect();
         if !self.infinite {
-            limits.time = self.move_time;
-            limits.clock = self.remaining[0].or(self.remaining[1]).map(|known| Clock {
-                remaining: self.remaining.map(|time| time.unwrap_or(known)),
-                increment: self.increment.map(Option::unwrap_or_default),
-                moves_to_go: self.moves_to_go.filter(|&moves| moves > 0),
+            limits.move_time = self.move_time;
+            limits.clock = self.remaining[0].or(self.remaining[1]).map(|known| {
+                let mut clock = Clock::default();
+                clock.remaining = self.remaining.map(|time| time.unwrap_or(known));
+                clock.increment = self.increment.map(Option::unwrap_or_default);
+                clock.moves_to_go = self.moves_to_go.filter(|&moves| moves > 0);
+                clock
             });
         }
         limits

@@ -27,6 +27,7 @@ pub enum Bound {
 ///
 /// A malformed score is an error. Any other malformed field is skipped like an unknown word.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Info {
     /// `depth`, in plies.
     pub depth: Option<u32>,

@@ -30,18 +30,35 @@ pub struct OptionSpec {
 
 /// The values that an option takes, and the one that it starts with.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum OptionKind {
     /// On or off.
-    Check { default: bool },
+    Check {
+        /// The value at the start.
+        default: bool,
+    },
     /// An integer in a range.
-    Spin { default: i64, min: i64, max: i64 },
+    Spin {
+        /// The value at the start.
+        default: i64,
+        /// The least value.
+        min: i64,
+        /// The greatest value.
+        max: i64,
+    },
     /// One of several texts.
-    Combo { default: String, choices: Vec<String> },
+    Combo {
+        /// The value at the start.
+        default: String,
+        /// All the values.
+        choices: Vec<String>,
+    },
     /// An action, without a value.
     Button,
     /// Any text.
-    String { default: String },
+    String {
+        /// The value at the start.
+        default: String,
+    },
 }
 
 /// A value that fits its option.

@@ -27,7 +27,7 @@ fn scripted(options: &str, on_go: &str) -> Program {
             esac
         done"#
     );
-    Program::new("sh").argument("-c").argument(script).argument("mock")
+    Program::new("sh").with_argument("-c").with_argument(script).with_argument("mock")
 }
 
 fn saying(lines: &[&str]) -> Program {
@@ -52,7 +52,9 @@ fn summary(result: &SearchResult) -> Vec<String> {
 
 fn impatient(program: Program) -> Program {
     let short = Duration::from_millis(50);
-    program.timeouts(Timeouts { grace: short, search: short, ..Timeouts::default() })
+    let mut timeouts = Timeouts::default();
+    (timeouts.grace, timeouts.search) = (short, short);
+    program.with_timeouts(timeouts)
 }
 
 fn chess960() -> History {
@@ -62,8 +64,8 @@ fn chess960() -> History {
 #[test]
 fn sends_just_what_is_needed() {
     let log = tempfile::NamedTempFile::new().unwrap();
-    let program = saying(&["info score cp 1", "bestmove b1b2"]).argument(log.path());
-    let engine = program.option("book file", "my book.bin").start().unwrap();
+    let program = saying(&["info score cp 1", "bestmove b1b2"]).with_argument(log.path());
+    let engine = program.with_option("book file", "my book.bin").start().unwrap();
     assert_eq!(engine.name(), "Mock\u{fffd} 1");
     let mut searcher = engine.open(1000).unwrap();
     for _ in 0..2 {
@@ -82,7 +84,7 @@ fn sends_just_what_is_needed() {
 #[test]
 fn options_must_be_declared_and_fit() {
     for (name, value) in [("Threads", "2"), ("Hash", "65"), ("Book File", "a\nquit")] {
-        let error = saying(&[]).option(name, value).start().unwrap_err();
+        let error = saying(&[]).with_option(name, value).start().unwrap_err();
         assert!(matches!(error, ClientError::Option(_)) && error.to_string().contains(name));
     }
     let error = fault(scripted("", ":"), &Limits::depth(1).with_multipv(2));
@@ -166,8 +168,9 @@ fn hangs_time_out_and_the_searcher_stays_failed() {
             assert!(searcher.reset().is_err());
         }
     }
-    let timeouts = Timeouts { start: Duration::from_millis(50), ..Timeouts::default() };
-    let mute = Program::new("cat").timeouts(timeouts).start();
+    let mut timeouts = Timeouts::default();
+    timeouts.start = Duration::from_millis(50);
+    let mute = Program::new("cat").with_timeouts(timeouts).start();
     assert!(matches!(mute, Err(ClientError::TimedOut("uciok"))));
 }
 
@@ -196,7 +199,8 @@ fn rounded_chances_are_made_to_add_up() {
 #[test]
 fn an_engine_that_stops_reading_cannot_block_the_client() {
     let script = "echo uciok; echo readyok; echo readyok; sleep 600";
-    let engine = impatient(Program::new("sh").argument("-c").argument(script)).start().unwrap();
+    let engine =
+        impatient(Program::new("sh").with_argument("-c").with_argument(script)).start().unwrap();
     let mut history = History::default();
     for text in ["g1f3", "g8f6", "f3g1", "f6g8"].repeat(10_000) {
         history.play(history.position().parse_uci(text).unwrap()).unwrap();

@@ -28,10 +28,21 @@ prop_compose! {
         remaining in [time(), time()], increment in [time(), time()], move_time in time(),
         search_moves in vec(uci_move(), 0..3),
     ) -> Go {
-        Go {
-            ponder, infinite, remaining, increment, moves_to_go, depth, nodes, mate, move_time,
-            perft, search_moves,
-        }
+        {
+let mut go = Go::default();
+go.ponder = ponder;
+go.infinite = infinite;
+go.remaining = remaining;
+go.increment = increment;
+go.moves_to_go = moves_to_go;
+go.depth = depth;
+go.nodes = nodes;
+go.mate = mate;
+go.move_time = move_time;
+go.perft = perft;
+go.search_moves = search_moves;
+go
+}
     }
 }
 
@@ -61,11 +72,28 @@ prop_compose! {
         time in time(), current_move in of(uci_move()), string in of(TEXT),
         [refutation, current_line, pv] in [(); 3].map(|()| vec(uci_move(), 0..3)),
     ) -> Info {
-        Info {
-            depth, selective_depth, multipv, score, bound, wdl, nodes, nodes_per_second, hash_full,
-            tablebase_hits, cpu_load, time, current_move, current_move_number, refutation,
-            current_line, pv, string,
-        }
+        {
+let mut info = Info::default();
+info.depth = depth;
+info.selective_depth = selective_depth;
+info.multipv = multipv;
+info.score = score;
+info.bound = bound;
+info.wdl = wdl;
+info.nodes = nodes;
+info.nodes_per_second = nodes_per_second;
+info.hash_full = hash_full;
+info.tablebase_hits = tablebase_hits;
+info.cpu_load = cpu_load;
+info.time = time;
+info.current_move = current_move;
+info.current_move_number = current_move_number;
+info.refutation = refutation;
+info.current_line = current_line;
+info.pv = pv;
+info.string = string;
+info
+}
     }
 }
 
@@ -158,7 +186,7 @@ fn limits_survive_the_trip_and_zero_is_never_sent() {
         .with_search_moves([position.parse_uci("e2e4").unwrap()]);
     assert_eq!(Go::from_limits(&limits, &position, Variant::Standard).to_limits(&position), limits);
 
-    let nothing = Limits::nodes(0).with_depth(0).with_time(Duration::ZERO);
+    let nothing = Limits::nodes(0).with_depth(0).with_move_time(Duration::ZERO);
     let go = Go::from_limits(&nothing, &position, Variant::Standard);
     assert_eq!(go.to_string(), "go depth 1 nodes 1 movetime 1");
 }

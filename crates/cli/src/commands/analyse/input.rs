@@ -16,7 +16,10 @@ use kibitzer_report::archive::{InputId, Shard};
 use sha2::{Digest, Sha256};
 
 use super::{progress::Progress, sink::is_regular};
-use crate::output::{describe, is_standard_stream};
+use crate::{
+    compressed::Decompressed,
+    output::{describe, is_standard_stream},
+};
 
 pub struct NumberedGame {
     /// From 1, across all the files, counting the games that were skipped.
@@ -60,10 +63,7 @@ pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
     if !is_compressed {
         return Ok(Box::new(whole));
     }
-    let mut decoder = zstd::Decoder::with_buffer(whole)?;
-    // As much as `zstd --long` may ask for.
-    decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
-    Ok(Box::new(BufReader::new(decoder)))
+    Ok(Box::new(BufReader::new(Decompressed::new(whole)?)))
 }
 
 /// The digest of as much as can be read of the files.

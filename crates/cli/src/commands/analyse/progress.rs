@@ -21,6 +21,11 @@ impl Progress {
         Self { bar, outcome: Cell::new(Outcome::Done) }
     }
 
+    /// For a command that has a bar of its own.
+    pub fn without_bar() -> Self {
+        Self { bar: ProgressBar::hidden(), outcome: Cell::new(Outcome::Done) }
+    }
+
     /// Adds the games of those files that can be read twice to the total. Counting goes on beside
     /// the analysis, so that a huge file does not delay the start.
     pub fn count_ahead(&self, files: &[PathBuf], shard: Option<Shard>) {

@@ -161,14 +161,17 @@ fn read_frame(file: &mut impl BufRead) -> Result<Option<Record>, ReadError> {
     }
     let mut records =
         Records::new(BufReader::new(zstd::Decoder::with_buffer(file)?.single_frame()));
-    let is_torn = |item: &Option<_>| matches!(item, Some(Err(ReadError::Io(error))) if error.kind() == io::ErrorKind::UnexpectedEof);
-    match (records.next(), records.next()) {
-        (Some(Ok(record)), None) => Ok(Some(record)),
-        (Some(Ok(record)), second) if is_torn(&second) => Err(cut_short(record.text.into())),
-        (first, _) if is_torn(&first) => Err(cut_short(Vec::new())),
-        (Some(Err(ReadError::Io(error))), _) | (_, Some(Err(ReadError::Io(error)))) => {
-            Err(error.into())
+    match (records.next().transpose(), records.next().transpose()) {
+        (Ok(Some(record)), Ok(None)) => Ok(Some(record)),
+        (Err(ReadError::Io(error)), _) if is_torn(&error) => Err(cut_short(Vec::new())),
+        (Ok(Some(record)), Err(ReadError::Io(error))) if is_torn(&error) => {
+            Err(cut_short(record.text.into()))
         }
+        (Err(ReadError::Io(error)), _) | (_, Err(ReadError::Io(error))) => Err(error.into()),
         _ => Err(io::Error::other("another program compressed it; decompress it first").into()),
     }
+}
+
+fn is_torn(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::UnexpectedEof
 }

@@ -12,7 +12,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", default_value_t = Budget::USUAL_NODES, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
 
-    /// How to spend the nodes: fishnet, sequential, independent or chunks:SIZE+OVERLAP
+    /// How to spend the nodes: adaptive, fishnet, sequential, independent or chunks:SIZE+OVERLAP
     #[arg(long, value_name = "NAME", default_value_t, conflicts_with_all = ["chunk", "overlap"])]
     strategy: Strategy,
 

@@ -39,7 +39,8 @@ pub struct Flags {
 
 #[derive(clap::Args)]
 #[group(id = "any_referee_flag", requires_all = ["max_plies", "the_referee"])]
-#[command(group(clap::ArgGroup::new("the_referee").args(["referee", "referee_net", "referee_classical"])))]
+#[command(group(clap::ArgGroup::new("the_referee")
+    .args(["referee", "referee_net", "referee_default", "referee_classical"])))]
 struct RefereeFlags {
     /// The referee is this outside UCI engine
     #[arg(long, value_name = "PROGRAM")]
@@ -48,6 +49,10 @@ struct RefereeFlags {
     /// The referee is our engine with this network
     #[arg(long, value_name = "FILE")]
     referee_net: Option<PathBuf>,
+
+    /// The referee is our engine with its built-in network
+    #[arg(long)]
+    referee_default: bool,
 
     /// The referee is our engine with the hand-written evaluation
     #[arg(long)]
@@ -79,18 +84,19 @@ impl Flags {
         ensure!(self.max_plies != Some(0), usage("--max-plies must be above zero"));
         let defaults =
             if self.adjudicate { Adjudication::fishtest() } else { Adjudication::default() };
-        Ok(Adjudication {
-            resign: self.resign.or(defaults.resign),
-            draw: self.draw.or(defaults.draw),
-            max_plies: self.max_plies,
-            referee: self.referee.load(setup).context("the referee")?,
-        })
+        let mut rules = Adjudication::default();
+        rules.resign = self.resign.or(defaults.resign);
+        rules.draw = self.draw.or(defaults.draw);
+        rules.max_plies = self.max_plies;
+        rules.referee = self.referee.load(setup).context("the referee")?;
+        Ok(rules)
     }
 }
 
 impl RefereeFlags {
     fn load(&self, setup: &Setup) -> Result<Option<Referee>> {
-        if self.referee.is_none() && self.referee_net.is_none() && !self.referee_classical {
+        let is_built_in = self.referee_default || self.referee_classical;
+        if self.referee.is_none() && self.referee_net.is_none() && !is_built_in {
             return Ok(None);
         }
         let choice = Choice {
@@ -101,9 +107,11 @@ impl RefereeFlags {
             ..Choice::default()
         };
         let nodes = self.referee_nodes.or(self.referee_depth.is_none().then_some(REFEREE_NODES));
+        let mut control = Control::default();
+        (control.nodes, control.depth) = (nodes, self.referee_depth);
         Ok(Some(Referee {
             player: choice.load(setup)?,
-            control: Control { nodes, depth: self.referee_depth, ..Control::default() },
+            control,
             margin: self.referee_margin.unwrap_or(0),
         }))
     }

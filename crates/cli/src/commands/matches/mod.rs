@@ -85,7 +85,7 @@ impl Args {
         let files::Files { mut journal, mut pgn, summary } = self.files.open(&contest, &inputs)?;
         let mut progress = Progress::new(&contest, self.quiet);
         let mut written = Ok(());
-        let standings = contest.run_with(journal.as_mut(), |pair, standing| {
+        let standings = contest.run_observed(journal.as_mut(), |pair, standing| {
             progress.show(pair, standing);
             if let Some(pgn) = &mut pgn {
                 written = pgn.write(&contest.games(pair).map(|game| game.to_string()).concat());

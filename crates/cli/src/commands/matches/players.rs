@@ -17,7 +17,7 @@ use kibitzer_uci::{Program, Timeouts};
 
 use crate::{
     digest::{digest, find_program},
-    flags::EvaluationFlags,
+    flags::{CLASSICAL, EvaluationFlags},
     outcome::usage,
 };
 
@@ -158,7 +158,7 @@ impl Choice {
     pub fn load(&self, setup: &Setup) -> Result<Player> {
         let hash_mib = self.hash_mib.unwrap_or(Engine::DEFAULT_HASH_MIB);
         let player = match &self.program {
-            Some(program) => self.outside(program, setup)?.with_hash(hash_mib),
+            Some(program) => self.outside(program, setup)?.with_hash_mib(hash_mib),
             None if self.random => Player::new(RandomMover::default()),
             None => self.own(hash_mib, setup)?,
         };
@@ -171,18 +171,15 @@ impl Choice {
     fn outside(&self, path: &Path, setup: &Setup) -> Result<Player> {
         let mut program = Program::new(path).allow_missing_scores();
         if let Some(timeout) = setup.timeout {
-            let usual = Timeouts::default();
-            program = program.timeouts(Timeouts {
-                search: timeout,
-                grace: timeout.min(usual.grace),
-                ..usual
-            });
+            let mut timeouts = Timeouts::default();
+            (timeouts.search, timeouts.grace) = (timeout, timeout.min(timeouts.grace));
+            program = program.with_timeouts(timeouts);
         }
         for argument in &self.arguments {
-            program = program.argument(argument);
+            program = program.with_argument(argument);
         }
         for (name, value) in &self.options {
-            program = program.option(name, value);
+            program = program.with_option(name, value);
         }
         Ok(Player::new(program.start()?))
     }
@@ -216,9 +213,10 @@ impl Choice {
         }
         let name = match net.as_deref().and_then(Path::file_stem) {
             Some(net) => format!("{} {}", engine.name(), net.display()),
+            None if *classical => format!("{} {CLASSICAL}", engine.name()),
             None => engine.name(),
         };
-        Ok(Player::new(engine).with_name(name).with_hash(hash_mib))
+        Ok(Player::new(engine).with_name(name).with_hash_mib(hash_mib))
     }
 
     /// What must not change while a match is resumed. A rebuilt program is another player.
@@ -233,7 +231,7 @@ impl Choice {
             file("program", program.as_deref()),
             file("net", self.net.as_deref()),
             self.layout.map(|layout| layout.to_string()),
-            self.classical.then(|| "classical".to_owned()),
+            self.classical.then(|| CLASSICAL.to_owned()),
         ];
         let arguments = self.arguments.iter().map(|argument| argument.display().to_string());
         let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));

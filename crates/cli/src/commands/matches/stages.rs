@@ -45,8 +45,12 @@ macro_rules! limit_flags {
             fn control(&self) -> Option<Control> {
                 let Self { clock, nodes, depth, move_time } = *self;
                 let move_time = move_time.map(Duration::from_millis);
-                Some(Control { clock, nodes, depth, move_time })
-                    .filter(|control| !control.is_empty())
+                let mut control = Control::default();
+                control.clock = clock;
+                control.nodes = nodes;
+                control.depth = depth;
+                control.move_time = move_time;
+                Some(control).filter(|control| !control.is_empty())
             }
         }
     };
@@ -177,7 +181,7 @@ impl Flags {
         let max_pairs =
             pairs.or(games.map(|games| games / 2)).or((!is_test).then_some(default_pairs));
         let controls = [control, self.opponent_limits.control().unwrap_or(control)];
-        Ok(Stage { book, controls, sprt, max_pairs })
+        Ok(Stage::new(book, controls).with_sprt(sprt).with_max_pairs(max_pairs))
     }
 
     fn second_stage(&self, first: &Stage) -> Result<Option<Stage>> {
@@ -208,12 +212,8 @@ impl Flags {
             }
             _ => self.openings.load(then_book.as_deref(), 1)?,
         };
-        Ok(Some(Stage {
-            book,
-            controls,
-            sprt: Some(sprt),
-            max_pairs: then_pairs.or(first.max_pairs),
-        }))
+        let stage = Stage::new(book, controls).with_sprt(sprt);
+        Ok(Some(stage.with_max_pairs(then_pairs.or(first.max_pairs))))
     }
 }
 
@@ -261,6 +261,7 @@ impl Openings {
 }
 
 fn starts_like_pgn(start: &[u8]) -> bool {
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
-    start.starts_with(b"[") || start.starts_with(b"1.")
+    let mut lines = kibitzer_text::Lines::new(start).map_while(Result::ok);
+    let first = lines.find(|line| !line.text.trim().is_empty());
+    first.is_some_and(|line| ["[", "1."].iter().any(|lead| line.text.trim().starts_with(lead)))
 }

@@ -46,8 +46,9 @@ fn stage_text(stage: &Stage, standing: &Standing, names: [&str; 2]) -> String {
     let mut forfeits = Vec::new();
     for (side, name) in names.into_iter().enumerate() {
         let counts = Fault::ALL
-            .map(|fault| (standing.forfeits(fault)[side], fault.name().replace('_', " ")));
-        let counts = counts.iter().filter(|(count, _)| *count > 0);
+            .iter()
+            .map(|&fault| (standing.forfeits(fault)[side], fault.name().replace('_', " ")));
+        let counts = counts.filter(|(count, _)| *count > 0);
         forfeits.extend(counts.map(|(count, fault)| format!("{name}, {fault}: {count}")));
     }
     text += &format!(
@@ -62,7 +63,7 @@ fn stage_text(stage: &Stage, standing: &Standing, names: [&str; 2]) -> String {
             " at the cap"
         }
         Some(Conclusion::Undecided) => ": the openings ran out",
-        Some(Conclusion::Completed) | None => "",
+        _ => "",
     };
     text + &format!("Result  {}{meaning}\n", result(standing))
 }

@@ -176,12 +176,12 @@ fn around(test: &Sprt, tenths: &[i32]) -> Vec<f64> {
 
 fn mix(path: &Path, plans: &[Plan]) -> Result<Vec<Totals>> {
     let text = if path == Path::new("-") {
-        io::read_to_string(io::stdin())?
+        kibitzer_text::read_to_string(io::stdin())?
     } else {
-        fs::read_to_string(path)?
+        kibitzer_text::read_to_string(fs::File::open(path)?)?
     };
     let mut forecasts = vec![Vec::new(); plans.len()];
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+    for (number, line) in (1..).zip(text.lines()) {
         let at_line = |error: String| anyhow!("line {number}: {error}");
         let strengths: Vec<f64> =
             numbers(line.split('#').next().unwrap_or_default()).map_err(at_line)?;

@@ -58,7 +58,8 @@ impl Reference {
     /// Reads the reference, and its first `most` games from `pgn`.
     pub fn read(path: &Path, pgn: &Path, most: usize) -> Result<Self> {
         let (name, pgn_name) = (path.display(), describe(pgn, "standard input"));
-        let text = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
+        let file = fs::File::open(path).with_context(|| format!("cannot read {name}"))?;
+        let text = kibitzer_text::read_to_string(file).with_context(|| name.to_string())?;
         let entries = parse(&text).with_context(|| name.to_string())?;
         let mut games = games::read(pgn)?;
         let mut reference = Self::default();
@@ -88,13 +89,13 @@ impl Reference {
 }
 
 fn parse(text: &str) -> Result<Entries<'_>> {
-    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    let mut lines = (1..).zip(text.lines());
     ensure!(
         lines.next().is_some_and(|(_, heading)| heading == HEADING),
         "not a reference: its first line must be {HEADING:?}"
     );
     let mut entries = Entries::new();
-    for (line, row) in lines.filter(|(_, row)| !row.is_empty()) {
+    for (line, row) in lines.filter(|(_, row)| !row.trim().is_empty()) {
         add(&mut entries, line, row).with_context(|| format!("line {line}"))?;
     }
     Ok(entries)

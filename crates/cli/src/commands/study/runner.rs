@@ -38,7 +38,7 @@ impl<'a> Runner<'a> {
     /// A record for each game.
     pub fn run(&self, settings: Settings, games: &[Game]) -> Result<Vec<Record>> {
         let Settings { strategy, budget, .. } = settings;
-        let run = format!("{strategy}, {budget:?}, {} MiB", settings.table_mib());
+        let run = format!("{strategy}, {budget:?}, {} MiB", settings.effective_hash_mib());
         let mut store = Store::open(self.folder, &format!("{}, {run}", self.identity))?;
         let missing: Vec<_> =
             games.iter().filter(|game| store.get(&game.history).is_none()).collect();
@@ -57,7 +57,7 @@ impl<'a> Runner<'a> {
                 .with_message(format!("{} at {} nodes", settings.strategy, settings.budget.nodes()))
                 .with_finish(ProgressFinish::AndClear);
         let analyst = match self.jobs {
-            Some(jobs) => Analyst::with_jobs(&self.engine, settings, jobs),
+            Some(jobs) => Analyst::new_with_jobs(&self.engine, settings, jobs),
             None => Analyst::new(&self.engine, settings),
         }?;
         let flow = analyst.on_progress(|| bar.inc(1)).analyse_all(games, |game, analysis| {
@@ -88,6 +88,6 @@ fn identity(own: &EvaluationFlags, outside: &OutsideFlags) -> Result<String> {
     }
     parts.extend(own.net.as_deref().map(|path| file("net", path)).transpose()?);
     parts.extend(own.layout.map(|layout| layout.to_string()));
-    parts.extend(own.classical.then(|| "classical".to_owned()));
+    parts.extend(own.classical.then(|| crate::flags::CLASSICAL.to_owned()));
     Ok(parts.join(", "))
 }

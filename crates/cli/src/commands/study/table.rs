@@ -11,7 +11,7 @@ const CSV_VERSION: u32 = 1;
 
 pub fn text(rows: &[Row]) -> String {
     let show = |figure: Option<Figure>, factor: f64, decimals: usize| {
-        figure.map_or_else(String::new, |Figure { value, low, high }| {
+        figure.map_or_else(String::new, |Figure { value, low, high, .. }| {
             let [value, low, high] =
                 [value, low, high].map(|x| format!("{:.decimals$}", x * factor));
             format!("{value} [{low}, {high}]")
@@ -21,7 +21,7 @@ pub fn text(rows: &[Row]) -> String {
         let extra = if row.pays_extra_for_overlap() { "+" } else { "" };
         vec![
             ("strategy", row.settings.strategy.to_string()),
-            ("MiB", row.settings.table_mib().to_string()),
+            ("MiB", row.settings.effective_hash_mib().to_string()),
             ("nodes", format!("{}{extra}", row.settings.budget.nodes())),
             ("spent", format!("{:.0}", row.nodes_spent)),
             ("1000 x MSE", show(Some(row.mean(SquaredError)), 1000.0, 2)),
@@ -48,7 +48,7 @@ pub fn csv(rows: &[Row]) -> String {
         let mut cells = vec![
             ("version", CSV_VERSION.to_string()),
             ("strategy", row.settings.strategy.to_string()),
-            ("hash_mib", row.settings.table_mib().to_string()),
+            ("hash_mib", row.settings.effective_hash_mib().to_string()),
             ("nodes", row.settings.budget.nodes().to_string()),
             ("nodes_per", budget.to_owned()),
             ("games", row.games().to_string()),

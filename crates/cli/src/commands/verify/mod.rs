@@ -7,11 +7,7 @@ use anyhow::{Context, anyhow, bail};
 use kibitzer_analysis::Analyst;
 use kibitzer_report::Provenance;
 
-use super::analyse::{
-    engine::{CLASSICAL, EngineFlags},
-    input,
-    progress::Progress,
-};
+use super::analyse::{engine::EngineFlags, input, progress::Progress};
 use crate::{outcome::Outcome, output::Output};
 use claim::Claim;
 use sample::{ALL, Sampler};
@@ -74,9 +70,10 @@ impl Args {
             });
             flow.break_value().map_or(Ok(()), Err)?;
         }
+        let word = if progress.outcome() == Outcome::Done { "Passed." } else { "FAILED." };
         let choice = if self.sample == ALL { String::new() } else { format!(" (--seed {seed})") };
         let mut verdict =
-            format!("Games analysed again: {checked}{choice}. Different: {different}.\n");
+            format!("Games analysed again: {checked}{choice}. Different: {different}. {word}\n");
         // It equals this run's own, so it holds no text of the files' choosing.
         if let Some(provenance) = sampler.provenance().filter(|_| checker.is_some()) {
             verdict += &format!("{provenance}\n");
@@ -96,7 +93,7 @@ fn prepare(
     stated: &Provenance,
     progress: &Progress,
 ) -> anyhow::Result<Analyst<'static>> {
-    flags.evaluation.classical |= stated.network == CLASSICAL;
+    flags.evaluation.classical |= stated.network == crate::flags::CLASSICAL;
     let (engine, ours) = flags.load(stated.settings)?;
     if let Some(difference) = stated.difference(&ours) {
         bail!("cannot verify: the games were analysed with {difference}");

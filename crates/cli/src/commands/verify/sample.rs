@@ -1,12 +1,12 @@
 //! Choosing games from a file of any length, in one pass.
 
-use std::path::Path;
+use std::{io::BufRead, iter, path::Path};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use fastrand::Rng;
 use kibitzer_report::{
     Provenance,
-    archive::{Entry, ReadError, Record, Records},
+    archive::{Entry, ReadError, Record, Records, Shard},
 };
 
 use crate::{commands::analyse::input, output::describe};
@@ -43,7 +43,7 @@ impl Sampler {
     pub fn draw(&mut self, path: &Path) -> Stream<'_> {
         let games = games(path, &mut self.provenance);
         if self.size == ALL {
-            return Box::new(games);
+            return games;
         }
         let (mut chosen, mut failure) = (Vec::new(), None);
         for (seen, game) in (0..).zip(games) {
@@ -63,48 +63,54 @@ impl Sampler {
     }
 }
 
-/// Ends at the first error.
-fn games<'a>(
-    path: &Path,
+/// The games of one file.
+struct Scan<'a> {
+    name: String,
+    records: Records<Box<dyn BufRead>>,
     expected: &'a mut Option<Provenance>,
-) -> impl Iterator<Item = anyhow::Result<Found>> + use<'a> {
-    let name = describe(path, "standard input");
-    let mut records: Box<dyn Iterator<Item = Result<Record, ReadError>>> = match input::open(path) {
-        Ok(content) => Box::new(Records::new(content)),
-        Err(error) => Box::new([Err(error.into())].into_iter()),
-    };
-    let (mut place, mut is_empty, mut open_shard) = (0, true, None);
-    let mut next = move || {
-        for record in records.by_ref() {
-            let record = record.context(name.clone())?;
-            is_empty = false;
-            let (Entry::Header(_, stated) | Entry::Game(_, stated)) = &record.entry else {
-                open_shard = None;
-                continue;
-            };
-            if let Some(difference) =
-                stated.difference(expected.get_or_insert_with(|| stated.clone()))
+    games: u64,
+    /// The shard that has begun, and whether it has ended.
+    shard: Option<(Shard, bool)>,
+}
+
+impl Scan<'_> {
+    fn next(&mut self) -> anyhow::Result<Option<Found>> {
+        for record in self.records.by_ref() {
+            let record = record?;
+            if let Entry::Header(_, stated) | Entry::Game(_, stated) = &record.entry
+                && let Some(other) =
+                    stated.difference(self.expected.get_or_insert_with(|| stated.clone()))
             {
-                bail!("{name}: line {}: unlike the first game, this has {difference}", record.line);
+                bail!("line {}: unlike the first game, this has {other}", record.line);
             }
-            match record.entry {
-                Entry::Header(shard, _) => open_shard = Some(shard),
-                Entry::Game(number, ref provenance) => {
-                    place += 1;
-                    let origin = format!("{name}: game {}", number.unwrap_or(place));
-                    return Ok(Some(Found { origin, provenance: provenance.clone(), record }));
+            match record.entry.clone() {
+                Entry::Header(shard, _) => self.shard = Some((shard, false)),
+                Entry::Footer(..) => self.shard = self.shard.map(|(shard, _)| (shard, true)),
+                Entry::Game(number, provenance) => {
+                    self.games += 1;
+                    let origin = format!("{}: game {}", self.name, number.unwrap_or(self.games));
+                    return Ok(Some(Found { origin, provenance, record }));
                 }
-                Entry::Footer(..) => {}
             }
         }
-        match open_shard {
-            Some(shard) => Err(anyhow!("{name}: {}", ReadError::NoFooter(shard))),
-            None if is_empty => Err(anyhow!("{name}: no games")),
-            None => Ok(None),
+        match self.shard {
+            Some((shard, false)) => Err(ReadError::NoFooter(shard).into()),
+            None if self.games == 0 => bail!("no games"),
+            _ => Ok(None),
         }
+    }
+}
+
+/// Ends at the first error.
+fn games<'a>(path: &Path, expected: &'a mut Option<Provenance>) -> Stream<'a> {
+    let name = describe(path, "standard input");
+    let records = match input::open(path) {
+        Ok(content) => Records::new(content),
+        Err(error) => return Box::new(iter::once(Err(error).context(name))),
     };
-    let mut failed = false;
-    std::iter::from_fn(move || {
-        if failed { None } else { next().inspect_err(|_| failed = true).transpose() }
-    })
+    let mut scan = Some(Scan { name: name.clone(), records, expected, games: 0, shard: None });
+    Box::new(iter::from_fn(move || {
+        let next = scan.as_mut()?.next().with_context(|| name.clone());
+        next.inspect_err(|_| scan = None).transpose()
+    }))
 }

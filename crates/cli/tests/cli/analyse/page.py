@@ -7,6 +7,8 @@ from pathlib import Path
 import chess.pgn
 from playwright.sync_api import Page, expect, sync_playwright
 
+PIECES = "[...document.querySelectorAll('.piece')].map(it => it.dataset.at).join(' ')"
+
 
 def read_games(paths: list[str]) -> list[chess.pgn.Game]:
     games = []
@@ -18,7 +20,7 @@ def read_games(paths: list[str]) -> list[chess.pgn.Game]:
 
 
 def assert_board(page: Page, board: chess.Board) -> None:
-    shown = page.locator(".piece").evaluate_all("all => all.map(it => it.dataset.at)")
+    shown = page.evaluate(PIECES).split()
     pieces = board.piece_map().items()
     expected = {chess.square_name(square) + piece.symbol() for square, piece in pieces}
     assert sorted(shown) == sorted(expected), board.fen()

@@ -41,7 +41,8 @@ fn nodes_are_a_mean_unless_chunks_are_given() {
         let game = json_of("1. e4 e5 2. Nf3 Nc6 3. Bb5", &[&["--nodes", "700"], flags].concat());
         game["nodes"].as_u64().unwrap()
     };
-    assert_eq!(nodes(&[]), 6 * 700);
+    assert!((6 * 680..=6 * 700).contains(&nodes(&[])));
+    assert_eq!(nodes(&["--strategy", "independent"]), 6 * 700);
     assert_eq!(nodes(&["--chunk", "all"]), 6 * 700);
     assert_eq!(nodes(&["--overlap", "1"]), 7 * 700);
     assert_eq!(nodes(&["--chunk", "1", "--overlap", "1", "--hash", "2"]), 11 * 700);

@@ -106,7 +106,7 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
 
     let mut engine = Session::of(Command::new(PROGRAM).current_dir(&folder));
     let load = "setoption name EvalFile value nets/my net.bin";
-    let (classical, score) = (engine.ask("eval"), engine.search("go depth 4").score());
+    let (built_in, score) = (engine.ask("eval"), engine.search("go depth 4").score());
     for (bytes, reason) in [
         (None, "os error 2"),
         (Some(Vec::new()), "empty"),
@@ -119,7 +119,7 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
         assert!(error.starts_with("info string error: nets/my net.bin: "), "{error}");
         assert!(error.contains(reason), "{error}");
         let answer = engine.search("ucinewgame\ngo depth 4");
-        assert!(answer.infos[0].string.as_ref().unwrap().ends_with("classical evaluation"));
+        assert!(answer.infos[0].string.as_ref().unwrap().ends_with("layout HM-256"));
         assert_eq!(answer.score(), score);
     }
 
@@ -134,7 +134,7 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
         assert!(fs::read(folder.path().join(file)).unwrap() == good);
     }
     assert!(engine.ask("export_net no/folder").starts_with("info string error: no/folder: "));
-    assert_eq!(engine.ask("setoption name Use NNUE value false\neval"), classical);
+    assert!(engine.ask("setoption name Use NNUE value false\neval").contains("classical"));
     assert_eq!(engine.ask("setoption name Use NNUE value true\neval"), neural);
-    assert_eq!(engine.ask("setoption name EvalFile value <empty>\neval"), classical);
+    assert_eq!(engine.ask("setoption name EvalFile value <empty>\neval"), built_in);
 }

@@ -1,11 +1,11 @@
 //! The protocol itself, the limits and the options.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, process::Command, time::Duration};
 
 use kibitzer::{Position, Score};
 
 use super::session::Session;
-use crate::support::run;
+use crate::support::{PROGRAM, run};
 
 #[test]
 fn declares_its_options_and_takes_each_default() {
@@ -25,7 +25,7 @@ fn declares_its_options_and_takes_each_default() {
 
 #[test]
 fn bad_input_is_named_and_the_session_goes_on() {
-    let mut engine = Session::start();
+    let mut engine = Session::of(Command::new(PROGRAM).arg("--classical"));
     for (command, error) in [
         ("setoption name Hash value 0", "from 1 to"),
         ("setoption name SyzygyPath value /tb", r#"no option "SyzygyPath""#),

@@ -123,7 +123,7 @@ impl Answer {
 /// Writes a tiny network whose values differ from position to position.
 pub fn write_network(path: &Path) {
     let mut builder = Builder::new("HM-4".parse().unwrap());
-    for (buckets, index) in builder.piece_psqt().iter_mut().zip(0..) {
+    for (buckets, index) in builder.piece_psqt_mut().iter_mut().zip(0..) {
         buckets.fill(index % 97 * 16);
     }
     builder.build().export().write(File::create(path).unwrap()).unwrap();

@@ -1,0 +1,20 @@
+use clap::CommandFactory;
+
+use crate::{Cli, outcome::Outcome, output::Output};
+
+#[derive(clap::Args)]
+#[command(after_help = "For example, add this to ~/.bashrc: source <(kibitzer completions bash)")]
+pub struct Args {
+    /// The shell to write them for
+    shell: clap_complete::Shell,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        // The generator panics if it cannot write, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "kibitzer", &mut script);
+        Output::create(None, [])?.write_bytes(&script)?;
+        Ok(Outcome::Done)
+    }
+}

@@ -1,0 +1,128 @@
+//! `data`, `train` and `net calibrate`.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use crate::support::{PROGRAM, Ran, run};
+
+const GAMES: &str = "1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d9 *\n\n1. c4 c5 2. g3 g6 0-1\n";
+
+/// Runs words, in which `@` stands for a folder.
+fn run_in(folder: &Path, line: &str) -> Ran {
+    let words: Vec<String> = line.split(' ').map(|word| within(folder, word)).collect();
+    run(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
+}
+
+fn within(folder: &Path, word: &str) -> String {
+    word.replace('@', &format!("{}/", folder.display()))
+}
+
+#[track_caller]
+fn succeed(folder: &Path, line: &str) -> String {
+    let ran = run_in(folder, line);
+    assert_eq!((ran.status, ran.stderr.as_str()), (0, ""), "{line}");
+    ran.stdout
+}
+
+#[test]
+fn shards_and_resumed_runs_give_the_same_records() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (at, data) = (scratch.path(), "data --classical --duplicate-filter 0 --validation 0 -o");
+    let records = |name: &str| fs::read(at.join(name).join("training.bin")).unwrap();
+    succeed(at, &format!("{data} @whole --games 2 --jobs 2"));
+    succeed(at, &format!("{data} @first --games 1 --shard 1/2"));
+    succeed(at, &format!("{data} @second --games 1 --shard 2/2"));
+    assert!([records("first"), records("second")].concat() == records("whole"));
+
+    succeed(at, &format!("{data} @grown --positions 1 --resume"));
+    assert!(succeed(at, &format!("{data} @grown --games 2 --resume")).starts_with("2 games: "));
+    assert!(records("grown") == records("whole"));
+}
+
+#[test]
+fn games_of_a_file_are_labelled_by_an_outside_engine() {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = scratch.path();
+    fs::write(at.join("games.pgn"), GAMES).unwrap();
+    let line =
+        format!("data @games.pgn -o @data --validation 0 --label-nodes 50 --engine {PROGRAM}");
+    let ran = run_in(at, &line);
+    assert_eq!(ran.status, 1);
+    assert!(ran.stderr.contains("games.pgn: line 3: game 2"), "{}", ran.stderr);
+    assert_eq!(
+        ran.stdout,
+        "2 games: 9 training and 0 validation positions, 1 duplicates dropped\n"
+    );
+
+    fs::write(at.join("games.pgn"), GAMES.replace("g3", "g4")).unwrap();
+    assert!(run_in(at, &format!("{line} --resume")).stderr.contains("made with input"));
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_file() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (at, train) = (scratch.path(), "train --classical --width 32 --positions 20k --batch 500");
+    let table = succeed(at, &format!("{train} -o @whole.nnue --plot @loss.svg --jobs 2"));
+    assert!(table.lines().last().unwrap().trim_start().starts_with("20000 "), "{table}");
+    assert!(fs::read_to_string(at.join("loss.svg")).unwrap().contains("training"));
+
+    let again = format!("{train} -o @broken.nnue --jobs 1");
+    let mut command = Command::new(PROGRAM);
+    command.args(again.split(' ').map(|word| within(at, word))).args(["--checkpoint-every", "0"]);
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    let checkpoint = at.join("broken.nnue.checkpoint");
+    let has_stepped = |bytes: Vec<u8>| !bytes[..600].windows(10).any(|it| it == b"\"steps\":0,");
+    while !fs::read(&checkpoint).is_ok_and(has_stepped) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it could be killed");
+        thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    assert!(run_in(at, &again).stderr.contains("give --resume"));
+    succeed(at, &format!("{again} --resume"));
+    assert!(fs::read(at.join("whole.nnue")).unwrap() == fs::read(at.join("broken.nnue")).unwrap());
+    assert!(!checkpoint.exists());
+}
+
+#[test]
+fn a_calibration_stays_with_its_network() {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = scratch.path();
+    fs::write(at.join("in.nnue"), kibitzer::net::BYTES).unwrap();
+    succeed(at, "data -o @games --played --random-moves 0 --games 80");
+    let fitted = succeed(at, "net calibrate @in.nnue @out.nnue @games");
+    assert!(!succeed(at, "net info @in.nnue").contains(&fitted));
+    succeed(at, "net export @out.nnue @out.nnue --description renamed");
+    assert!(succeed(at, "net info @out.nnue").contains(&fitted), "{fitted}");
+}
+
+#[test]
+fn mistakes_are_named() {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = scratch.path();
+    fs::write(at.join("junk.bin"), [7; 64]).unwrap();
+    succeed(at, "data --classical -o @data --games 1");
+    for (line, status, words) in [
+        ("data -o @new", 2, "--games or --positions"),
+        ("data -o @new --games 1 --rate 2", 2, "0 to 1"),
+        ("data -o @new --games 1 --engine x", 2, "--label-nodes"),
+        ("data -o @new - --resume", 2, "not pipes"),
+        ("data -o @new @missing.pgn", 1, "missing.pgn"),
+        ("data -o @data --games 2", 1, "give --resume"),
+        ("data -o @data --games 2 --resume", 1, "made with teacher \"classical\""),
+        ("train @data -o @new --width 50", 2, "multiple of 32"),
+        ("train @junk.bin -o @junk.bin", 1, "same file"),
+        ("train @junk.bin -o @new", 1, "junk.bin: record 1 at byte 0"),
+        ("train @data -o @nowhere/new", 1, "nowhere"),
+    ] {
+        let ran = run_in(at, line);
+        assert_eq!(ran.status, status, "{line}: {}", ran.stderr);
+        assert!(ran.stderr.contains(words), "{line}: {}", ran.stderr);
+    }
+    assert!(!at.join("new").exists());
+}

@@ -1,0 +1,98 @@
+use std::path::Path;
+
+use kibitzer_nnue::{Backend, Builder, Network};
+use kibitzer_train::data::{DataSet, Split};
+use kibitzer_train::{Settings, TrainError, Trainer, validate};
+
+use crate::support::{assert_says, edit, games, store};
+
+fn settings(positions: u64) -> Settings {
+    let mut settings = Settings::new(32, positions);
+    settings.batch = 1500;
+    settings
+}
+
+fn trainer(settings: Settings, data: &Path) -> Trainer {
+    Trainer::new(settings, DataSet::open([data]).unwrap()).unwrap()
+}
+
+fn finish(mut trainer: Trainer) -> (Vec<u8>, Trainer) {
+    while !trainer.is_finished() {
+        trainer.step().unwrap();
+    }
+    let mut file = Vec::new();
+    trainer.weights().build().export().write(&mut file).unwrap();
+    (file, trainer)
+}
+
+#[test]
+fn training_lowers_the_loss_on_other_games() {
+    let scratch = tempfile::tempdir().unwrap();
+    let data = store(scratch.path(), "data", &games(300));
+    let unseen = DataSet::open([&data]).unwrap().sample(Split::Validation, 100_000).unwrap();
+    let start = trainer(settings(100_000), &data);
+    let before = validate(&start.weights().build(), &unseen).unwrap();
+
+    let (file, done) = finish(start);
+    let network = Network::from_bytes(&file).unwrap();
+    let after = validate(&network, &unseen).unwrap();
+    assert!(after.loss < before.loss / 2.0 && after.spearman > 0.95, "{before:?} {after:?}");
+    assert_eq!(done.reports().last().unwrap().validation, Some(after));
+    assert_eq!((network.release(), network.scale().units_per_pawn()), (None, 360));
+
+    let warm = trainer(settings(1), &data).with_start(&network).unwrap();
+    assert_eq!(validate(&warm.weights().build(), &unseen), Some(after));
+    let other = Builder::new("HM-64".parse().unwrap()).build();
+    assert_says(warm.with_start(&other).unwrap_err(), "is HM-64, not HM-32");
+}
+
+#[test]
+fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (data, checkpoint) =
+        (store(scratch.path(), "data", &games(12)), scratch.path().join("run"));
+    let new = || trainer(settings(10_000), &data);
+    let (unbroken, whole) = finish(new());
+
+    let mut first = new().with_jobs(3);
+    for _ in 0..3 {
+        first.step().unwrap();
+    }
+    first.save(&checkpoint).unwrap();
+    let (resumed, second) =
+        finish(new().with_backend(Backend::SCALAR).resume(&checkpoint).unwrap());
+    assert!(resumed == unbroken);
+    assert_eq!(second.reports(), whole.reports());
+    // On every processor, too.
+    assert_eq!(crc32fast::hash(&unbroken), 2_416_627_478);
+}
+
+#[test]
+fn a_damaged_or_foreign_checkpoint_is_refused() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (data, checkpoint) = (store(scratch.path(), "data", &games(2)), scratch.path().join("run"));
+    let error = |change: fn(&mut Vec<u8>), positions, other: &Path| {
+        trainer(settings(9), &data).save(&checkpoint).unwrap();
+        edit(&checkpoint, change);
+        trainer(settings(positions), other).resume(&checkpoint).unwrap_err()
+    };
+    assert_says(error(|it| it[0] = 0, 9, &data), "at byte 0: this is not a checkpoint");
+    assert_says(error(|it| it[20] = 2, 9, &data), "has version 2");
+    assert_says(
+        error(|it| it.truncate(5000), 9, &data),
+        "at byte 5000: the checkpoint is truncated",
+    );
+    assert_says(error(|it| it.push(0), 9, &data), "extra bytes");
+    assert_says(error(|_| (), 10, &data), r#"made with positions "9", not "10""#);
+    assert_says(error(|_| (), 9, &store(scratch.path(), "more", &games(5))), "made with data");
+    let flipped = error(|it| it[9000] ^= 1, 9, &data);
+    assert!(matches!(flipped, TrainError::Checkpoint { offset: 4000..=9000, .. }), "{flipped}");
+}
+
+#[test]
+fn unusable_settings_and_empty_data_are_refused() {
+    let error = |settings| Trainer::new(settings, DataSet::default()).unwrap_err();
+    assert_says(error(Settings::new(48, 1)), "multiple of 32");
+    assert_says(error(Settings::new(32, 0)), "positions");
+    assert_says(error(Settings::new(32, 1)), "no training records");
+}
