@@ -1,0 +1,180 @@
+//! `kibitzer-gnn data`: labelled positions from self-play or from PGN files.
+
+use std::{
+    io::{self, Write},
+    num::NonZeroUsize,
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, bail};
+use kibitzer::{Analyser, Engine, Evaluation, Network};
+use kibitzer_eval::Evaluator;
+use kibitzer_gnn::{
+    Scaling,
+    data::{DataSet, Format, Generator, Harvest, Mover, SampledGame, Sampling, SelfPlay},
+};
+use kibitzer_train::data::DataError;
+use kibitzer_uci::Program;
+
+use crate::{
+    flags::{JobsFlag, progress_bar},
+    games::Games,
+};
+
+/// So many games in a row without a training position mean that `--positions` is out of reach.
+const BARREN_GAMES: u32 = 10_000;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Storage {
+    /// About 60 bytes for a position
+    Epd,
+    /// Graphs that h5py opens: about 10 kB for a position
+    Hdf5,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Sample the games of these PGN files. It needs the `pgn` feature [default: self-play]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The folder to write, once all the positions are labelled
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+
+    /// Stop after the game that brings the training set to this size
+    #[arg(long, value_name = "N", default_value_t = 300_000)]
+    positions: usize,
+
+    /// How to store them
+    #[arg(long, value_name = "NAME", default_value = "epd")]
+    format: Storage,
+
+    /// The scaling of the HDF5 files' targets: log or linear
+    #[arg(long, value_name = "NAME", default_value_t)]
+    scaling: Scaling,
+
+    /// Decides the games and the sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Self-play makes the best of about so many random moves, by the evaluation
+    #[arg(long, value_name = "N", default_value = "12", conflicts_with = "files")]
+    candidates: NonZeroUsize,
+
+    /// The chance that a position is kept
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.1, value_parser = share)]
+    rate: f64,
+
+    /// The most positions from one game
+    #[arg(long, value_name = "N")]
+    cap: Option<NonZeroUsize>,
+
+    /// The share of games that go to the validation set
+    #[arg(long, value_name = "SHARE", default_value_t = 0.02, value_parser = share)]
+    validation: f64,
+
+    /// Label by a search of so many nodes
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    label_nodes: u64,
+
+    /// Play and label with this NNUE network, not Kibitzer's default one
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
+
+    /// Label with this UCI engine
+    #[arg(long, value_name = "PROGRAM")]
+    engine: Option<PathBuf>,
+
+    #[command(flatten)]
+    jobs: JobsFlag,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected 0 to 1")
+}
+
+/// Why a generator is stopped.
+enum Stop {
+    Enough,
+    Barren,
+    Failed(DataError),
+}
+
+impl From<DataError> for Stop {
+    fn from(error: DataError) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let generator = self.generator()?;
+        let mut games = Games::open(&self.files)?;
+        DataSet::prepare(&self.output)?;
+        let (mut data, bar, mut barren) =
+            (DataSet::default(), progress_bar(self.positions as u64), 0);
+        let add = |game: SampledGame| {
+            let before = data.training().len();
+            data.add(&game);
+            let count = data.training().len();
+            bar.set_position(count as u64);
+            barren = if count > before || !self.files.is_empty() { 0 } else { barren + 1 };
+            match (count >= self.positions, barren) {
+                (true, _) => Err(Stop::Enough),
+                (_, BARREN_GAMES) => Err(Stop::Barren),
+                _ => Ok(()),
+            }
+        };
+        let ended = match self.files.is_empty() {
+            true => generator.play(&self.self_play(), 0.., add),
+            false => generator.sample(&mut games, add),
+        };
+        bar.finish_and_clear();
+        let format = match self.format {
+            Storage::Epd => Format::Epd,
+            Storage::Hdf5 => Format::Hdf5(self.scaling),
+        };
+        // What was labelled before a failure is kept.
+        data.save(&self.output, format)?;
+        let (training, validation) = (data.training().len(), data.validation().len());
+        writeln!(io::stdout(), "{training} training and {validation} validation positions")?;
+        if validation == 0 && self.validation > 0.0 {
+            crate::warn("no game went to validation, which training needs: raise --validation");
+        }
+        match ended {
+            Ok(()) if training + validation == 0 => bail!("the files gave no positions"),
+            Ok(()) | Err(Stop::Enough) if games.any_skipped => Ok(ExitCode::FAILURE),
+            Ok(()) | Err(Stop::Enough) => Ok(ExitCode::SUCCESS),
+            Err(Stop::Barren) => {
+                bail!("{BARREN_GAMES} games in a row gave no new training position")
+            }
+            Err(Stop::Failed(error)) => Err(error.into()),
+        }
+    }
+
+    fn generator(&self) -> Result<Generator<impl Evaluator + Clone + Send + Sync + use<>>> {
+        let network = self.net.as_ref().map(Network::open).transpose()?;
+        let teacher = network.map_or_else(Evaluation::default, Evaluation::from);
+        let labeller: Box<dyn Analyser> = match &self.engine {
+            Some(path) => Box::new(Program::new(path).start().context("--engine")?),
+            None => Box::new(Engine::with_evaluation(teacher.clone())),
+        };
+        let mut sampling = Sampling::default();
+        (sampling.seed, sampling.rate, sampling.cap) =
+            (self.seed, self.rate, self.cap.map(Into::into));
+        // No search stands behind this model, so it has to judge checks and captures itself.
+        (sampling.keep_checks, sampling.keep_captures) = (true, true);
+        sampling.validation_share = self.validation;
+        let generator = Generator::new(teacher.evaluator()).with_sampling(sampling);
+        Ok(generator.with_search_labels(labeller, self.label_nodes).with_jobs(self.jobs.count()))
+    }
+
+    fn self_play(&self) -> SelfPlay {
+        let mut play = SelfPlay::default();
+        (play.seed, play.mover) = (self.seed, Mover::Glance(self.candidates.get()));
+        play.harvest = Harvest::Played;
+        play
+    }
+}

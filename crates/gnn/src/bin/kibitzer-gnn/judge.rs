@@ -1,0 +1,133 @@
+//! The commands that judge single positions and moves.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, ensure};
+use kibitzer_board::{Epd, Position};
+use kibitzer_gnn::attention_svg;
+use kibitzer_text::Lines;
+
+use crate::{
+    flags::{EvaluationFlags, WeightsFlag},
+    warn,
+};
+
+fn parse(text: &str) -> Result<Position> {
+    let context = || format!("{text:?}");
+    text.parse::<Epd>().with_context(context)?.position().with_context(context)
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "A line that is not a position gives \"error\", and its reason on standard error."
+)]
+pub struct Eval {
+    /// The position [default: one FEN or EPD line after another from standard input]
+    #[arg(num_args = 0..=6)]
+    fen: Vec<String>,
+
+    /// Print the model's own output, which is for the side that has just moved
+    #[arg(long, conflicts_with = "evaluation")]
+    raw: bool,
+
+    #[command(flatten)]
+    evaluation: EvaluationFlags,
+}
+
+impl Eval {
+    pub fn run(self) -> Result<ExitCode> {
+        let (mut evaluator, mut out) = (self.evaluation.load()?, io::stdout().lock());
+        let raw = self.raw.then(|| self.evaluation.weights.load()).transpose()?;
+        let mut describe = |position: &Position| match &raw {
+            Some(model) => model.run(position).output().to_string(),
+            None => evaluator.centipawns(position).to_string(),
+        };
+        if !self.fen.is_empty() && self.fen != ["-"] {
+            writeln!(out, "{}", describe(&parse(&self.fen.join(" "))?))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let mut status = ExitCode::SUCCESS;
+        for line in Lines::new(io::stdin()) {
+            let position = match line {
+                Err(kibitzer_text::Error::Io(error)) => {
+                    return Err(error).context("standard input");
+                }
+                Err(error) => Err(error.into()),
+                Ok(line) if line.text.trim().is_empty() => Ok(None),
+                Ok(line) => {
+                    parse(line.text.trim()).map(Some).context(format!("line {}", line.number))
+                }
+            };
+            // Every line gets one, which keeps later answers beside their questions.
+            match position {
+                Ok(Some(position)) => writeln!(out, "{}", describe(&position))?,
+                Ok(None) => writeln!(out)?,
+                Err(error) => {
+                    writeln!(out, "error")?;
+                    warn(format_args!("standard input, {error:#}"));
+                    status = ExitCode::FAILURE;
+                }
+            }
+        }
+        Ok(status)
+    }
+}
+
+#[cfg(feature = "pgn")]
+#[derive(clap::Args)]
+pub struct Score {
+    /// The game so far, as PGN text such as "1. e4 e5"
+    pgn: String,
+
+    /// The move, in SAN or UCI form
+    #[arg(value_name = "MOVE")]
+    text: String,
+
+    #[command(flatten)]
+    weights: WeightsFlag,
+}
+
+#[cfg(feature = "pgn")]
+impl Score {
+    pub fn run(self) -> Result<ExitCode> {
+        writeln!(io::stdout(), "{:.4}", self.weights.load()?.score(&self.pgn, &self.text)?)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Attention {
+    /// The position
+    #[arg(num_args = 1..=6, required = true)]
+    fen: Vec<String>,
+
+    /// Write to this file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    weights: WeightsFlag,
+}
+
+impl Attention {
+    pub fn run(self) -> Result<ExitCode> {
+        let position = parse(&self.fen.join(" "))?;
+        let real = |path: &Option<PathBuf>| fs::canonicalize(path.as_ref()?).ok();
+        let is_input =
+            real(&self.output).is_some() && real(&self.output) == real(&self.weights.weights);
+        ensure!(!is_input, "the output is the same file as the weights");
+        let svg = attention_svg(&position, &self.weights.load()?.run(&position));
+        match self.output.filter(|path| path.as_os_str() != "-") {
+            Some(path) => {
+                fs::write(&path, svg).context(format!("cannot write to {}", path.display()))?
+            }
+            None => io::stdout().write_all(svg.as_bytes())?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
