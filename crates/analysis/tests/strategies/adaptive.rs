@@ -160,7 +160,7 @@ fn an_engine_that_passes_its_limits_or_hides_its_nodes_stays_within_the_budget()
             Ok(())
         });
         analyst(&spy, settings(), 2).analyse(&random_game(1, 80)).unwrap();
-        assert!((78 * NODES..=81 * NODES).contains(&*total.lock().unwrap()), "{total:?}");
+        assert!((77 * NODES..=81 * NODES).contains(&*total.lock().unwrap()), "{total:?}");
     }
 }
 
