@@ -122,6 +122,7 @@ impl<W: Write> Movetext<W> {
     fn comment(&mut self, text: &str) -> fmt::Result {
         let printable = |c: char| if c.is_control() && !matches!(c, '\n' | '\t') { ' ' } else { c };
         let text: String = text.chars().map(printable).collect();
+        let text = text.trim();
         if !text.contains('}') {
             // At the start of a line, readers take `[` for a tag and `%` for a line to skip.
             let text = text.replace("\n[", "\n [").replace("\n%", "\n %");

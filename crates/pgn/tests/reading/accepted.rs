@@ -116,6 +116,16 @@ fn prose_ahead_of_the_first_game_may_mention_moves() {
 }
 
 #[test]
+fn control_characters_around_a_comment_are_not_written_as_padding() {
+    let rewritten = |text: &str| {
+        kibitzer_pgn::Reader::new(text.as_bytes()).next().unwrap().unwrap().to_string()
+    };
+    let written = rewritten("1. e4 {\u{18}good\u{18}} ;\u{18}a }\n*");
+    assert!(written.contains("{ good } ; a }"), "{written}");
+    assert_eq!(rewritten(&written), written);
+}
+
+#[test]
 fn a_comment_may_quote_a_game() {
     let comment = "compare\n\n1. d4 d5 1-0\n1. c4\nor so";
     let [game] = &games(format!("1. e4 {{{comment}}} e5 {{x}} *"))[..] else { panic!() };
