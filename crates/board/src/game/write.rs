@@ -124,6 +124,10 @@ impl<W: Write> Movetext<W> {
         let text: String = text.chars().map(printable).collect();
         let text = text.trim();
         if !text.contains('}') {
+            // A brace on a later line can look like the next game, after a comment left open.
+            if text.lines().skip(1).any(|line| line.contains('{')) {
+                return self.token(&format!("{{ {} }}", text.replace('\n', " ")));
+            }
             // At the start of a line, readers take `[` for a tag and `%` for a line to skip.
             let text = text.replace("\n[", "\n [").replace("\n%", "\n %");
             return self.token(&format!("{{ {text} }}"));

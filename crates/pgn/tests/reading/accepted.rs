@@ -115,11 +115,19 @@ fn prose_ahead_of_the_first_game_may_mention_moves() {
     assert_eq!(games(format!("{prose}{CLEAN}")), games(CLEAN));
 }
 
+fn rewritten(text: &str) -> String {
+    kibitzer_pgn::Reader::new(text.as_bytes()).next().unwrap().unwrap().to_string()
+}
+
+#[test]
+fn a_written_comment_does_not_look_like_one_left_open() {
+    let written = rewritten("1. e4 {it ended\u{18}1-0\n{ said who} *");
+    assert!(written.contains("{ it ended 1-0 { said who }"), "{written}");
+    assert_eq!(rewritten(&written), written);
+}
+
 #[test]
 fn control_characters_around_a_comment_are_not_written_as_padding() {
-    let rewritten = |text: &str| {
-        kibitzer_pgn::Reader::new(text.as_bytes()).next().unwrap().unwrap().to_string()
-    };
     let written = rewritten("1. e4 {\u{18}good\u{18}} ;\u{18}a }\n*");
     assert!(written.contains("{ good } ; a }"), "{written}");
     assert_eq!(rewritten(&written), written);
