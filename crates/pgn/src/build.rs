@@ -194,7 +194,10 @@ impl Visitor for Builder<'_> {
     }
 
     fn end_game(&mut self, movetext: Movetext) -> Self::Output {
-        let stated = self.tag_value("Result").and_then(|tag| tag.text.trim().parse().ok());
+        // Control characters are written as spaces, so they must read as spaces.
+        let is_blank = |c: char| c.is_whitespace() || c.is_control();
+        let stated =
+            self.tag_value("Result").and_then(|tag| tag.text.trim_matches(is_blank).parse().ok());
         let known = stated.filter(|&outcome| outcome != Outcome::Unknown);
         let result = known.or(self.frame.outcome).unwrap_or_default();
         let tags = distinct_tags(&self.frame.tags);

@@ -120,6 +120,11 @@ fn rewritten(text: &str) -> String {
 }
 
 #[test]
+fn control_characters_do_not_hide_a_result() {
+    assert_eq!(rewritten("[Result \"\u{18}1-0\"]\n1. e4 *"), "[Result \"1-0\"]\n\n1. e4 1-0\n\n");
+}
+
+#[test]
 fn a_written_comment_does_not_look_like_one_left_open() {
     let written = rewritten("1. e4 {it ended\u{18}1-0\n{ said who} *");
     assert!(written.contains("{ it ended 1-0 { said who }"), "{written}");
