@@ -41,7 +41,7 @@ fn text_cannot_break_out_of_a_tag_or_a_comment() {
     game.tags.set("A b]", "say \"hi\"\\\n[X");
     game.main_line.introduction = vec!["a } 1. e4\nb".into(), "c\n[Event \"x\"]\x1b".into()];
     let tag = r#"[A_b_ "say \"hi\"\\ [X"]"#;
-    let comments = "; a } 1. e4\n; b\n{ c\n [Event \"x\"]  }";
+    let comments = "; a } 1. e4\n; b\n{ c\n [Event \"x\"] }";
     assert_eq!(game.to_string(), format!("{tag}\n[Result \"*\"]\n\n{comments} *\n\n"));
 }
 
