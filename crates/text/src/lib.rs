@@ -15,11 +15,14 @@
 
 #![forbid(unsafe_code)]
 
+mod answers;
+
 use std::{
     fmt,
     io::{self, BufRead, BufReader, Read},
 };
 
+pub use answers::{Answer, answers};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// The most bytes in a line, unless [`Lines::with_limit`] says otherwise.

@@ -2,7 +2,6 @@ use std::io::{self, Read, Write};
 
 use anyhow::Context;
 use kibitzer::{Position, board::Epd, eval::Evaluator};
-use kibitzer_text::Lines;
 
 use crate::{
     flags::EvaluationFlags,
@@ -57,24 +56,12 @@ fn describe_lines(
 ) -> anyhow::Result<Outcome> {
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Done;
-    for line in Lines::new(input) {
-        let position = match line {
-            Err(kibitzer_text::Error::Io(error)) => return Err(error).context("standard input"),
-            Err(error) => Err(error.into()),
-            Ok(line) if line.text.trim().is_empty() => Ok(None),
-            Ok(line) => {
-                parse(line.text.trim()).map(Some).with_context(|| format!("line {}", line.number))
-            }
-        };
-        // Every line gets one, which keeps later answers beside their questions.
-        match position {
-            Ok(Some(position)) => writeln!(out, "{}", describe(&position))?,
-            Ok(None) => writeln!(out)?,
-            Err(error) => {
-                writeln!(out, "error")?;
-                warn(format_args!("standard input, {error:#}"));
-                outcome = Outcome::Incomplete;
-            }
+    for answer in kibitzer_text::answers(input, |text| parse(text).map(|it| describe(&it))) {
+        let answer = answer.context("standard input")?;
+        writeln!(out, "{}", answer.text)?;
+        if let Some(problem) = answer.problem {
+            warn(format_args!("standard input, {problem}"));
+            outcome = Outcome::Incomplete;
         }
     }
     Ok(outcome)

@@ -10,7 +10,6 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use kibitzer_board::{Epd, Position};
 use kibitzer_gnn::attention_svg;
-use kibitzer_text::Lines;
 
 use crate::{
     flags::{EvaluationFlags, WeightsFlag},
@@ -52,26 +51,14 @@ impl Eval {
             return Ok(ExitCode::SUCCESS);
         }
         let mut status = ExitCode::SUCCESS;
-        for line in Lines::new(io::stdin()) {
-            let position = match line {
-                Err(kibitzer_text::Error::Io(error)) => {
-                    return Err(error).context("standard input");
-                }
-                Err(error) => Err(error.into()),
-                Ok(line) if line.text.trim().is_empty() => Ok(None),
-                Ok(line) => {
-                    parse(line.text.trim()).map(Some).context(format!("line {}", line.number))
-                }
-            };
-            // Every line gets one, which keeps later answers beside their questions.
-            match position {
-                Ok(Some(position)) => writeln!(out, "{}", describe(&position))?,
-                Ok(None) => writeln!(out)?,
-                Err(error) => {
-                    writeln!(out, "error")?;
-                    warn(format_args!("standard input, {error:#}"));
-                    status = ExitCode::FAILURE;
-                }
+        for answer in
+            kibitzer_text::answers(io::stdin(), |text| parse(text).map(|it| describe(&it)))
+        {
+            let answer = answer.context("standard input")?;
+            writeln!(out, "{}", answer.text)?;
+            if let Some(problem) = answer.problem {
+                warn(format_args!("standard input, {problem}"));
+                status = ExitCode::FAILURE;
             }
         }
         Ok(status)
