@@ -52,9 +52,15 @@ impl Position {
         board.en_passant = setup
             .en_passant
             .filter(|&passed| board.en_passant_capturers(Portable, turn, passed).any());
+        let mut mailbox = [None; 64];
+        for piece in Piece::ALL {
+            for square in pieces.of(piece.color(), piece.role()) {
+                mailbox[square.index()] = Some(piece);
+            }
+        }
         Self {
             board,
-            mailbox: Square::ALL.map(|square| pieces.piece_at(square)),
+            mailbox,
             key: zobrist::board(&board),
             checkers: board.checkers_with(Portable),
             halfmove_clock: setup.halfmove_clock,
