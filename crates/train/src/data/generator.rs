@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kibitzer_board::{Game, History, Outcome, Position};
 use kibitzer_eval::{Analyser, Evaluator, Limits, Score, SearchResult, Searcher};
 
-use super::self_play::Player;
+use super::self_play::{Played, Player};
 use super::{DataError, Harvest, Recipe, Sampling, SelfPlay, Split};
 use crate::parallel::share;
 
@@ -117,15 +117,16 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
                 Some(player) => player,
                 none => none.insert(Player::new(self.teacher.clone(), *rules, self.sampling)?),
             };
-            let (game, outcome, mut samples) = player.play(number);
-            if rules.harvest == Harvest::Played {
-                return self.sample_played(worker, &game, outcome);
-            }
+            let Played { game, outcome, mut evaluated, mut variations } = player.play(number);
+            self.sampling.limit(&mut evaluated, |sample| &sample.position);
+            self.sampling.limit(&mut variations, |position| position);
+            let mut samples = match (rules.harvest, &self.engine) {
+                (Harvest::Played, _) => self.label_played(worker, &game)?,
+                (Harvest::Evaluated, None) => evaluated,
+                _ => self.label_alone(worker, evaluated.iter().map(|sample| &sample.position))?,
+            };
+            samples.append(&mut self.label_alone(worker, variations.iter())?);
             self.sampling.limit(&mut samples, |sample| &sample.position);
-            if self.engine.is_some() {
-                let alone = samples.iter().map(|sample| History::new(sample.position));
-                samples = self.label(worker, alone)?;
-            }
             Ok(SampledGame { split: self.sampling.split(&game), outcome, samples })
         };
         self.in_order(numbers.into_iter(), sample, sink)
@@ -140,7 +141,9 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
         self.in_order(
             games.into_iter(),
             |worker, game| {
-                self.sample_played(worker, game.borrow().history(), game.borrow().result)
+                let (outcome, game) = (game.borrow().result, game.borrow().history());
+                let samples = self.label_played(worker, game)?;
+                Ok(SampledGame { split: self.sampling.split(game), outcome, samples })
             },
             sink,
         )
@@ -167,44 +170,57 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
         }
     }
 
-    fn sample_played(
+    /// Samples and labels the positions on the board.
+    fn label_played(
         &self,
         worker: &mut Worker<E>,
         game: &History,
-        outcome: Outcome,
-    ) -> Result<SampledGame, DataError> {
+    ) -> Result<Vec<Sample>, DataError> {
         let mut kept: Vec<_> = game.positions().iter().enumerate().collect();
         kept.retain(|(_, position)| self.sampling.keeps(position) && position.count_moves() > 0);
         self.sampling.limit(&mut kept, |(_, position)| position);
         // In the order of play, so that no search knows from its table how the game went on.
         kept.sort_by_key(|&(ply, _)| ply);
-        let so_far = |(ply, position): (usize, &Position)| {
-            if self.engine.is_none() {
-                return History::new(*position);
-            }
+        let Some(engine) = &self.engine else {
+            return self.label_alone(worker, kept.into_iter().map(|(_, position)| position));
+        };
+        let so_far = |(ply, _)| {
             let mut history = game.clone();
             history.truncate(ply);
             history
         };
-        let samples = self.label(worker, kept.into_iter().map(so_far))?;
-        Ok(SampledGame { split: self.sampling.split(game), outcome, samples })
+        worker.search(engine, kept.into_iter().map(so_far))
     }
 
-    /// Labels the last position of each history.
-    fn label(
+    /// Labels positions that have no moves before them.
+    fn label_alone<'a>(
         &self,
         worker: &mut Worker<E>,
+        positions: impl Iterator<Item = &'a Position>,
+    ) -> Result<Vec<Sample>, DataError> {
+        match &self.engine {
+            Some(engine) => worker.search(engine, positions.copied().map(History::new)),
+            None => {
+                let label = |&it| Sample::new(it, Score::Cp(worker.teacher.centipawns(&it)));
+                Ok(positions.map(label).collect())
+            }
+        }
+    }
+}
+
+impl<E> Worker<E> {
+    /// Labels the last position of each history.
+    fn search(
+        &mut self,
+        (engine, nodes): &(Arc<dyn Analyser>, u64),
         histories: impl Iterator<Item = History>,
     ) -> Result<Vec<Sample>, DataError> {
         let mut is_fresh = false;
         let mut score = |history: &History| {
-            let Some((engine, nodes)) = &self.engine else {
-                return Ok(Score::Cp(worker.teacher.centipawns(history.position())));
-            };
             if let Some(finished) = SearchResult::without_moves(history.position()) {
                 return Ok(finished.score());
             }
-            let searcher = match &mut worker.searcher {
+            let searcher = match &mut self.searcher {
                 Some(searcher) => searcher,
                 none => none.insert(engine.open(16)?),
             };

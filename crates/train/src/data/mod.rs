@@ -10,11 +10,13 @@ mod glance;
 mod harvester;
 mod manifest;
 mod record;
+mod referee;
 mod sampling;
 mod seen;
 mod self_play;
 mod set;
 mod shuffle;
+mod variation;
 
 pub use error::DataError;
 pub use folder::Folder;

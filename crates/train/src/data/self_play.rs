@@ -2,27 +2,23 @@
 
 use std::sync::{Arc, Mutex};
 
-use kibitzer_board::{History, Move, Outcome};
+use kibitzer_board::{History, Move, Outcome, Position, with_isa};
 use kibitzer_eval::{Evaluator, Limits, Random, Score};
 use kibitzer_search::{Search, SizeError};
 
 use super::harvester::Harvester;
+use super::referee::{LEAD, Referee, SLIP_PLIES};
+use super::variation::vary;
 use super::{Recipe, Sample, Sampling, glance};
 
 const LONGEST_GAME: usize = 400;
-/// A side that leads by this much moves at random [`LEADER_FACTOR`] times as often. Weak play
-/// would otherwise settle nearly every game before an even endgame.
-const LEAD: Score = Score::Cp(200);
+/// A side that has the [`LEAD`] moves at random so many times as often. Weak play would otherwise
+/// settle nearly every game before an even endgame.
 const LEADER_FACTOR: f64 = 10.0;
-/// A game ends after so many plies in a row with a score of at least [`WON`], for the same side.
-const WON_PLIES: i32 = 8;
-const WON: Score = Score::Cp(700);
-/// And, from [`DRAWN_FROM_PLY`] on, after so many with a score within [`DRAWN`].
-const DRAWN_PLIES: u32 = 12;
-const DRAWN_FROM_PLY: usize = 80;
-const DRAWN: Score = Score::Cp(10);
-/// Or after so many without a capture or a pawn move.
-const IDLE_PLIES: u32 = 40;
+/// A take-back undoes the slip, and up to so many plies more.
+const FURTHER_BACK: usize = 4;
+/// Only a position within this score is varied: its variations spread widely enough.
+const OPEN: Score = Score::Cp(250);
 
 /// How games are played. A game follows from the seed and its number.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +35,9 @@ pub struct SelfPlay {
     pub random_moves: f64,
     /// Which positions are offered for sampling.
     pub harvest: Harvest,
+    /// So many random variations of each undecided position on the board are offered too: copies
+    /// with some pieces moved or traded. They carry the game's result, which says little of them.
+    pub variations: usize,
 }
 
 /// How self-play chooses its moves.
@@ -47,6 +46,7 @@ pub struct SelfPlay {
 pub enum Mover {
     /// The best of about so many random moves, by the evaluation after any exchange. The play is
     /// weak, but a game takes a millisecond or two, and a network needs many games more than good ones.
+    /// The first dozen slips are taken back, so results mean little.
     Glance(usize),
     /// A search of so many nodes.
     Search(u64),
@@ -71,6 +71,7 @@ impl Default for SelfPlay {
             random_plies: 4,
             random_moves: 0.03,
             harvest: Harvest::Evaluated,
+            variations: 0,
         }
     }
 }
@@ -82,6 +83,7 @@ impl SelfPlay {
             Mover::Search(nodes) => format!("a search of {nodes} nodes"),
         };
         recipe
+            .with("variations", self.variations)
             .with("seed", self.seed)
             .with("mover", mover)
             .with("random plies", self.random_plies)
@@ -125,6 +127,17 @@ pub(super) struct Player<E> {
     mind: Mind<Harvester<E>>,
     crop: Arc<Mutex<Vec<Sample>>>,
     rules: SelfPlay,
+    sampling: Sampling,
+}
+
+/// A game, and what it offers besides the positions on the board.
+pub(super) struct Played {
+    pub game: History,
+    pub outcome: Outcome,
+    /// A sample of what was evaluated, if that was asked for.
+    pub evaluated: Vec<Sample>,
+    /// A sample of the variations.
+    pub variations: Vec<Position>,
 }
 
 impl<E: Evaluator + Send> Player<E> {
@@ -138,21 +151,33 @@ impl<E: Evaluator + Send> Player<E> {
                 Mind::Search(Box::new(search), Limits::nodes(nodes))
             }
         };
-        Ok(Self { mind, crop, rules })
+        Ok(Self { mind, crop, rules, sampling })
     }
 
-    /// The game, how it ended, and what was evaluated in it if that was asked for.
-    pub fn play(&mut self, number: u64) -> (History, Outcome, Vec<Sample>) {
-        let mut game = History::default();
+    pub fn play(&mut self, number: u64) -> Played {
+        let (mut game, mut open) = (History::default(), Vec::new());
+        let mut random = Random::stream(self.rules.seed, number);
         self.mind.forget();
-        let outcome = self.play_out(&mut game, &mut Random::stream(self.rules.seed, number));
+        let outcome = self.play_out(&mut game, &mut open, &mut random);
         let crop = self.crop.lock().map(|mut crop| std::mem::take(&mut *crop));
-        (game, outcome, crop.unwrap_or_default())
+        let mut variations = Vec::new();
+        with_isa!(|_isa| for position in &open {
+            for _ in 0..self.rules.variations {
+                variations.extend(vary(position, &mut random).filter(|it| self.sampling.keeps(it)));
+            }
+        });
+        Played { game, outcome, evaluated: crop.unwrap_or_default(), variations }
     }
 
-    fn play_out(&mut self, game: &mut History, random: &mut Random) -> Outcome {
+    /// Notes in `open` the positions in which the game was undecided.
+    fn play_out(
+        &mut self,
+        game: &mut History,
+        open: &mut Vec<Position>,
+        random: &mut Random,
+    ) -> Outcome {
         let opening = self.rules.random_plies.saturating_add(random.below(2));
-        let mut referee = Referee::default();
+        let mut referee = Referee::new(self.rules.mover);
         while game.moves().len() < LONGEST_GAME {
             if let Some(ending) = game.ending() {
                 return Outcome::from_winner(ending.winner());
@@ -161,8 +186,16 @@ impl<E: Evaluator + Send> Player<E> {
             if game.moves().len() >= opening
                 && let Some((best, score)) = self.mind.choose(game, random)
             {
+                if referee.takes_back(game.moves().len() - opening, score) {
+                    game.truncate(game.moves().len() - SLIP_PLIES - 1 - random.below(FURTHER_BACK));
+                    self.mind.forget();
+                    continue;
+                }
                 if let Some(outcome) = referee.judge(game, score) {
                     return outcome;
+                }
+                if (-OPEN..=OPEN).contains(&score) {
+                    open.push(*game.position());
                 }
                 let factor = if score >= LEAD { LEADER_FACTOR } else { 1.0 };
                 choice = (random.fraction() >= factor * self.rules.random_moves).then_some(best);
@@ -171,27 +204,5 @@ impl<E: Evaluator + Send> Player<E> {
             mv.and_then(|mv| game.play(mv).ok()).expect("a game that goes on has a legal move");
         }
         Outcome::Draw
-    }
-}
-
-/// Ends games that have nothing left to teach.
-#[derive(Default)]
-struct Referee {
-    /// The plies in a row that the side to move has been winning; negative for losing.
-    winning: i32,
-    level: u32,
-}
-
-impl Referee {
-    fn judge(&mut self, game: &History, score: Score) -> Option<Outcome> {
-        let sign = i32::from(score >= WON) - i32::from(score <= -WON);
-        self.winning = if sign * self.winning < 0 { sign - self.winning } else { sign };
-        self.level = if (-DRAWN..=DRAWN).contains(&score) { self.level + 1 } else { 0 };
-        let turn = game.position().turn();
-        if self.winning.abs() >= WON_PLIES {
-            return Some(Outcome::from_winner(Some(if sign > 0 { turn } else { !turn })));
-        }
-        let is_dull = self.level >= DRAWN_PLIES || game.position().halfmove_clock() >= IDLE_PLIES;
-        (is_dull && game.moves().len() >= DRAWN_FROM_PLY).then_some(Outcome::Draw)
     }
 }

@@ -42,7 +42,7 @@ fn games_do_not_depend_on_the_threads() {
     let searching = (Mover::Search(40), Harvest::Evaluated);
     for (mover, harvest) in [(Mover::Glance(3), Harvest::Played), searching] {
         let mut rules = SelfPlay::default();
-        (rules.mover, rules.harvest) = (mover, harvest);
+        (rules.mover, rules.harvest, rules.variations) = (mover, harvest, 1);
         let mut sampling = sampling();
         sampling.cap = Some(10);
         let run = |jobs| {
@@ -63,6 +63,24 @@ fn harvested_labels_are_the_static_values_of_quiet_positions() {
         assert!(!position.is_check());
     }
     assert!(Split::ALL.iter().all(|&split| games.iter().any(|game| game.split == split)));
+}
+
+#[test]
+fn variations_add_new_quiet_positions_to_the_same_games() {
+    let (generator, mut rules) = (Generator::new(Classical), SelfPlay::default());
+    rules.harvest = Harvest::Played;
+    let plain = play(&generator, &rules, 5);
+    rules.variations = 8;
+    let varied = play(&generator, &rules, 5);
+    for (plain, varied) in plain.iter().zip(&varied) {
+        assert!(varied.samples.starts_with(&plain.samples) && varied.split == plain.split);
+        assert!(varied.samples.len() > 2 * plain.samples.len());
+        for Sample { position, centipawns, .. } in &varied.samples {
+            assert_eq!(i32::from(*centipawns), Classical.centipawns(position));
+            assert!(Sampling::default().keeps(position));
+        }
+    }
+    assert_eq!(play(&generator.with_jobs(3), &rules, 5), varied);
 }
 
 #[test]

@@ -92,6 +92,11 @@ struct PlayFlags {
     /// Sample only the positions that are played, not all that are evaluated
     #[arg(long)]
     played: bool,
+
+    /// Also sample N copies of each undecided position, with some pieces moved or traded at random
+    #[arg(long, value_name = "N", default_value_t = 0,
+        value_parser = clap::value_parser!(u16).range(..=1000))]
+    variations: u16,
 }
 
 #[derive(clap::Args)]
@@ -176,6 +181,7 @@ impl PlayFlags {
             (seed, self.nodes.map(Mover::Search).or(glance).unwrap_or(rules.mover));
         (rules.random_plies, rules.random_moves) = (self.random_plies, self.random_moves);
         rules.harvest = if self.played { Harvest::Played } else { Harvest::Evaluated };
+        rules.variations = self.variations.into();
         rules
     }
 }
