@@ -16,6 +16,7 @@ mod seen;
 mod self_play;
 mod set;
 mod shuffle;
+mod stop;
 mod variation;
 
 pub use error::DataError;
@@ -27,3 +28,4 @@ pub use sampling::{Sampling, Split};
 pub use self_play::{Harvest, Mover, SelfPlay};
 pub use set::DataSet;
 pub(crate) use shuffle::Shuffled;
+pub use stop::{Drought, Stop};

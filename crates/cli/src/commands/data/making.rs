@@ -7,11 +7,9 @@ use std::{
 
 use anyhow::anyhow;
 use indicatif::{ProgressBar, ProgressStyle};
-use kibitzer::train::data::{Counts, DataError, Folder, Recipe, SampledGame};
+use kibitzer::train::data::{Counts, DataError, Drought, Folder, Recipe, SampledGame, Stop};
 
 const COMMIT_INTERVAL: Duration = Duration::from_secs(10);
-/// So many games in a row without a training position mean that `--positions` is out of reach.
-const BARREN_GAMES: u64 = 10_000;
 
 /// When to stop: at the first limit that is reached.
 #[derive(Clone, Copy)]
@@ -24,19 +22,6 @@ impl Amount {
     fn is_reached(self, counts: Counts) -> bool {
         self.games.is_some_and(|games| counts.games >= games)
             || self.positions.is_some_and(|positions| counts.training >= positions)
-    }
-}
-
-/// Why a generator is stopped.
-pub enum Stop {
-    Enough,
-    Barren,
-    Failed(DataError),
-}
-
-impl From<DataError> for Stop {
-    fn from(error: DataError) -> Self {
-        Self::Failed(error)
     }
 }
 
@@ -69,7 +54,8 @@ impl Job {
         if amount.is_reached(folder.counts()) {
             return Ok(folder.counts());
         }
-        let (bar, mut committed, mut barren) = (bar(amount), Instant::now(), 0);
+        let (bar, mut committed, mut drought) = (bar(amount), Instant::now(), Drought::default());
+        let may_never_end = amount.games.is_none() && amount.positions.is_some();
         let ended = generate(&mut |game| {
             let before = folder.counts().training;
             folder.add(&game)?;
@@ -83,17 +69,9 @@ impl Job {
             } else {
                 counts.games
             });
-            barren = if counts.training > before { 0 } else { barren + 1 };
             match amount.is_reached(counts) {
                 true => Err(Stop::Enough),
-                false
-                    if barren == BARREN_GAMES
-                        && amount.games.is_none()
-                        && amount.positions.is_some() =>
-                {
-                    Err(Stop::Barren)
-                }
-                false => Ok(()),
+                false => drought.note(counts.training > before || !may_never_end),
             }
         });
         bar.finish_and_clear();
@@ -103,11 +81,7 @@ impl Job {
         }
         match ended {
             Ok(()) | Err(Stop::Enough) => Ok(folder.counts()),
-            Err(Stop::Barren) => Err(anyhow!(
-                "{BARREN_GAMES} games in a row gave no new training position: the sampling is too \
-                 strict, or the duplicate filter is full"
-            )),
-            Err(Stop::Failed(error)) => Err(error.into()),
+            Err(error) => Err(error.into()),
         }
     }
 }

@@ -14,16 +14,13 @@ use kibitzer_gnn::{
     Scaling,
     data::{DataSet, Format, Generator, Harvest, Mover, SampledGame, Sampling, SelfPlay},
 };
-use kibitzer_train::data::DataError;
+use kibitzer_train::data::{Drought, Stop};
 use kibitzer_uci::Program;
 
 use crate::{
     flags::{JobsFlag, progress_bar},
     games::Games,
 };
-
-/// So many games in a row without a training position mean that `--positions` is out of reach.
-const BARREN_GAMES: u32 = 10_000;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Storage {
@@ -95,36 +92,21 @@ fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected 0 to 1")
 }
 
-/// Why a generator is stopped.
-enum Stop {
-    Enough,
-    Barren,
-    Failed(DataError),
-}
-
-impl From<DataError> for Stop {
-    fn from(error: DataError) -> Self {
-        Self::Failed(error)
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let generator = self.generator()?;
         let mut games = Games::open(&self.files)?;
         DataSet::prepare(&self.output)?;
-        let (mut data, bar, mut barren) =
-            (DataSet::default(), progress_bar(self.positions as u64), 0);
+        let (mut data, bar, mut drought) =
+            (DataSet::default(), progress_bar(self.positions as u64), Drought::default());
         let add = |game: SampledGame| {
             let before = data.training().len();
             data.add(&game);
             let count = data.training().len();
             bar.set_position(count as u64);
-            barren = if count > before || !self.files.is_empty() { 0 } else { barren + 1 };
-            match (count >= self.positions, barren) {
-                (true, _) => Err(Stop::Enough),
-                (_, BARREN_GAMES) => Err(Stop::Barren),
-                _ => Ok(()),
+            match count >= self.positions {
+                true => Err(Stop::Enough),
+                false => drought.note(count > before || !self.files.is_empty()),
             }
         };
         let ended = match self.files.is_empty() {
@@ -147,10 +129,7 @@ impl Args {
             Ok(()) if training + validation == 0 => bail!("the files gave no positions"),
             Ok(()) | Err(Stop::Enough) if games.any_skipped => Ok(ExitCode::FAILURE),
             Ok(()) | Err(Stop::Enough) => Ok(ExitCode::SUCCESS),
-            Err(Stop::Barren) => {
-                bail!("{BARREN_GAMES} games in a row gave no new training position")
-            }
-            Err(Stop::Failed(error)) => Err(error.into()),
+            Err(error) => Err(error.into()),
         }
     }
 

@@ -1,0 +1,35 @@
+//! Ending a run of a generator from its sink.
+
+use super::DataError;
+
+const BARREN_GAMES: u32 = 10_000;
+
+/// An error type for a [`Generator`](super::Generator)'s sink that wants only so many positions.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The sink has what it wanted.
+    #[error("there are enough positions")]
+    Enough,
+    /// A [`Drought`] shows that it never will.
+    #[error(
+        "{BARREN_GAMES} games in a row gave no new training position: the sampling is too strict, \
+         or the duplicate filter is full"
+    )]
+    Barren,
+    /// Labelling or storing failed.
+    #[error(transparent)]
+    Failed(#[from] DataError),
+}
+
+/// Counts the games in a row that gave no new training position.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drought(u32);
+
+impl Drought {
+    /// Notes a game. The 10,000th in a row that gave nothing is [`Stop::Barren`].
+    pub fn note(&mut self, gave_any: bool) -> Result<(), Stop> {
+        self.0 = if gave_any { 0 } else { self.0.saturating_add(1) };
+        if self.0 < BARREN_GAMES { Ok(()) } else { Err(Stop::Barren) }
+    }
+}
