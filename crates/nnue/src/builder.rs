@@ -75,7 +75,7 @@ impl Builder {
         // Each release reads only its own form.
         let compressed = match layout.family() {
             Family::HmC => width != 1024,
-            family => matches!(family, Family::T18 | Family::T19),
+            family => matches!(family, Family::Kz | Family::T18 | Family::T19),
         };
         Self {
             layout,

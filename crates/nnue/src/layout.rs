@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use kibitzer_board::{Piece, Square};
 use kibitzer_simd::{Activation, Dense, Head, Rectifier};
+
+use crate::features::pieces;
 
 /// The scales and activation of a flat network, which its file does not record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +39,7 @@ impl Quantisation {
 /// | `Kp` (kings have no row) | 0, 63 | `641k + 1 + 64p + s` |
 /// | `Ka` | 0, 56 | `704k + 64p + s` |
 /// | `HmA` to `T19` | 0, 56; and 7 more if the king is on files a to d | `704(4(7 − k / 8) + 7 − k % 8) + 64p + s` |
+/// | `Kz` | the same | `768z + 128t + 64c + s`, with `z` the king's zone |
 /// | `Bullet`, `Flat773` | 0, 56 | `384c + 64t + s` |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -54,6 +58,10 @@ pub enum Family {
     T18,
     /// With threats and pawn pairs: Stockfish 19.
     T19,
+    /// Our own: the layers of `HmC`, with the king's squares joined into eight zones, so that a file
+    /// of the same size is nearly four times as wide. On files e to h, the first rank has the zones
+    /// 0, 1, 2, 2, the second 3, 3, 4, 4, the next two 5, 5, 6, 6, and the rest is 7.
+    Kz,
     /// (768→N)×2→1, as the `bullet` trainer writes it.
     Bullet(Quantisation),
     /// 773→N→1 from White's side: 768 piece bits as in `Bullet`, Black to move, then the castling
@@ -75,8 +83,8 @@ pub(crate) const PAWN_PAIRS: usize = 96 * 95 / 2;
 
 /// The whole shape of a network.
 ///
-/// As text it is `KP-256`, `KA-512`, `HM-1024a`, `HM-1024b`, `HM-1536`, `T18` or `T19`, with any
-/// width (`T19-512`), or else `bullet-N` or `flat773-N`, optionally followed by `,qa=N`, `,qb=N`,
+/// As text it is `KP-256`, `KA-512`, `HM-1024a`, `HM-1024b`, `HM-1536`, `KZ-512`, `T18` or `T19`,
+/// with any width (`T19-512`), or else `bullet-N` or `flat773-N`, optionally followed by `,qa=N`, `,qb=N`,
 /// `,scale=N` and `,crelu` or `,screlu`.
 ///
 /// ```
@@ -156,9 +164,16 @@ impl Layout {
             Family::Kp => 64 * 641,
             Family::Ka => 64 * 704,
             Family::HmA | Family::HmB | Family::HmC | Family::T18 | Family::T19 => 32 * 704,
+            Family::Kz => 8 * 768,
             Family::Bullet(_) => 768,
             Family::Flat773(_) => 773,
         }
+    }
+
+    /// The row of a piece's feature as White sees it, with White's king on `king`. `None` for a king
+    /// in a family that has no rows for kings.
+    pub fn piece_row(self, king: Square, piece: Piece, square: Square) -> Option<usize> {
+        pieces::white_row(self.family, king, piece, square)
     }
 
     /// The number of threat features.
@@ -204,7 +219,7 @@ impl Layout {
             Family::Ka => (8, Activation::Clipped, Head::Plain, 16),
             Family::HmA => (8, Activation::Clipped, Head::Plain, 8),
             Family::HmB => (8, Activation::Pairwise127, Head::Skip, 16),
-            Family::HmC => (8, Activation::Pairwise127, Head::SquaredSkip, 16),
+            Family::HmC | Family::Kz => (8, Activation::Pairwise127, Head::SquaredSkip, 16),
             Family::T18 => (8, Activation::Pairwise255, Head::SquaredSkip, 16),
             Family::T19 => (8, Activation::Pairwise255, Head::Concatenated, 32),
             Family::Bullet(_) | Family::Flat773(_) => return None,
@@ -224,6 +239,7 @@ impl fmt::Display for Layout {
             (Family::HmB, width) => write!(f, "HM-{width}b"),
             (Family::HmC, 1024) => write!(f, "HM-1024c"),
             (Family::HmC, width) => write!(f, "HM-{width}"),
+            (Family::Kz, width) => write!(f, "KZ-{width}"),
             (Family::T18, 1024) => write!(f, "T18"),
             (Family::T18, width) => write!(f, "T18-{width}"),
             (Family::T19, 1024) => write!(f, "T19"),
@@ -262,6 +278,7 @@ fn parse(text: &str) -> Option<(Family, usize)> {
         ("hm", "a") => Family::HmA,
         ("hm", "b") => Family::HmB,
         ("hm", "c" | "") => Family::HmC,
+        ("kz", "") => Family::Kz,
         ("t18", "") => Family::T18,
         ("t19", "") => Family::T19,
         ("bullet", "") => Family::Bullet(parse_quantisation(&mut parts)?),

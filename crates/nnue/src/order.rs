@@ -22,8 +22,8 @@ impl Order {
         let layout = model.weights.layout;
         // From Stockfish 16 on, files come sorted, and by better samples than ours.
         Release::usual_for(layout).filter(|&release| release < Release::Sf16)?;
-        // Sorting would be a fifth of the default network's loading, and gain it no speed.
-        if (layout.family(), layout.width()) == (Family::HmC, 256) {
+        // Our own layout is made to load fast, and sorting would be a fifth of that.
+        if layout.family() == Family::Kz {
             return None;
         }
         let activity = activity(model, layout.stack()?.activation);

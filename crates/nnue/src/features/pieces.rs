@@ -1,9 +1,13 @@
 //! One feature for each piece on its square.
 
-use kibitzer_board::{Color, Pieces, Role};
+use kibitzer_board::{Color, Piece, Pieces, Role, Square};
 
 use super::{PieceChanges, Planes, squares};
 use crate::{Family, Snapshot};
+
+/// The zones of [`Family::Kz`], by rank and by file from e.
+const ZONES: [[usize; 4]; 8] =
+    [[0, 1, 2, 2], [3, 3, 4, 4], [5, 5, 6, 6], [5, 5, 6, 6], [7; 4], [7; 4], [7; 4], [7; 4]];
 
 /// How a family numbers its piece features.
 #[derive(Clone, Debug)]
@@ -26,29 +30,47 @@ pub(crate) struct View {
 impl View {
     fn new(family: Family, side: usize, king: usize) -> Self {
         let vertical = 56 * side;
+        let mirrored = vertical ^ if king % 8 < 4 { 7 } else { 0 };
+        let (rank, file) = ((king ^ mirrored) / 8, (king ^ mirrored) % 8);
         let (flip, base) = match family {
             Family::Kp => (63 * side, 641 * (king ^ (63 * side)) + 1),
             Family::Ka => (vertical, 704 * (king ^ vertical)),
             Family::HmA | Family::HmB | Family::HmC | Family::T18 | Family::T19 => {
-                let flip = vertical ^ if king % 8 < 4 { 7 } else { 0 };
-                let (rank, file) = ((king ^ flip) / 8, (king ^ flip) % 8);
-                (flip, 704 * (4 * (7 - rank) + 7 - file))
+                (mirrored, 704 * (4 * (7 - rank) + 7 - file))
             }
+            Family::Kz => (mirrored, 768 * ZONES[rank][file - 4]),
             Family::Bullet(_) | Family::Flat773(_) => (vertical, 0),
         };
         Self { base: base as u16, flip: flip as u8, side: side as u8 }
     }
 }
 
+/// Where the 64 features of a piece start. It is numbered `2t + c`, as in [`Family`].
+fn plane(family: Family, piece: usize) -> usize {
+    match family {
+        Family::Bullet(_) | Family::Flat773(_) => 384 * (piece % 2) + 64 * (piece / 2),
+        Family::Kz => 64 * piece.min(11),
+        _ => 64 * piece.min(10),
+    }
+}
+
+pub(crate) fn white_row(
+    family: Family,
+    king: Square,
+    piece: Piece,
+    square: Square,
+) -> Option<usize> {
+    let View { base, flip, .. } = View::new(family, 0, king.index());
+    let plane = plane(family, 2 * piece.role().index() + piece.color().index());
+    let row = usize::from(base) + plane + (square.index() ^ usize::from(flip));
+    (family != Family::Kp || piece.role() != Role::King).then_some(row)
+}
+
 impl PieceFeatures {
     pub fn new(family: Family) -> Self {
-        let plane = |piece: usize| match family {
-            Family::Bullet(_) | Family::Flat773(_) => 384 * (piece % 2) + 64 * (piece / 2),
-            _ => 64 * piece.min(10),
-        };
         Self {
             views: [0, 1].map(|side| std::array::from_fn(|king| View::new(family, side, king))),
-            planes: std::array::from_fn(|piece| plane(piece) as u16),
+            planes: std::array::from_fn(|piece| plane(family, piece) as u16),
             kings_count: family != Family::Kp,
         }
     }

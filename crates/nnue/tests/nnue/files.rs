@@ -110,3 +110,21 @@ fn layouts_are_text() {
     assert_eq!("bullet-0".parse::<Layout>(), Err(LayoutError::Width { width: 0, most: 8192 }));
     assert_eq!("bullet-8,qb=0".parse::<Layout>(), Err(LayoutError::Quantisation));
 }
+
+#[test]
+fn a_piece_row_is_the_one_that_evaluation_reads() {
+    use kibitzer_board::{Color, Piece, Role, Square};
+
+    let knight = Piece::new(Color::Black, Role::Knight);
+    let position: kibitzer_nnue::Position = "k7/8/2n5/8/8/8/1K6/8 w - - 0 1".parse().unwrap();
+    // Mirrored, the king is on g2 and the knight on f6.
+    for (name, row) in [("KZ-2", 768 * 4 + 192 + 45), ("HM-2", 704 * 25 + 192 + 45)] {
+        let layout: Layout = name.parse().unwrap();
+        assert_eq!(layout.piece_row(Square::B2, knight, Square::C6), Some(row));
+        let mut weights = kibitzer_nnue::Builder::new(layout);
+        weights.piece_psqt_mut()[row] = [640; 8];
+        assert_eq!(weights.build().output(&position).psqt, 320);
+    }
+    let (kp, king): (Layout, _) = ("KP-2".parse().unwrap(), Piece::new(Color::Black, Role::King));
+    assert_eq!(kp.piece_row(Square::B2, king, Square::A8), None);
+}
