@@ -49,6 +49,7 @@ mod readout;
 mod rows;
 mod scalar;
 mod stack;
+mod target;
 mod vector;
 
 pub use activation::{Activation, Rectifier};

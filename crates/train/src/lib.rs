@@ -42,4 +42,4 @@ pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
 pub use kibitzer_nnue as nnue;
 pub use metrics::{Validation, spearman, validate};
-pub use trainer::{Report, Settings, TrainError, Trainer};
+pub use trainer::{Kings, Report, Settings, TrainError, Trainer};

@@ -17,7 +17,7 @@ pub struct Validation {
 
 /// Centipawns for a step of one in the logit of the expected result. It is wider than in real
 /// games, so that a won position still has a gradient.
-pub(crate) const CENTIPAWNS_PER_LOGIT: f32 = 200.0;
+pub(crate) const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
 
 /// The expected result that the loss assigns to a score.
 #[inline(always)]

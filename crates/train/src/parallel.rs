@@ -22,3 +22,13 @@ pub(crate) fn share<W: Send, T: Send>(
         run(own);
     });
 }
+
+/// Does `work`, and meanwhile `ahead` if there is a thread for it. Nothing may depend on the latter.
+pub(crate) fn beside<R>(jobs: usize, ahead: impl FnOnce() + Send, work: impl FnOnce() -> R) -> R {
+    thread::scope(|scope| {
+        if jobs > 1 {
+            let _ = thread::Builder::new().spawn_scoped(scope, ahead);
+        }
+        work()
+    })
+}

@@ -6,9 +6,9 @@ use super::{DataError, DataSet, Record, Split};
 use crate::parallel::share;
 
 /// Records that are read together. Neighbours are much alike, so this is small.
-const BLOCK: u64 = 128;
+const BLOCK: u64 = 32;
 /// Blocks that are mixed in memory, by one thread: 16 MiB of them.
-const PART_BLOCKS: u64 = 1 << 12;
+const PART_BLOCKS: u64 = 1 << 14;
 /// A window's parts. Its records are drawn from each in turn.
 const PARTS: u64 = 4;
 

@@ -5,19 +5,48 @@ use super::numbers::within;
 const MEAN_DECAY: f32 = 0.9;
 pub const SQUARE_DECAY: f32 = 0.99;
 
+/// What the learning rate and the weight decay are multiplied by for one kind of weights.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    pub rate: f32,
+    pub decay: f32,
+}
+
+impl Pace {
+    pub const fn decaying(rate: f32) -> Self {
+        Self { rate, decay: 1.0 }
+    }
+
+    pub const fn lasting(rate: f32) -> Self {
+        Self { rate, decay: 0.0 }
+    }
+}
+
 /// The size of one step, and what makes up for averages that start at zero.
 #[derive(Clone, Copy)]
 pub struct Step {
     pub rate: f32,
+    decay: f32,
     mean_gain: f32,
     pub square_gain: f32,
 }
 
 impl Step {
     /// The step of this number, from 0.
-    pub fn new(number: u64, rate: f32) -> Self {
+    pub fn new(number: u64, rate: f32, decay: f32) -> Self {
         let gain = |decay| 1.0 / (1.0 - libm::powf(decay, (number + 1) as f32));
-        Self { rate, mean_gain: gain(MEAN_DECAY), square_gain: gain(SQUARE_DECAY) }
+        Self { rate, decay, mean_gain: gain(MEAN_DECAY), square_gain: gain(SQUARE_DECAY) }
+    }
+
+    /// The step of one kind of weights.
+    pub fn at(self, pace: Pace) -> Self {
+        Self { rate: self.rate * pace.rate, decay: self.decay * pace.decay, ..self }
+    }
+
+    /// What the weight decay leaves of a weight.
+    #[inline(always)]
+    pub fn keep(self) -> f32 {
+        1.0 - self.rate * self.decay
     }
 }
 
@@ -31,12 +60,13 @@ pub struct Tensor {
     unit: f32,
     /// The largest weight that the file can hold.
     pub limit: f32,
+    pace: Pace,
 }
 
 impl Tensor {
-    pub fn zeroed(length: usize, unit: f32, limit: f32) -> Self {
+    pub fn zeroed(length: usize, unit: f32, limit: f32, pace: Pace) -> Self {
         let zeros = vec![0.0; length];
-        Self { values: zeros.clone(), means: zeros.clone(), squares: zeros, unit, limit }
+        Self { values: zeros.clone(), means: zeros.clone(), squares: zeros, unit, limit, pace }
     }
 
     /// Sets each weight to a number of units.
@@ -48,14 +78,15 @@ impl Tensor {
 
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[f32], step: Step) {
-        let (rate, limit) = (step.rate * self.unit * step.mean_gain, self.limit);
+        let step = step.at(self.pace);
+        let (rate, keep, limit) = (step.rate * self.unit * step.mean_gain, step.keep(), self.limit);
         let state = self.values.iter_mut().zip(&mut self.means).zip(&mut self.squares);
         for (((value, mean), square), &slope) in state.zip(gradient) {
             // The tiny terms keep an idle weight's averages out of the slow subnormal range.
             *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope + 1e-30;
             *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope + 1e-30;
             let change = rate * *mean / (*square * step.square_gain).sqrt();
-            *value = within(*value - change, -limit, limit);
+            *value = within(*value * keep - change, -limit, limit);
         }
     }
 }

@@ -4,7 +4,8 @@ use kibitzer_board::{History, Outcome};
 use kibitzer_eval::Random;
 use kibitzer_nnue::Backend;
 
-use super::batch::{Batch, FEATURES, STACKS};
+use super::batch::{Batch, STACKS};
+use super::kings::{FEATURES, Kings};
 use super::pass::Pass;
 use super::transformer::shared_row;
 use super::weights::{HIDDEN, SECOND, Weights};
@@ -31,8 +32,8 @@ fn records() -> Vec<Record> {
 }
 
 /// Whole numbers, so that rounding changes none, and no accumulator on a corner of its clipping.
-fn weights() -> Weights {
-    let (mut weights, mut random) = (Weights::random(WIDTH, 3), Random::new(2));
+fn weights(kings: Kings) -> Weights {
+    let (mut weights, mut random) = (Weights::random(WIDTH, kings, 3), Random::new(2));
     weights.own.iter_mut().for_each(|own| *own = 4.0 * (random.below(5) as f32 - 2.0));
     for (index, shared) in weights.shared.values.iter_mut().enumerate() {
         *shared = 4.0 * (*shared / 2.0).round() + f32::from(index / WIDTH == FEATURES);
@@ -67,7 +68,7 @@ fn plain_loss(weights: &Weights, batch: &Batch) -> f64 {
             for feature in view.features().iter().map(|&feature| usize::from(feature)) {
                 direct += sign * f64::from(stack.psqt.values[feature]);
                 let own = &weights.own[(bucket * FEATURES + feature) * WIDTH..];
-                let shared = &weights.shared.values[shared_row(bucket, feature) * WIDTH..];
+                let shared = &weights.shared.values[shared_row(feature) * WIDTH..];
                 (0..WIDTH).for_each(|at| sums[at] += f64::from(own[at]) + f64::from(shared[at]));
             }
             inputs.extend(
@@ -123,7 +124,7 @@ fn pass(weights: &Weights, records: &[Record]) -> Pass {
 
 #[test]
 fn gradients_match_finite_differences() {
-    let mut weights = weights();
+    let mut weights = weights(Kings::Zones);
     let mut pass = pass(&weights, &records());
     let loss = pass.measure(&mut weights, false);
     assert!((loss / plain_loss(&weights, &pass.batch) - 1.0).abs() < 1e-4);
@@ -141,7 +142,7 @@ fn gradients_match_finite_differences() {
 
     // The transformer's slopes are rounded to whole numbers of about 40.
     let gains = pass.column_gains.clone();
-    for bucket in 0..super::batch::BUCKETS {
+    for bucket in 0..weights.kings.buckets() {
         pass.backward(bucket);
         let members = &pass.batch.members[bucket];
         if members.len() > 32 {
@@ -169,12 +170,16 @@ fn reach<W: Fn(&mut Weights) -> &mut f32>(way: W) -> W {
 
 #[test]
 fn the_exported_network_is_the_one_that_is_trained() {
-    let (mut weights, records) = (weights(), records());
-    let loss = pass(&weights, &records).measure(&mut weights, true) / records.len() as f64;
-    let network = weights.to_builder().build();
-    let exported = validate(&network, &records).unwrap().loss;
-    assert!((loss / exported - 1.0).abs() < 2e-3, "{loss} {exported}");
+    for kings in [Kings::Zones, Kings::Squares] {
+        let (mut weights, records) = (weights(kings), records());
+        let loss = pass(&weights, &records).measure(&mut weights, true) / records.len() as f64;
+        let network = weights.to_builder().build();
+        let exported = validate(&network, &records).unwrap().loss;
+        assert!((loss / exported - 1.0).abs() < 2e-3, "{loss} {exported}");
 
-    let again = Weights::of(&network).to_builder().build();
-    assert!(records.iter().all(|it| again.output(it.snapshot()) == network.output(it.snapshot())));
+        let again = Weights::of(&network, kings).to_builder().build();
+        assert!(
+            records.iter().all(|it| again.output(it.snapshot()) == network.output(it.snapshot()))
+        );
+    }
 }

@@ -5,9 +5,10 @@
 
 use kibitzer_simd::Aligned;
 
-use super::batch::{FEATURES, View};
-use super::numbers::{add, multiply_add, nearest, transpose, within};
-use super::transformer::{LARGEST_SLOPE, ONE};
+use super::batch::View;
+use super::kings::FEATURES;
+use super::numbers::{add, multiply_add, nearest, shorten, transpose, within};
+use super::transformer::{LARGEST_SLOPE, ONE, prefetch_row};
 use super::weights::{HIDDEN, Parts, SECOND, Stack};
 use crate::metrics::expectation;
 
@@ -85,6 +86,8 @@ pub struct Rules<'a> {
     pub centipawns: f32,
     /// Off only to compare with finite differences, which need a function without steps.
     pub round_down: bool,
+    /// What [`Backend::compile`](kibitzer_simd::Backend::compile) says. It changes only the speed.
+    pub is_wide: bool,
 }
 
 impl Rules<'_> {
@@ -126,18 +129,20 @@ impl Scratch {
 
     #[inline(always)]
     pub fn learn(&mut self, weights: &Rounded, rules: Rules, all: Examples, sums: &mut Gradient) {
-        let tiles = all.accumulators.chunks_mut(2 * TILE * self.width);
-        let labelled = all.views.chunks(2 * TILE).zip(all.targets.chunks(TILE));
-        for (accumulators, (views, targets)) in tiles.zip(labelled) {
+        let (mut rest, pair) = (all.accumulators, 2 * self.width);
+        for (views, targets) in all.views.chunks(2 * TILE).zip(all.targets.chunks(TILE)) {
+            let accumulators;
+            (accumulators, rest) = rest.split_at_mut(targets.len() * pair);
             self.multiply_pairs(accumulators, rules);
             self.forward(weights, rules);
             // A short tile's spare rows get no slope, so what they hold does not matter.
             self.first_slopes = [[0.0; HIDDEN]; TILE];
             self.second[targets.len()..].fill([0.0; SECOND]);
             for (row, (views, &target)) in views.as_chunks().0.iter().zip(targets).enumerate() {
+                prefetch_row(rest.get(row * pair..(row + 1) * pair).unwrap_or_default());
                 self.compare(row, views, target, weights, rules, sums);
             }
-            self.backward(weights, sums);
+            self.backward(weights, rules, sums);
             self.split_pairs(accumulators, rules, &mut sums.column_squares);
         }
     }
@@ -161,6 +166,7 @@ impl Scratch {
             second.copy_from_slice(&weights.parts.second_bias[..SECOND]);
         }
         multiply_add(
+            rules.is_wide,
             self.first.as_flattened_mut(),
             &self.inputs,
             &weights.first_by_input,
@@ -176,7 +182,7 @@ impl Scratch {
             hidden[ACTIVE..2 * ACTIVE].copy_from_slice(&linear[..ACTIVE]);
         }
         let (second, hidden) = (self.second.as_flattened_mut(), self.hidden.as_flattened());
-        multiply_add(second, hidden, &weights.second_by_input, SECOND);
+        multiply_add(rules.is_wide, second, hidden, &weights.second_by_input, SECOND);
     }
 
     /// Finishes one example's output, and starts its slopes on their way back.
@@ -194,6 +200,8 @@ impl Scratch {
         let (mut activated, mut terms) = ([0.0; SECOND], [0.0; 8]);
         for lane in 0..SECOND {
             activated[lane] = rules.activate(second[lane] * SUM);
+        }
+        for lane in 0..SECOND {
             terms[lane % 8] += activated[lane] * last[lane];
         }
         let (psqt, mut direct) = (&weights.parts.psqt[..FEATURES], 0.0);
@@ -218,27 +226,46 @@ impl Scratch {
             psqt_slopes[theirs] -= slope / 2.0;
         }
         sums.parts.last_bias[0] += slope;
-        self.first_slopes[row][ACTIVE] = slope * SKIP_GAIN;
+        self.first_slopes[row][ACTIVE] = shorten(slope * SKIP_GAIN);
         let last_slopes = &mut sums.parts.last[..SECOND];
         for lane in 0..SECOND {
             last_slopes[lane] += slope * activated[lane];
-            second[lane] = if_unclipped(second[lane] * SUM, slope * SUM * last[lane]);
+            second[lane] = shorten(if_unclipped(second[lane] * SUM, slope * SUM * last[lane]));
         }
     }
 
     #[inline(always)]
-    fn backward(&mut self, weights: &Rounded, Gradient { parts: sums, .. }: &mut Gradient) {
+    fn backward(
+        &mut self,
+        weights: &Rounded,
+        rules: Rules,
+        Gradient { parts: sums, .. }: &mut Gradient,
+    ) {
         let second = self.second.as_flattened();
         transpose(&mut self.transposed, second, SECOND);
-        multiply_add(&mut sums.second, &self.transposed, self.hidden.as_flattened(), TILE);
+        multiply_add(
+            rules.is_wide,
+            &mut sums.second,
+            &self.transposed,
+            self.hidden.as_flattened(),
+            TILE,
+        );
         self.hidden_slopes = [[0.0; SECOND]; TILE];
-        multiply_add(self.hidden_slopes.as_flattened_mut(), second, &weights.parts.second, SECOND);
+        multiply_add(
+            rules.is_wide,
+            self.hidden_slopes.as_flattened_mut(),
+            second,
+            &weights.parts.second,
+            SECOND,
+        );
 
         for row in 0..TILE {
             let (hidden, mut slopes) = (&self.hidden_slopes[row], [0.0; HIDDEN]);
             for (lane, (slope, &sum)) in slopes.iter_mut().zip(&self.first[row]).enumerate() {
-                *slope = if_unclipped(sum * sum * SQUARE, hidden[lane] * 2.0 * SQUARE * sum)
-                    + if_unclipped(sum * SUM, hidden[ACTIVE + lane] * SUM);
+                *slope = shorten(
+                    if_unclipped(sum * sum * SQUARE, hidden[lane] * 2.0 * SQUARE * sum)
+                        + if_unclipped(sum * SUM, hidden[ACTIVE + lane] * SUM),
+                );
             }
             self.first_slopes[row][..ACTIVE].copy_from_slice(&slopes[..ACTIVE]);
             add(&mut sums.first_bias, &self.first_slopes[row]);
@@ -248,9 +275,9 @@ impl Scratch {
         let (first, transposed) =
             (self.first_slopes.as_flattened(), &mut self.transposed[..HIDDEN * TILE]);
         transpose(transposed, first, HIDDEN);
-        multiply_add(&mut sums.first, transposed, &self.inputs, TILE);
+        multiply_add(rules.is_wide, &mut sums.first, transposed, &self.inputs, TILE);
         self.input_slopes.fill(0.0);
-        multiply_add(&mut self.input_slopes, first, &weights.parts.first, HIDDEN);
+        multiply_add(rules.is_wide, &mut self.input_slopes, first, &weights.parts.first, HIDDEN);
     }
 
     /// Turns the slopes of the products into those of their factors, as whole numbers.

@@ -4,9 +4,11 @@ mod adam;
 mod batch;
 mod checkpoint;
 mod error;
+mod feed;
 #[cfg(test)]
 mod gradient_check;
 mod head;
+mod kings;
 mod numbers;
 mod pass;
 mod settings;
@@ -17,21 +19,24 @@ use std::fmt;
 use std::path::Path;
 
 pub use error::TrainError;
-use kibitzer_board::with_isa;
 use kibitzer_nnue::{Backend, Builder, Network};
+pub use kings::Kings;
 use serde::{Deserialize, Serialize};
 pub use settings::Settings;
 
 use self::adam::Step;
 use self::checkpoint::Progress;
+use self::feed::Feed;
 use self::pass::Pass;
 use self::weights::Weights;
-use crate::data::{DataSet, Record, Shuffled, Split};
+use crate::data::{DataSet, Record, Split};
+use crate::parallel::beside;
 use crate::{Validation, validate};
 
 /// Reports in a run, but at most one for so many steps.
 const REPORTS: u64 = 50;
 const STEPS_PER_REPORT: u64 = 500;
+const MOST_JOBS: usize = 32;
 const VALIDATION_RECORDS: usize = 100_000;
 
 /// How a run stood after some of its steps.
@@ -46,14 +51,13 @@ pub struct Report {
     pub validation: Option<Validation>,
 }
 
-/// Trains a network of the `HM` layout, one batch at a time.
+/// Trains a network of the `KZ` or the `HM` layout, one batch at a time.
 pub struct Trainer {
     settings: Settings,
     weights: Weights,
     progress: Progress,
-    stream: Shuffled,
+    feed: Feed,
     validation: Vec<Record>,
-    records: Vec<Record>,
     jobs: usize,
     backend: Backend,
     /// Made at the first step, when the threads are known.
@@ -70,11 +74,10 @@ impl Trainer {
         let recipe = settings.recipe().with("data", data.fingerprint()?);
         Ok(Self {
             settings,
-            weights: Weights::random(settings.width, settings.seed),
+            weights: Weights::random(settings.width, settings.kings, settings.seed),
             progress: Progress { recipe, ..Progress::default() },
             validation: data.sample(Split::Validation, VALIDATION_RECORDS)?,
-            stream: Shuffled::new(data, settings.seed),
-            records: Vec::new(),
+            feed: Feed::new(settings, data),
             jobs: 1,
             backend: Backend::auto(),
             pass: None,
@@ -83,11 +86,12 @@ impl Trainer {
 
     /// Starts from a network of the same layout instead.
     pub fn with_start(mut self, network: &Network) -> Result<Self, TrainError> {
-        let (expected, found) = (Weights::layout(self.settings.width), network.layout());
+        let Settings { width, kings, .. } = self.settings;
+        let (expected, found) = (kings.layout(width), network.layout());
         if found != expected {
             return Err(TrainError::Layout { expected, found });
         }
-        self.weights = Weights::of(network);
+        self.weights = Weights::of(network, kings);
         let mut hash = crc32fast::Hasher::new();
         let values = self.weights.state_mut().into_iter().flatten();
         values.for_each(|value| hash.update(&value.to_le_bytes()));
@@ -99,10 +103,10 @@ impl Trainer {
     /// Sets the number of threads, which changes nothing in the result. At most 32 are used.
     #[must_use]
     pub fn with_jobs(self, jobs: usize) -> Self {
-        Self { jobs: jobs.clamp(1, batch::BUCKETS), pass: None, ..self }
+        Self { jobs: jobs.clamp(1, MOST_JOBS), pass: None, ..self }
     }
 
-    /// Sets the back end of the sparse layer, which changes nothing in the result.
+    /// Sets the back end, which changes nothing in the result.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
         Self { backend, pass: None, ..self }
@@ -126,23 +130,19 @@ impl Trainer {
         if self.is_finished() {
             return Ok(None);
         }
-        let (Settings { batch, result_weight, weight_decay, .. }, done) =
-            (self.settings, self.positions());
-        let length = (self.settings.positions - done).min(batch as u64);
-        self.stream.read(done, length as usize, self.jobs, &mut self.records)?;
-
-        let pass = self
-            .pass
-            .get_or_insert_with(|| Pass::new(&self.weights, batch, self.jobs, self.backend));
-        with_isa!(|_isa| pass.batch.fill(&self.records, result_weight));
+        let (settings, jobs) = (self.settings, self.jobs);
+        let new_pass = || Pass::new(&self.weights, settings.batch, jobs, self.backend);
+        let pass = self.pass.get_or_insert_with(new_pass);
         let Progress { steps, recent, .. } = &mut self.progress;
-        recent.0 += pass.measure(&mut self.weights, true);
-        recent.1 += length;
-        pass.descend(
-            &mut self.weights,
-            Step::new(*steps, self.settings.rate_at(*steps)),
-            weight_decay,
-        );
+        self.feed.take(*steps, jobs, &mut pass.batch)?;
+
+        let step = Step::new(*steps, settings.rate_at(*steps), settings.weight_decay);
+        let prepare_next = || drop(self.feed.prepare(*steps + 1, jobs));
+        beside(jobs, prepare_next, || {
+            recent.0 += pass.measure(&mut self.weights, true);
+            recent.1 += pass.batch.targets.len() as u64;
+            pass.descend(&mut self.weights, step);
+        });
         *steps += 1;
 
         let interval = (self.settings.steps() / REPORTS).max(STEPS_PER_REPORT);

@@ -1,10 +1,9 @@
 //! Arithmetic that vectorises, and gives the same bits at any vector width.
 //!
-//! There is no fused multiply-add, and no sum whose order depends on the number of lanes.
+//! No sum's order depends on the number of lanes, and a multiply-add is fused only where the product
+//! is exact.
 
-/// Rows of a product that are computed together.
-pub const ROWS: usize = 4;
-/// And columns.
+/// Columns of a product that are computed together.
 const LANES: usize = 16;
 
 /// Adding this leaves a whole number, to the nearest, in the low bits of a float.
@@ -23,36 +22,67 @@ pub fn nearest(x: f32) -> i32 {
     (x + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
 }
 
-/// Adds `a × b` to `c`. All are row-major; `a` has `inner` columns and a multiple of [`ROWS`] rows,
-/// and `b` a multiple of 16 columns.
+/// `x` cut to 16 significant bits, so that its product with a byte is exact.
 #[inline(always)]
-pub fn multiply_add(c: &mut [f32], a: &[f32], b: &[f32], inner: usize) {
+pub fn shorten(x: f32) -> f32 {
+    f32::from_bits(x.to_bits() & !0xFF)
+}
+
+/// Adds `a × b` to `c`. All are row-major; `a` has `inner` columns and a multiple of 8 rows, and `b`
+/// a multiple of 16 columns. `is_wide` changes no bit if each product of two elements is exact.
+#[inline(always)]
+pub fn multiply_add(is_wide: bool, c: &mut [f32], a: &[f32], b: &[f32], inner: usize) {
+    // Enough sums to hide the latency, and few enough to stay in registers.
+    match is_wide {
+        true => multiply_add_by::<8, true>(c, a, b, inner),
+        false => multiply_add_by::<4, false>(c, a, b, inner),
+    }
+}
+
+#[inline(always)]
+fn multiply_add_by<const ROWS: usize, const FUSED: bool>(
+    c: &mut [f32],
+    a: &[f32],
+    b: &[f32],
+    inner: usize,
+) {
     let (b, c) = (b.as_chunks::<LANES>().0, c.as_chunks_mut::<LANES>().0);
     let blocks = b.len() / inner;
-    for (c, a) in c.chunks_exact_mut(ROWS * blocks).zip(a.chunks_exact(ROWS * inner)) {
-        let row = |row: usize| &a[row * inner..][..inner];
-        let rows = [row(0), row(1), row(2), row(3)];
-        for block in 0..blocks {
+    // A block of `b` serves all the rows while it is in the first-level cache.
+    for block in 0..blocks {
+        for (c, a) in c.chunks_exact_mut(ROWS * blocks).zip(a.chunks_exact(ROWS * inner)) {
             // Named one by one, the sums stay in registers.
-            let places = [block, blocks + block, 2 * blocks + block, 3 * blocks + block];
-            let [mut s0, mut s1, mut s2, mut s3] =
-                [c[places[0]], c[places[1]], c[places[2]], c[places[3]]];
-            for k in 0..inner {
-                let b = &b[k * blocks + block];
-                s0 = add_scaled(s0, rows[0][k], b);
-                s1 = add_scaled(s1, rows[1][k], b);
-                s2 = add_scaled(s2, rows[2][k], b);
-                s3 = add_scaled(s3, rows[3][k], b);
+            macro_rules! sum_rows {
+                ($($row:literal $factors:ident $sums:ident),*) => {{
+                    $(let ($factors, mut $sums) = (&a[$row * inner..][..inner], c[$row * blocks + block]);)*
+                    for k in 0..inner {
+                        let b = &b[k * blocks + block];
+                        $($sums = add_scaled::<FUSED>($sums, $factors[k], b);)*
+                    }
+                    $(c[$row * blocks + block] = $sums;)*
+                }};
             }
-            [c[places[0]], c[places[1]], c[places[2]], c[places[3]]] = [s0, s1, s2, s3];
+            match ROWS {
+                4 => sum_rows!(0 a0 s0, 1 a1 s1, 2 a2 s2, 3 a3 s3),
+                _ => {
+                    sum_rows!(0 a0 s0, 1 a1 s1, 2 a2 s2, 3 a3 s3, 4 a4 s4, 5 a5 s5, 6 a6 s6, 7 a7 s7)
+                }
+            }
         }
     }
 }
 
 #[inline(always)]
-fn add_scaled(mut sums: [f32; LANES], factor: f32, values: &[f32; LANES]) -> [f32; LANES] {
+fn add_scaled<const FUSED: bool>(
+    mut sums: [f32; LANES],
+    factor: f32,
+    values: &[f32; LANES],
+) -> [f32; LANES] {
     for lane in 0..LANES {
-        sums[lane] += factor * values[lane];
+        sums[lane] = match FUSED {
+            true => factor.mul_add(values[lane], sums[lane]),
+            false => sums[lane] + factor * values[lane],
+        };
     }
     sums
 }
@@ -95,15 +125,19 @@ mod tests {
     #[test]
     fn the_product_is_the_plain_one() {
         let (rows, inner, columns) = (8, 5, 32);
-        let numbers =
-            |count: usize| (0..count).map(|i| (i * 37 % 11) as f32 - 5.0).collect::<Vec<_>>();
-        let (a, b, before) =
-            (numbers(rows * inner), numbers(inner * columns), numbers(rows * columns));
-        let mut c = before.clone();
-        multiply_add(&mut c, &a, &b, inner);
-        for (i, (&found, before)) in c.iter().zip(before).enumerate() {
-            let term = |k| a[i / columns * inner + k] * b[k * columns + i % columns];
-            assert_eq!(found, before + (0..inner).map(term).sum::<f32>());
+        let mut random = kibitzer_eval::Random::new(1);
+        let mut numbers = |count, shape: fn(f32) -> f32| -> Vec<f32> {
+            (0..count).map(|_| shape(254.0 * random.fraction() as f32 - 127.0)).collect()
+        };
+        let (a, b) = (numbers(rows * inner, shorten), numbers(inner * columns, f32::round));
+        let before = numbers(rows * columns, |any| any);
+        for is_wide in [false, true] {
+            let mut c = before.clone();
+            multiply_add(is_wide, &mut c, &a, &b, inner);
+            for (i, (&found, &before)) in c.iter().zip(&before).enumerate() {
+                let term = |k| a[i / columns * inner + k] * b[k * columns + i % columns];
+                assert_eq!(found, (0..inner).map(term).fold(before, |sum, term| sum + term));
+            }
         }
     }
 

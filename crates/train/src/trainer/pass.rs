@@ -4,12 +4,12 @@
 
 use std::cmp::Reverse;
 
-use kibitzer_board::with_isa;
 use kibitzer_simd::{Aligned, Backend};
 
 use super::adam::Step;
-use super::batch::{BUCKETS, Batch, FEATURES, STACKS};
+use super::batch::{Batch, STACKS};
 use super::head::{self, Examples, Gradient, Rounded, Rules};
+use super::kings::FEATURES;
 use super::numbers::add;
 use super::transformer::{self, TYPICAL_SLOPE};
 use super::weights::{SIXTEENTHS, Weights};
@@ -32,13 +32,14 @@ pub struct Pass {
     pub column_gains: Vec<f32>,
     pub sparse: Vec<transformer::Scratch>,
     dense: Vec<head::Scratch>,
+    backend: Backend,
 }
 
 impl Pass {
     pub fn new(weights: &Weights, batch: usize, jobs: usize, backend: Backend) -> Self {
         let (width, stack) = (weights.width, &weights.stacks[0]);
         Self {
-            batch: Batch::default(),
+            batch: Batch::new(weights.kings),
             accumulators: Aligned::zeroed(2 * batch * width),
             rounded: weights.stacks.iter().map(Rounded::new).collect(),
             parts: (0..batch / TASK + STACKS).map(|_| Gradient::new(stack)).collect(),
@@ -46,6 +47,7 @@ impl Pass {
             column_gains: vec![0.0; width],
             sparse: (0..jobs).map(|_| transformer::Scratch::new(width, backend)).collect(),
             dense: (0..jobs).map(|_| head::Scratch::new(width)).collect(),
+            backend,
         }
     }
 
@@ -68,8 +70,9 @@ impl Pass {
     }
 
     fn forward(&mut self, weights: &Weights) {
-        let mut rows: [Vec<&mut [i16]>; BUCKETS] =
-            self.batch.members.each_ref().map(|members| Vec::with_capacity(members.len()));
+        let backend = self.backend;
+        let mut rows: Vec<Vec<&mut [i16]>> =
+            self.batch.members.iter().map(|members| Vec::with_capacity(members.len())).collect();
         for (view, row) in
             self.batch.views.iter().zip(self.accumulators.chunks_exact_mut(weights.width))
         {
@@ -79,13 +82,20 @@ impl Pass {
         let tasks = largest_first(&self.batch, buckets);
         share(&mut self.sparse, tasks, |scratch, (bucket, (own, mut rows))| {
             let parts = [own, &weights.shared.values];
-            with_isa!(|_isa| scratch.forward(&self.batch, bucket, parts, &mut rows));
+            backend.compile(
+                #[inline(always)]
+                |_| scratch.forward(&self.batch, bucket, parts, &mut rows),
+            );
         });
     }
 
     fn learn(&mut self, weights: &Weights, round_down: bool) {
+        let backend = self.backend;
         for (rounded, stack) in self.rounded.iter_mut().zip(&weights.stacks) {
-            with_isa!(|_isa| rounded.copy_from(stack));
+            backend.compile(
+                #[inline(always)]
+                |_| rounded.copy_from(stack),
+            );
         }
         let (batch, mut rest) = (&self.batch, &mut self.accumulators[..]);
         let mut tasks = Vec::new();
@@ -101,11 +111,16 @@ impl Pass {
         }
         let stacks: Vec<usize> = tasks.iter().map(|&(stack, _)| stack).collect();
         let centipawns = 100.0 / SIXTEENTHS / f32::from(weights.calibration.units_per_pawn());
-        let rules = Rules { column_gains: &self.column_gains, centipawns, round_down };
+        let rules =
+            Rules { column_gains: &self.column_gains, centipawns, round_down, is_wide: false };
         let tasks = tasks.into_iter().zip(&mut self.parts);
         share(&mut self.dense, tasks, |scratch, ((stack, examples), sums)| {
             sums.clear();
-            with_isa!(|_isa| scratch.learn(&self.rounded[stack], rules, examples, sums));
+            let rounded = &self.rounded[stack];
+            backend.compile(
+                #[inline(always)]
+                |is_wide| scratch.learn(rounded, Rules { is_wide, ..rules }, examples, sums),
+            );
         });
 
         self.gradients.iter_mut().for_each(Gradient::clear);
@@ -128,25 +143,33 @@ impl Pass {
 
     /// Takes the slopes of the last [`measure`](Self::measure) through the transformer, and moves
     /// every weight.
-    pub fn descend(&mut self, weights: &mut Weights, step: Step, decay: f32) {
+    pub fn descend(&mut self, weights: &mut Weights, step: Step) {
+        let backend = self.backend;
         let own = weights.own.chunks_exact_mut(FEATURES * weights.width);
         let tasks =
             largest_first(&self.batch, own.zip(weights.own_squares.chunks_exact_mut(FEATURES)));
         self.sparse.iter_mut().for_each(|scratch| scratch.shared_slopes.fill(0));
         share(&mut self.sparse, tasks, |scratch, (bucket, (own, squares))| {
-            with_isa!(|_isa| {
-                scratch.backward(&self.batch, bucket, &self.accumulators);
-                scratch.descend(own, squares, step, decay);
-            });
+            backend.compile(
+                #[inline(always)]
+                |_| {
+                    scratch.backward(&self.batch, bucket, &self.accumulators);
+                    scratch.descend(own, squares, step);
+                },
+            );
         });
-        with_isa!(|_isa| {
-            weights.shared.descend(&self.shared_gradient(), step);
-            for (stack, gradient) in weights.stacks.iter_mut().zip(&self.gradients) {
-                for (tensor, slopes) in stack.each_mut().into_iter().zip(gradient.parts.each()) {
-                    tensor.descend(slopes, step);
+        backend.compile(
+            #[inline(always)]
+            |_| {
+                weights.shared.descend(&self.shared_gradient(), step);
+                for (stack, gradient) in weights.stacks.iter_mut().zip(&self.gradients) {
+                    for (tensor, slopes) in stack.each_mut().into_iter().zip(gradient.parts.each())
+                    {
+                        tensor.descend(slopes, step);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     #[inline(always)]

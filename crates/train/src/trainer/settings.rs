@@ -1,6 +1,6 @@
 //! Everything, besides the data, that decides a trained network.
 
-use super::TrainError;
+use super::{Kings, TrainError};
 use crate::data::Recipe;
 
 const WARM_UP_STEPS: u64 = 50;
@@ -9,8 +9,10 @@ const WARM_UP_STEPS: u64 = 50;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The sums in each accumulator: a multiple of 32, up to 2,048. The layout is `HM-<width>`.
+    /// The sums in each accumulator: a multiple of 32, up to 2,048.
     pub width: usize,
+    /// With the width, this decides the layout.
+    pub kings: Kings,
     /// How many positions to learn from in all. The data is gone through as often as that takes.
     pub positions: u64,
     /// The positions of one step, up to 65,536.
@@ -18,7 +20,7 @@ pub struct Settings {
     /// The highest learning rate. It is reached after a short warm-up, and then falls in a
     /// straight line to zero.
     pub learning_rate: f32,
-    /// How strongly the weights of each king's square are drawn to those that all squares share.
+    /// How strongly weights are drawn to zero. Without it, a long run saturates its neurons.
     pub weight_decay: f32,
     /// The share of the game's result in the target, from 0 to 1. The rest is the score.
     pub result_weight: f32,
@@ -31,10 +33,11 @@ impl Settings {
     pub fn new(width: usize, positions: u64) -> Self {
         Self {
             width,
+            kings: Kings::default(),
             positions,
             batch: 16_384,
-            learning_rate: 0.008,
-            weight_decay: 0.05,
+            learning_rate: 0.006,
+            weight_decay: 0.04,
             result_weight: 0.0,
             seed: 0,
         }
@@ -75,6 +78,7 @@ impl Settings {
     pub(super) fn recipe(&self) -> Recipe {
         Recipe::default()
             .with("width", self.width)
+            .with("kings", self.kings)
             .with("positions", self.positions)
             .with("batch", self.batch)
             .with("learning rate", self.learning_rate)

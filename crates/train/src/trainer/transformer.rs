@@ -4,10 +4,13 @@
 //! sums of 16-bit rows, by the kernel that evaluation uses: forward of weights, and backward of the
 //! gradients of the views that have a feature. Whole numbers add up alike in any order.
 
+use std::ops::Range;
+
 use kibitzer_simd::{Aligned, Backend, Rows, prefetch};
 
-use super::adam::{SQUARE_DECAY, Step};
-use super::batch::{Batch, FEATURES, own_king};
+use super::adam::{Pace, SQUARE_DECAY, Step};
+use super::batch::Batch;
+use super::kings::FEATURES;
 use super::numbers::{add, mean_square, nearest, within};
 
 /// What stands for 1 in an accumulator.
@@ -23,14 +26,17 @@ const GROUP: usize = 32;
 const AHEAD: usize = 4;
 /// A row that is seen less often than this in a step moves by less than the full rate.
 const FEW_VIEWS: f32 = 4.0;
+/// The own parts have no momentum to even out their steps, and the fewest examples to learn from.
+const OWN_PACE: Pace = Pace { rate: 0.3, decay: 2.5 };
 
 /// A weight is the sum of a part that all buckets share and a part of the bucket's own, so that a
 /// rare bucket profits from the others. The own king's shared part is the bias, in an extra row.
 pub const SHARED_ROWS: usize = FEATURES + 1;
+const OWN_KING: Range<usize> = 640..704;
 
 #[inline(always)]
-pub fn shared_row(bucket: usize, feature: usize) -> usize {
-    if feature == own_king(bucket) { FEATURES } else { feature }
+pub fn shared_row(feature: usize) -> usize {
+    if OWN_KING.contains(&feature) { FEATURES } else { feature }
 }
 
 /// Rounds the sum of the two parts.
@@ -92,7 +98,7 @@ impl Scratch {
         let rows = self.rounded.chunks_exact_mut(width).zip(own.chunks_exact(width));
         for (feature, (row, own)) in rows.enumerate() {
             if used[feature] {
-                join(row, own, &shared[shared_row(bucket, feature) * width..][..width]);
+                join(row, own, &shared[shared_row(feature) * width..][..width]);
             }
         }
         let mut rows = [0; 32];
@@ -134,7 +140,7 @@ impl Scratch {
                 self.add_waiting(feature, count % GROUP, slopes);
             }
             if count > 0 {
-                let shared = &mut self.shared_slopes[shared_row(bucket, feature) * width..];
+                let shared = &mut self.shared_slopes[shared_row(feature) * width..];
                 add(shared, &self.slopes[feature * width..][..width]);
             }
         }
@@ -156,7 +162,8 @@ impl Scratch {
     /// The columns are scaled alike already, so one mean square for each row does what Adam needs
     /// two numbers a weight for, at a third of the memory traffic.
     #[inline(always)]
-    pub fn descend(&self, own: &mut [f32], squares: &mut [f32], step: Step, decay: f32) {
+    pub fn descend(&self, own: &mut [f32], squares: &mut [f32], step: Step) {
+        let step = step.at(OWN_PACE);
         let rows = own.chunks_exact_mut(self.width).zip(self.slopes.chunks_exact(self.width));
         for (((row, slopes), square), &count) in rows.zip(squares).zip(&self.counts) {
             let latest = if count > 0 { mean_square(slopes) } else { 1.0 };
@@ -165,7 +172,7 @@ impl Scratch {
                 continue;
             }
             let size = *square * step.square_gain + FEW_VIEWS * TYPICAL_SLOPE * TYPICAL_SLOPE;
-            let (rate, keep) = (step.rate * ONE / size.sqrt(), 1.0 - step.rate * decay);
+            let (rate, keep) = (step.rate * ONE / size.sqrt(), step.keep());
             for (weight, &slope) in row.iter_mut().zip(slopes) {
                 *weight = within(*weight * keep - rate * slope as f32, -LARGEST_PART, LARGEST_PART);
             }
@@ -174,7 +181,7 @@ impl Scratch {
 }
 
 #[inline(always)]
-fn prefetch_row(row: &[i16]) {
+pub fn prefetch_row(row: &[i16]) {
     for index in (0..row.len()).step_by(32) {
         prefetch(row, index);
     }

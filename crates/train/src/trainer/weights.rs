@@ -1,11 +1,12 @@
 //! The weights under training, and the way to and from a network's.
 
 use kibitzer_eval::Random;
-use kibitzer_nnue::{Builder, Calibration, Family, Layout, Network};
+use kibitzer_nnue::{Builder, Calibration, Network};
 use kibitzer_simd::Aligned;
 
-use super::adam::Tensor;
-use super::batch::{BUCKETS, FEATURES, STACKS, is_possible};
+use super::adam::{Pace, Tensor};
+use super::batch::STACKS;
+use super::kings::{FEATURES, Kings, Place};
 use super::numbers::{nearest, within};
 use super::transformer::{LARGEST_PART, ONE, SHARED_ROWS, join, shared_row};
 
@@ -57,6 +58,7 @@ pub type Stack = Parts<Tensor>;
 #[derive(Clone, Debug)]
 pub struct Weights {
     pub width: usize,
+    pub kings: Kings,
     pub calibration: Calibration,
     /// The transformer: each bucket's own part, with a mean squared slope for each row.
     pub own: Aligned<f32>,
@@ -68,31 +70,34 @@ pub struct Weights {
 }
 
 impl Weights {
-    fn zeroed(width: usize) -> Self {
-        let (byte, wide) = (f32::from(i8::MAX), 1e6);
+    fn zeroed(width: usize, kings: Kings) -> Self {
+        let (byte, wide, rows) = (f32::from(i8::MAX), 1e6, kings.buckets() * FEATURES);
+        // The more inputs move a neuron, the less each may. Large steps kill neurons for good.
+        let (first, second) = (6.0 / (width as f32).sqrt(), 0.5);
         let stack = Stack {
-            first: Tensor::zeroed(HIDDEN * width, WEIGHT_ONE, byte),
-            first_bias: Tensor::zeroed(HIDDEN, WEIGHT_ONE * ONE, wide),
-            second: Tensor::zeroed(SECOND * SECOND, WEIGHT_ONE, byte),
-            second_bias: Tensor::zeroed(SECOND, WEIGHT_ONE * ONE, wide),
-            last: Tensor::zeroed(SECOND, OUTPUT_ONE / ONE, byte),
-            last_bias: Tensor::zeroed(1, OUTPUT_ONE, wide),
-            psqt: Tensor::zeroed(FEATURES, OUTPUT_ONE, wide),
+            first: Tensor::zeroed(HIDDEN * width, WEIGHT_ONE, byte, Pace::decaying(first)),
+            first_bias: Tensor::zeroed(HIDDEN, WEIGHT_ONE * ONE, wide, Pace::lasting(first)),
+            second: Tensor::zeroed(SECOND * SECOND, WEIGHT_ONE, byte, Pace::decaying(second)),
+            second_bias: Tensor::zeroed(SECOND, WEIGHT_ONE * ONE, wide, Pace::lasting(second)),
+            last: Tensor::zeroed(SECOND, OUTPUT_ONE / ONE, byte, Pace::lasting(2.0)),
+            last_bias: Tensor::zeroed(1, OUTPUT_ONE, wide, Pace::lasting(2.0)),
+            psqt: Tensor::zeroed(FEATURES, OUTPUT_ONE, wide, Pace::lasting(2.0)),
         };
         Self {
             width,
+            kings,
             calibration: plain_calibration(UNITS_PER_PAWN),
-            own: Aligned::zeroed(BUCKETS * FEATURES * width),
-            own_squares: vec![0.0; BUCKETS * FEATURES],
-            shared: Tensor::zeroed(SHARED_ROWS * width, ONE, LARGEST_PART),
+            own: Aligned::zeroed(rows * width),
+            own_squares: vec![0.0; rows],
+            shared: Tensor::zeroed(SHARED_ROWS * width, ONE, LARGEST_PART, Pace::decaying(1.0)),
             column_squares: vec![0.0; width],
             stacks: vec![stack; STACKS],
         }
     }
 
     /// Small random weights that count material, with every neuron alive.
-    pub fn random(width: usize, seed: u64) -> Self {
-        let (mut weights, mut random) = (Self::zeroed(width), Random::new(seed));
+    pub fn random(width: usize, kings: Kings, seed: u64) -> Self {
+        let (mut weights, mut random) = (Self::zeroed(width, kings), Random::new(seed));
         let mut up_to = |size: f32| size * (2.0 * random.fraction() as f32 - 1.0);
         weights.shared.fill(|index| if index / width == FEATURES { 0.3 } else { up_to(0.1) });
         let mut stack = weights.stacks[0].clone();
@@ -108,34 +113,32 @@ impl Weights {
         weights
     }
 
-    pub fn layout(width: usize) -> Layout {
-        Layout::new(Family::HmC, width).expect("the settings have been checked")
-    }
-
     /// The weights of a network of our layout. Its PSQT values become their mean over the buckets.
-    pub fn of(network: &Network) -> Self {
+    pub fn of(network: &Network, kings: Kings) -> Self {
         let width = network.layout().width();
-        let (mut weights, mut file) = (Self::zeroed(width), network.to_builder());
+        let (mut weights, mut file) = (Self::zeroed(width, kings), network.to_builder());
         let pawn = network.scale().units_per_pawn().clamp(4, u16::MAX.into());
         weights.calibration = plain_calibration(pawn as u16);
 
-        let mut uses = [0.0; SHARED_ROWS];
-        possible().for_each(|(bucket, feature)| uses[shared_row(bucket, feature)] += 1.0);
-        for (bucket, feature) in possible() {
-            let (row, shared) = (bucket * FEATURES + feature, shared_row(bucket, feature));
+        let (places, mut uses, mut buckets) = (kings.places(), [0.0; SHARED_ROWS], [0.0; FEATURES]);
+        for place in &places {
+            uses[shared_row(place.feature)] += 1.0;
+            buckets[place.feature] += 1.0;
+        }
+        for &Place { bucket, feature, row } in &places {
+            let (own, shared) = (bucket * FEATURES + feature, shared_row(feature));
             for column in 0..width {
                 let weight = f32::from(file.piece_weights_mut()[row * width + column]);
-                weights.own[row * width + column] = weight;
+                weights.own[own * width + column] = weight;
                 weights.shared.values[shared * width + column] += weight / uses[shared];
             }
-            let buckets = (0..BUCKETS).filter(|&it| is_possible(it, feature)).count() as f32;
             for (stack, value) in weights.stacks.iter_mut().zip(file.piece_psqt_mut()[row]) {
-                stack.psqt.values[feature] += value as f32 / buckets;
+                stack.psqt.values[feature] += value as f32 / buckets[feature];
             }
         }
-        for (bucket, feature) in possible() {
+        for &Place { bucket, feature, .. } in &places {
             let own = &mut weights.own[(bucket * FEATURES + feature) * width..][..width];
-            let shared = &weights.shared.values[shared_row(bucket, feature) * width..];
+            let shared = &weights.shared.values[shared_row(feature) * width..];
             own.iter_mut().zip(shared).for_each(|(own, shared)| *own -= shared);
         }
         let bias = weights.shared.values[FEATURES * width..].iter_mut().zip(file.bias_mut());
@@ -154,15 +157,15 @@ impl Weights {
 
     /// Rounds everything. Features that cannot occur stay zero, which stores shortest.
     pub fn to_builder(&self) -> Builder {
-        let (width, mut file) = (self.width, Builder::new(Self::layout(self.width)));
+        let (width, mut file) = (self.width, Builder::new(self.kings.layout(self.width)));
         file.set_calibration(self.calibration);
         let round = |tensor: &Tensor, at: usize| {
             nearest(within(tensor.values[at], -tensor.limit, tensor.limit))
         };
-        for (bucket, feature) in possible() {
-            let (row, shared) = (bucket * FEATURES + feature, shared_row(bucket, feature));
+        for Place { bucket, feature, row } in self.kings.places() {
+            let (own, shared) = (bucket * FEATURES + feature, shared_row(feature));
             let weights = &mut file.piece_weights_mut()[row * width..][..width];
-            join(weights, &self.own[row * width..], &self.shared.values[shared * width..]);
+            join(weights, &self.own[own * width..], &self.shared.values[shared * width..]);
             file.piece_psqt_mut()[row] =
                 std::array::from_fn(|it| round(&self.stacks[it].psqt, feature));
         }
@@ -191,10 +194,4 @@ impl Weights {
 /// The labels' own scale, until [`calibrate`](crate::calibrate) finds a better one.
 fn plain_calibration(pawn: u16) -> Calibration {
     Calibration::new(pawn, [pawn; 3], [pawn / 4; 3]).expect("constant curves are sound")
-}
-
-/// Each bucket with each feature that can occur in it.
-fn possible() -> impl Iterator<Item = (usize, usize)> {
-    let all = (0..BUCKETS * FEATURES).map(|row| (row / FEATURES, row % FEATURES));
-    all.filter(|&(bucket, feature)| is_possible(bucket, feature))
 }

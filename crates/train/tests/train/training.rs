@@ -30,7 +30,7 @@ fn training_lowers_the_loss_on_other_games() {
     let scratch = tempfile::tempdir().unwrap();
     let data = store(scratch.path(), "data", &games(300));
     let unseen = DataSet::open([&data]).unwrap().sample(Split::Validation, 100_000).unwrap();
-    let start = trainer(settings(100_000), &data);
+    let start = trainer(settings(200_000), &data);
     let before = validate(&start.weights().build(), &unseen).unwrap();
 
     let (file, done) = finish(start);
@@ -43,7 +43,7 @@ fn training_lowers_the_loss_on_other_games() {
     let warm = trainer(settings(1), &data).with_start(&network).unwrap();
     assert_eq!(validate(&warm.weights().build(), &unseen), Some(after));
     let other = Builder::new("HM-64".parse().unwrap()).build();
-    assert_says(warm.with_start(&other).unwrap_err(), "is HM-64, not HM-32");
+    assert_says(warm.with_start(&other).unwrap_err(), "is HM-64, not KZ-32");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
     assert!(resumed == unbroken);
     assert_eq!(second.reports(), whole.reports());
     // On every processor, too.
-    assert_eq!(crc32fast::hash(&unbroken), 2_416_627_478);
+    assert_eq!(crc32fast::hash(&unbroken), 2_867_998_892);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use kibitzer::{
     Network,
     nnue::Compression,
     train::{
-        Report, Settings, Trainer,
+        Kings, Report, Settings, Trainer,
         data::{DataSet, Generator, SelfPlay, Split},
     },
 };
@@ -73,6 +73,10 @@ struct RunFlags {
     #[arg(long, value_name = "N")]
     width: Option<usize>,
 
+    /// What chooses the first layer's weights [default: that of --start, or else zones]
+    #[arg(long, value_name = "BY")]
+    kings: Option<KingsFlag>,
+
     /// How many positions to learn from in all, such as 2G
     #[arg(long, value_name = "N", default_value = "40M", value_parser = count)]
     positions: u64,
@@ -89,7 +93,7 @@ struct RunFlags {
     #[arg(long, value_name = "RATE", default_value_t = usual().learning_rate)]
     learning_rate: f32,
 
-    /// How strongly each king square's weights are drawn to those that all share
+    /// How strongly weights are drawn to zero
     #[arg(long, value_name = "RATE", default_value_t = usual().weight_decay)]
     weight_decay: f32,
 
@@ -102,6 +106,14 @@ struct RunFlags {
     seed: u64,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KingsFlag {
+    /// The king's zone, of 8: the layout KZ
+    Zones,
+    /// The king's square, of 32: Stockfish's layout HM
+    Squares,
+}
+
 fn usual() -> Settings {
     Settings::new(64, 1)
 }
@@ -110,6 +122,11 @@ impl RunFlags {
     fn settings(&self, start: Option<&Network>) -> Settings {
         let width = self.width.or(start.map(|network| network.layout().width()));
         let mut settings = Settings::new(width.unwrap_or(usual().width), self.positions);
+        settings.kings = match self.kings {
+            Some(KingsFlag::Zones) => Kings::Zones,
+            Some(KingsFlag::Squares) => Kings::Squares,
+            None => start.and_then(|network| Kings::of(network.layout())).unwrap_or_default(),
+        };
         (settings.batch, settings.seed) = (self.batch, self.seed);
         (settings.learning_rate, settings.weight_decay) = (self.learning_rate, self.weight_decay);
         settings.result_weight = self.result_weight;
