@@ -1,4 +1,4 @@
-"""A plain PyTorch trainer of the shape that `kibitzer train` fits, to compare their speed.
+"""A plain PyTorch trainer of the shape of `kibitzer train --kings squares`, to compare speed.
 
 Features are worked out before the clock starts, so only the model and its optimiser are timed.
 """
@@ -43,7 +43,7 @@ def read_batch(records: Tensor) -> Batch:
     lengths = counts.repeat(2)
     scores = (records[:, 24] | records[:, 25] << 8).short()
     offsets = lengths.cumsum(0) - lengths
-    return Batch(torch.cat(views), offsets, (counts - 1) // 4, (scores / 200).sigmoid())
+    return Batch(torch.cat(views), offsets, (counts - 1) // 4, (scores / 130).sigmoid())
 
 
 class Model(nn.Module):

@@ -14,8 +14,18 @@ const STARTS: [&str; 5] = [
 ];
 
 /// A layout of each family, narrow enough to be quick.
-pub const LAYOUTS: [&str; 9] =
-    ["bullet-3", "flat773-2,crelu", "KP-1", "KA-2", "HM-2a", "HM-2b", "HM-18", "T18-2", "T19-2"];
+pub const LAYOUTS: [&str; 10] = [
+    "bullet-3",
+    "flat773-2,crelu",
+    "KP-1",
+    "KA-2",
+    "HM-2a",
+    "HM-2b",
+    "HM-18",
+    "KZ-2",
+    "T18-2",
+    "T19-2",
+];
 
 /// The position that a byte picks to start from.
 pub fn start(byte: u8) -> Position {

@@ -133,7 +133,7 @@ impl Builder {
         &mut self.psqt[..self.layout.threat_features() + self.layout.pair_features()]
     }
 
-    /// Dense layer 0, 1 or 2 of a Stockfish network.
+    /// Dense layer 0, 1 or 2 of a Stockfish or `KZ` network.
     ///
     /// # Panics
     /// If the layout has no such stack or layer; flat ones have none.

@@ -34,8 +34,10 @@ pub enum Cause {
     /// Something follows the network.
     #[error("{0} extra byte(s) follow the end of the network")]
     TrailingBytes(usize),
-    /// The first four bytes are those of no Stockfish network.
-    #[error("not a Stockfish network (version {0:08X}); a flat network needs its layout given")]
+    /// The first four bytes are those of no Stockfish or `KZ` network.
+    #[error(
+        "not a Stockfish or KZ network (version {0:08X}); a flat network needs its layout given"
+    )]
     UnknownVersion(u32),
     /// The hashes describe no known shape.
     #[error("unknown layout (file hash {file:08X}, transformer hash {transformer:08X})")]

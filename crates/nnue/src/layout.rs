@@ -69,7 +69,7 @@ pub enum Family {
     Flat773(Quantisation),
 }
 
-/// What the layers after the accumulators look like in a Stockfish network.
+/// What the layers after the accumulators look like in a Stockfish or `KZ` network.
 #[derive(Clone, Copy)]
 pub(crate) struct StackShape {
     pub count: usize,
@@ -201,7 +201,7 @@ impl Layout {
             .map_or(vec![(self.perspectives() * self.width, 1)], |shape| shape.layers.into())
     }
 
-    /// The scales of a flat network; `None` for Stockfish's.
+    /// The scales of a flat network; `None` for any other.
     pub fn quantisation(self) -> Option<Quantisation> {
         match self.family {
             Family::Bullet(quantisation) | Family::Flat773(quantisation) => Some(quantisation),

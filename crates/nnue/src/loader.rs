@@ -35,7 +35,7 @@ impl Loader {
         Self { backend, ..self }
     }
 
-    /// Gives the layout. Flat files need it, as they have no header. For a Stockfish file it must
+    /// Gives the layout. Flat files need it, as they have no header. For any other file it must
     /// match the header, and so only settles `HM-1024b` against `HM-1024c`.
     pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout: Some(layout), ..self }

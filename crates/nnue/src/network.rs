@@ -13,7 +13,7 @@ use crate::{Builder, Calibration, Layout, LoadError, Loader, NnueEvaluator, Rele
 
 /// A network's two raw outputs, for the side to move.
 ///
-/// Stockfish networks give sixteenths of their unit. Flat ones give centipawns, all `positional`.
+/// Layered networks give sixteenths of their unit. Flat ones give centipawns, all `positional`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Output {
     /// What comes straight from the features.
@@ -36,17 +36,17 @@ impl Network {
         Self { model: Arc::new(Model::new(weights, backend)), release }
     }
 
-    /// Loads a Stockfish network from a file. [`Loader`] has the details, and takes options.
+    /// Loads a Stockfish or `KZ` network from a file. [`Loader`] has details and options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Loader::new().open(path)
     }
 
-    /// Loads a Stockfish network from memory.
+    /// Loads a Stockfish or `KZ` network from memory.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         Loader::new().from_bytes(bytes)
     }
 
-    /// Loads a Stockfish network from a stream.
+    /// Loads a Stockfish or `KZ` network from a stream.
     pub fn from_reader(reader: impl Read) -> Result<Self, LoadError> {
         Loader::new().from_reader(reader)
     }

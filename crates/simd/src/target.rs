@@ -13,14 +13,14 @@ impl Backend {
     /// use kibitzer_simd::Backend;
     ///
     /// let mut values = [1.5_f32; 100];
-    /// Backend::auto().compile(
+    /// Backend::auto().vectorise(
     ///     #[inline(always)]
     ///     |_is_wide| values.iter_mut().for_each(|value| *value *= 2.0),
     /// );
     /// assert_eq!(values, [3.0; 100]);
     /// ```
     #[inline(always)]
-    pub fn compile<R>(self, work: impl FnOnce(bool) -> R) -> R {
+    pub fn vectorise<R>(self, work: impl FnOnce(bool) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         {
             use crate::InstructionSet::{Avx2, Avx512, Avx512Vnni, Avx512Vnni256, AvxVnni};

@@ -29,7 +29,7 @@ fn info_counts_the_operations_of_a_flat_network() {
 
     let ran = run(&["net", "info", &path], "");
     assert_eq!(ran.status, 1);
-    assert!(ran.stderr.contains(&format!("{path}: at byte 0: not a Stockfish network")));
+    assert!(ran.stderr.contains(&format!("{path}: at byte 0: not a Stockfish or KZ network")));
 }
 
 #[test]

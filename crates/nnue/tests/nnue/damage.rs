@@ -45,7 +45,7 @@ fn errors_name_the_file_the_offset_and_the_cause() {
         ),
         (&[&good[..], &[0]].concat(), size, "1 extra byte(s)"),
         (&unknown, 4, "unknown layout"),
-        (b"[Event \"a game\"]", 0, "not a Stockfish network"),
+        (b"[Event \"a game\"]", 0, "not a Stockfish or KZ network"),
     ] {
         std::fs::write(&path, file).unwrap();
         let error = Network::open(&path).unwrap_err();

@@ -35,8 +35,8 @@ pub struct SelfPlay {
     pub random_moves: f64,
     /// Which positions are offered for sampling.
     pub harvest: Harvest,
-    /// So many random variations of each undecided position on the board are offered too: copies
-    /// with some pieces moved or traded. They carry the game's result, which says little of them.
+    /// So many random variations of each undecided position on the board, taken back or not, are
+    /// offered too: copies with some pieces moved or traded. The game's result says little of them.
     pub variations: usize,
 }
 

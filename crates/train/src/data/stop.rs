@@ -14,7 +14,7 @@ pub enum Stop {
     /// A [`Drought`] shows that it never will.
     #[error(
         "{BARREN_GAMES} games in a row gave no new training position: the sampling is too strict, \
-         or the duplicate filter is full"
+         or all is taken for a duplicate"
     )]
     Barren,
     /// Labelling or storing failed.

@@ -86,7 +86,8 @@ pub struct Rules<'a> {
     pub centipawns: f32,
     /// Off only to compare with finite differences, which need a function without steps.
     pub round_down: bool,
-    /// What [`Backend::compile`](kibitzer_simd::Backend::compile) says. It changes only the speed.
+    /// What [`Backend::vectorise`](kibitzer_simd::Backend::vectorise) says. With `round_down`
+    /// every product is exact, and this changes only the speed.
     pub is_wide: bool,
 }
 

@@ -100,7 +100,8 @@ impl Trainer {
         Ok(self)
     }
 
-    /// Sets the number of threads, which changes nothing in the result. At most 32 are used.
+    /// Sets the number of threads, which changes nothing in the result. The first layer has work
+    /// for one in each of its [`Kings`]' sets, and one more thread reads ahead.
     #[must_use]
     pub fn with_jobs(self, jobs: usize) -> Self {
         Self { jobs: jobs.clamp(1, MOST_JOBS), pass: None, ..self }

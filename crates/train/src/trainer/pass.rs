@@ -82,7 +82,7 @@ impl Pass {
         let tasks = largest_first(&self.batch, buckets);
         share(&mut self.sparse, tasks, |scratch, (bucket, (own, mut rows))| {
             let parts = [own, &weights.shared.values];
-            backend.compile(
+            backend.vectorise(
                 #[inline(always)]
                 |_| scratch.forward(&self.batch, bucket, parts, &mut rows),
             );
@@ -92,7 +92,7 @@ impl Pass {
     fn learn(&mut self, weights: &Weights, round_down: bool) {
         let backend = self.backend;
         for (rounded, stack) in self.rounded.iter_mut().zip(&weights.stacks) {
-            backend.compile(
+            backend.vectorise(
                 #[inline(always)]
                 |_| rounded.copy_from(stack),
             );
@@ -117,7 +117,7 @@ impl Pass {
         share(&mut self.dense, tasks, |scratch, ((stack, examples), sums)| {
             sums.clear();
             let rounded = &self.rounded[stack];
-            backend.compile(
+            backend.vectorise(
                 #[inline(always)]
                 |is_wide| scratch.learn(rounded, Rules { is_wide, ..rules }, examples, sums),
             );
@@ -150,7 +150,7 @@ impl Pass {
             largest_first(&self.batch, own.zip(weights.own_squares.chunks_exact_mut(FEATURES)));
         self.sparse.iter_mut().for_each(|scratch| scratch.shared_slopes.fill(0));
         share(&mut self.sparse, tasks, |scratch, (bucket, (own, squares))| {
-            backend.compile(
+            backend.vectorise(
                 #[inline(always)]
                 |_| {
                     scratch.backward(&self.batch, bucket, &self.accumulators);
@@ -158,7 +158,7 @@ impl Pass {
                 },
             );
         });
-        backend.compile(
+        backend.vectorise(
             #[inline(always)]
             |_| {
                 weights.shared.descend(&self.shared_gradient(), step);
