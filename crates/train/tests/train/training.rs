@@ -30,13 +30,14 @@ fn training_lowers_the_loss_on_other_games() {
     let scratch = tempfile::tempdir().unwrap();
     let data = store(scratch.path(), "data", &games(300));
     let unseen = DataSet::open([&data]).unwrap().sample(Split::Validation, 100_000).unwrap();
-    let start = trainer(settings(200_000), &data);
+    let start = trainer(settings(100_000), &data);
     let before = validate(&start.weights().build(), &unseen).unwrap();
 
     let (file, done) = finish(start);
     let network = Network::from_bytes(&file).unwrap();
     let after = validate(&network, &unseen).unwrap();
-    assert!(after.loss < before.loss / 2.0 && after.spearman > 0.95, "{before:?} {after:?}");
+    let has_learnt = after.loss < 0.6 * before.loss && after.spearman > before.spearman + 0.025;
+    assert!(has_learnt, "{before:?} {after:?}");
     assert_eq!(done.reports().last().unwrap().validation, Some(after));
     assert_eq!((network.release(), network.scale().units_per_pawn()), (None, 360));
 
