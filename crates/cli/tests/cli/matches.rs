@@ -279,7 +279,7 @@ fn stockfish_plays_and_referees_from_published_books() {
         (outside("KIBITZER_STOCKFISH"), outside("KIBITZER_SHARED").join("data"));
     for book in ["openings/dfrc.epd", "pgn/fastchess_dfrc_book.pgn", "pgn/book_8moves.pgn"] {
         let folder = Folder::new();
-        let mut command = folder.command("--nodes 100 --vs-nodes 2000 --hash 1 --pairs 2 --jobs 1 --max-plies 60 --referee-depth 6 --pgn games.pgn");
+        let mut command = folder.command("--classical --nodes 50 --vs-nodes 5000 --hash 1 --pairs 2 --jobs 1 --max-plies 60 --referee-depth 6 --pgn games.pgn");
         command.args(["--vs-option", "Use NNUE=false", "--referee-option", "Use NNUE=false"]);
         let paths: [(&str, &Path); 3] =
             [("--vs-engine", &stockfish), ("--referee", &stockfish), ("--book", &data.join(book))];
