@@ -37,8 +37,11 @@ use crate::{Limits, Scale, SearchResult};
 ///     }
 /// }
 ///
-/// let result = FirstMove.open(1)?.search(&History::default(), &Limits::nodes(1))?;
-/// assert!(result.best_move().is_some());
+/// fn first_search(mut searcher: impl Searcher) -> Result<SearchResult, AnalyserError> {
+///     searcher.search(&History::default(), &Limits::nodes(1))
+/// }
+///
+/// assert!(first_search(FirstMove.open(1)?)?.best_move().is_some());
 /// # Ok::<(), AnalyserError>(())
 /// ```
 pub trait Analyser: Send + Sync {
@@ -96,6 +99,26 @@ macro_rules! forward_analyser {
 }
 
 forward_analyser!(&A, Box<A>, Arc<A>);
+
+macro_rules! forward_searcher {
+    ($($pointer:ty),*) => {$(
+        impl<S: Searcher + ?Sized> Searcher for $pointer {
+            fn reset(&mut self) -> Result<(), AnalyserError> {
+                (**self).reset()
+            }
+
+            fn search(
+                &mut self,
+                history: &History,
+                limits: &Limits,
+            ) -> Result<SearchResult, AnalyserError> {
+                (**self).search(history, limits)
+            }
+        }
+    )*};
+}
+
+forward_searcher!(&mut S, Box<S>);
 
 /// Why an [`Analyser`] or a [`Searcher`] failed.
 #[derive(Debug, thiserror::Error)]

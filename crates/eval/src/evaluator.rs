@@ -26,7 +26,11 @@ use crate::Scale;
 ///     }
 /// }
 ///
-/// assert_eq!(PawnCounter.centipawns(&Position::start()), 0);
+/// fn at_the_start(mut evaluator: impl Evaluator) -> i32 {
+///     evaluator.centipawns(&Position::start())
+/// }
+///
+/// assert_eq!(at_the_start(&mut PawnCounter), 0);
 /// ```
 pub trait Evaluator {
     /// The value of `position` for the side to move, in the units of [`scale`](Self::scale).
@@ -58,24 +62,34 @@ pub trait Evaluator {
     }
 }
 
-impl<E: Evaluator + ?Sized> Evaluator for Box<E> {
-    fn evaluate(&mut self, position: &Position) -> i32 {
-        (**self).evaluate(position)
-    }
+macro_rules! forward_evaluator {
+    ($($pointer:ty),*) => {$(
+        impl<E: Evaluator + ?Sized> Evaluator for $pointer {
+            fn evaluate(&mut self, position: &Position) -> i32 {
+                (**self).evaluate(position)
+            }
 
-    fn scale(&self) -> Scale {
-        (**self).scale()
-    }
+            fn scale(&self) -> Scale {
+                (**self).scale()
+            }
 
-    fn reset(&mut self, root: &Position) {
-        (**self).reset(root);
-    }
+            fn reset(&mut self, root: &Position) {
+                (**self).reset(root);
+            }
 
-    fn push(&mut self, position: &Position) {
-        (**self).push(position);
-    }
+            fn push(&mut self, position: &Position) {
+                (**self).push(position);
+            }
 
-    fn pop(&mut self) {
-        (**self).pop();
-    }
+            fn pop(&mut self) {
+                (**self).pop();
+            }
+
+            fn centipawns(&mut self, position: &Position) -> i32 {
+                (**self).centipawns(position)
+            }
+        }
+    )*};
 }
+
+forward_evaluator!(&mut E, Box<E>);

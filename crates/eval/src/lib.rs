@@ -26,6 +26,7 @@ mod random;
 mod result;
 mod scale;
 mod score;
+mod score_text;
 mod stop;
 
 pub use analyser::{Analyser, AnalyserError, Searcher};
@@ -37,4 +38,5 @@ pub use random::Random;
 pub use result::{Line, SearchResult};
 pub use scale::{Phase, PhaseMeasure, Scale, WinModel};
 pub use score::{Score, Wdl};
+pub use score_text::ParseScoreError;
 pub use stop::StopHandle;

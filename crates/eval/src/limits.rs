@@ -34,7 +34,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// How many of the best moves get a line and a score. 0 counts as 1.
     pub multipv: usize,
-    /// The moves to choose among. If none of them is legal, all legal moves are searched.
+    /// The moves to choose among. If the list is empty, or none of them is legal, all legal moves
+    /// are searched, as in UCI.
     pub search_moves: Vec<Move>,
     /// A way to end the search from another thread.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -112,7 +113,7 @@ impl Limits {
         Self { multipv, ..self }
     }
 
-    /// Sets the moves to choose among.
+    /// Sets the moves to choose among. No moves means all moves, so check a filtered list first.
     #[must_use]
     pub fn with_search_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
         Self { search_moves: moves.into_iter().collect(), ..self }
@@ -149,6 +150,38 @@ impl Clock {
     /// A clock that gives both sides the same time and increment.
     pub const fn new(time: Duration, increment: Duration) -> Self {
         Self { remaining: [time; 2], increment: [increment; 2], moves_to_go: None }
+    }
+
+    /// Gives one side a time and an increment of its own.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use kibitzer_eval::{Clock, board::Color};
+    ///
+    /// let seconds = Duration::from_secs;
+    /// let clock = Clock::default()
+    ///     .with_side(Color::White, seconds(50), seconds(2))
+    ///     .with_side(Color::Black, seconds(8), seconds(2))
+    ///     .with_moves_to_go(12);
+    /// assert_eq!(clock.of(Color::Black), (seconds(8), seconds(2)));
+    /// ```
+    #[must_use]
+    pub const fn with_side(
+        mut self,
+        color: Color,
+        remaining: Duration,
+        increment: Duration,
+    ) -> Self {
+        self.remaining[color.index()] = remaining;
+        self.increment[color.index()] = increment;
+        self
+    }
+
+    /// Sets the moves until more time is added.
+    #[must_use]
+    pub const fn with_moves_to_go(self, moves: u32) -> Self {
+        Self { moves_to_go: Some(moves), ..self }
     }
 
     /// One side's remaining time and increment.

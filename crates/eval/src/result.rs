@@ -1,5 +1,7 @@
 //! What a search found.
 
+use std::time::Duration;
+
 use kibitzer_board::{Move, Position};
 
 use crate::{Score, Wdl};
@@ -25,7 +27,7 @@ impl Line {
 }
 
 /// What a search found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SearchResult {
@@ -39,12 +41,32 @@ pub struct SearchResult {
     pub selective_depth: u32,
     /// The nodes searched.
     pub nodes: u64,
+    /// How long the search took. As it differs from run to run, it is neither compared nor
+    /// serialised.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub elapsed: Duration,
+}
+
+impl PartialEq for SearchResult {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { best, alternatives, depth, selective_depth, nodes, elapsed: _ } = self;
+        (best, alternatives) == (&other.best, &other.alternatives)
+            && (*depth, *selective_depth, *nodes)
+                == (other.depth, other.selective_depth, other.nodes)
+    }
 }
 
 impl SearchResult {
     /// A result with one line. Set the other fields as they are known.
     pub fn new(best: Line) -> Self {
-        Self { best, alternatives: Vec::new(), depth: 0, selective_depth: 0, nodes: 0 }
+        Self {
+            best,
+            alternatives: Vec::new(),
+            depth: 0,
+            selective_depth: 0,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+        }
     }
 
     /// The result for checkmate or stalemate; `None` if the position has a legal move.

@@ -26,6 +26,9 @@ impl StopHandle {
 
     /// A handle for a search on the opponent's time, which ignores its time limits until
     /// [`ponder_hit`](Self::ponder_hit).
+    ///
+    /// The search may still return before that, at a limit on nodes or depth or when it can go no
+    /// deeper. Keep its move until the opponent has played, as the UCI server does.
     pub fn pondering() -> Self {
         Self(Arc::new(Signals { stopped: false.into(), pondering: true.into() }))
     }
