@@ -1,18 +1,13 @@
 //! The flags that several commands share.
 
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{fs::File, path::PathBuf};
 
 use anyhow::Context;
 use kibitzer::{
     Analyser, Engine, Evaluation,
-    nnue::{Backend, Layout, Loader},
+    nnue::{Backend, Layout, Loader, NetworkId},
     uci::Program,
 };
-use sha2::{Digest, Sha256};
 
 /// The name of the evaluation that has no network.
 pub const CLASSICAL: &str = "classical";
@@ -53,21 +48,15 @@ impl EvaluationFlags {
         })
     }
 
-    /// Names what [`load`](Self::load) gave: a network by its hash, as Stockfish's are, and by its
-    /// layout, which a file may leave open.
+    /// Names what [`load`](Self::load) gave.
     pub fn name(&self, loaded: &Evaluation) -> anyhow::Result<String> {
-        let Some(network) = loaded.network() else { return Ok(CLASSICAL.into()) };
-        let mut hash = Sha256::new();
-        match &self.net {
-            None => hash.write_all(built_in()),
-            Some(path) if path.is_file() => {
-                File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash)).map(drop)
-            }
-            // A pipe cannot be read again. These are the same bytes, but slower to get.
-            Some(_) => network.export().write(&mut hash),
-        }
-        .context("--net")?;
-        Ok(format!("nn-{:.12x} ({})", hash.finalize(), network.layout()))
+        // A pipe cannot be read again.
+        let id = match &self.net {
+            None => loaded.network().map(|_| NetworkId::of_bytes(built_in())),
+            Some(path) if !path.is_file() => None,
+            Some(path) => Some(File::open(path).and_then(NetworkId::of_reader).context("--net")?),
+        };
+        Ok(loaded.name(id))
     }
 
     pub fn loader(&self) -> Loader {

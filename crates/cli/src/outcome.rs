@@ -46,13 +46,22 @@ pub fn exit_code(result: anyhow::Result<Outcome>) -> ExitCode {
         Ok(Outcome::Incomplete) => ExitCode::FAILURE,
         Err(error) if reader_has_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            warn(format_args!("{error:#}"));
+            warn(with_causes(&*error));
             if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
 }
 
+/// An error and its sources on one line, without those that a message already ends in.
+pub fn with_causes(error: &(dyn std::error::Error + 'static)) -> String {
+    let causes = anyhow::Chain::new(error).skip(1).map(ToString::to_string);
+    causes.fold(error.to_string(), |line, cause| {
+        if line.ends_with(&cause) { line } else { format!("{line}: {cause}") }
+    })
+}
+
 /// Whether the output was a pipe that the other end has closed, as `head` does.
 fn reader_has_left(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

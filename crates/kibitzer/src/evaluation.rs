@@ -22,6 +22,18 @@ impl Evaluation {
         Either::new(self)
     }
 
+    /// What results name it by: `classical`, or the network's id and layout, which a file may
+    /// leave open. `id` saves working that out, where the [`Loader`](crate::nnue::Loader) gave it.
+    #[cfg(feature = "id")]
+    pub fn name(&self, id: Option<kibitzer_nnue::NetworkId>) -> String {
+        match self {
+            Self::Classical => "classical".into(),
+            Self::Network(network) => {
+                format!("{} ({})", id.unwrap_or_else(|| network.id()), network.layout())
+            }
+        }
+    }
+
     /// The network, if there is one.
     pub fn network(&self) -> Option<&Network> {
         match self {

@@ -16,9 +16,19 @@
 //! [`Network`] too: `Engine::with_evaluation(Network::open("nn-5af11540bbfe.nnue")?)`. An engine is
 //! an [`Analyser`], so game analysis and matches can use it.
 //!
+//! # Debug builds
+//!
+//! Without optimisation the engine is about 40 times slower. These lines in your `Cargo.toml` cure
+//! that, and leave your own code as easy to debug:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 3
+//! ```
+//!
 //! # Features
 //!
-//! None is on by default. Each but the last adds the module of its name:
+//! None is on by default. Each but the last two adds the module of its name:
 //!
 //! | Feature | For |
 //! |---|---|
@@ -27,6 +37,7 @@
 //! | `uci` | serving the engine over UCI, and using outside engines |
 //! | `arena`, `sprt` | matches and their statistics |
 //! | `train` | making training data, and training networks |
+//! | `id` | naming a network by its hash |
 //! | `serde` | serialising positions, settings and results |
 
 #![forbid(unsafe_code)]

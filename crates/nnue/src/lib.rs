@@ -25,6 +25,7 @@
 //! # Features
 //!
 //! - `cozy-chess`: `Snapshot::try_from(&cozy_chess::Board)`.
+//! - `id`: `NetworkId`, the hash that a network's file is named after.
 //! - `shakmaty`: `Snapshot::try_from(&shakmaty::Chess)`. shakmaty is GPL-3.0-or-later.
 
 mod adapters;
@@ -35,6 +36,8 @@ mod error;
 mod evaluator;
 mod features;
 mod format;
+#[cfg(feature = "id")]
+mod id;
 mod layout;
 mod loader;
 mod model;
@@ -49,6 +52,8 @@ pub use cost::Cost;
 pub use error::{Cause, LoadError};
 pub use evaluator::NnueEvaluator;
 pub use format::{Compression, Export};
+#[cfg(feature = "id")]
+pub use id::NetworkId;
 pub use kibitzer_board as board;
 pub use kibitzer_board::{Color, Pieces, Position, Square};
 pub use kibitzer_eval as eval;

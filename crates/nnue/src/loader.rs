@@ -47,15 +47,25 @@ impl Loader {
         Self { release: Some(release), ..self }
     }
 
-    /// Loads a file. It is mapped while it is read and must not shrink meanwhile; afterwards the
-    /// network does not depend on it.
+    /// Loads a file, or a pipe. Afterwards the network does not depend on it.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Network, LoadError> {
-        let path = path.as_ref();
-        let loaded = File::open(path).map_err(LoadError::io).and_then(|file| match map(&file) {
-            Some(bytes) => self.from_bytes(&bytes),
-            None => self.from_reader(file),
-        });
-        loaded.map_err(|error| error.in_file(path))
+        with_file(path.as_ref(), |file| {
+            format::read_file(file, self.layout).map(|weights| self.build(weights))
+        })
+    }
+
+    /// Like [`open`](Self::open), but maps a regular file into memory while it is read.
+    ///
+    /// # Safety
+    ///
+    /// No process may change or shorten the file until this returns.
+    #[allow(unsafe_code)]
+    pub unsafe fn open_mapped(self, path: impl AsRef<Path>) -> Result<Network, LoadError> {
+        with_file(path.as_ref(), |file| {
+            // SAFETY: the caller keeps the file as it is, and the map is dropped before we return.
+            let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(LoadError::io)?;
+            self.from_bytes(&bytes)
+        })
     }
 
     /// Loads the bytes of a file, at any alignment.
@@ -74,13 +84,11 @@ impl Loader {
     }
 }
 
-/// `None` for pipes and whatever else cannot be mapped.
-#[allow(unsafe_code)]
-fn map(file: &File) -> Option<memmap2::Mmap> {
-    file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
-    // SAFETY: the map is read once and dropped before `open` returns, and `open` says that the
-    // file must be left alone for that long.
-    unsafe { memmap2::Mmap::map(file) }.ok()
+pub(crate) fn with_file<T>(
+    path: &Path,
+    load: impl FnOnce(File) -> Result<T, LoadError>,
+) -> Result<T, LoadError> {
+    File::open(path).map_err(LoadError::io).and_then(load).map_err(|error| error.in_file(path))
 }
 
 impl Builder {

@@ -5,12 +5,11 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use kibitzer::nnue::{Backend, Compression, Layout, Loader, Network};
+use kibitzer::nnue::{Backend, Compression, Layout, Loader, Network, NetworkId};
 use kibitzer::train::{
     calibrate,
     data::{DataSet, Split},
 };
-use sha2::{Digest, Sha256};
 
 use crate::{
     outcome::Outcome,
@@ -90,9 +89,9 @@ impl Args {
         let loader = self.layout.map_or(loader, |layout| loader.with_layout(layout));
         match self.action {
             Action::Info { file } => {
-                let mut input = Hashing { input: open(&file)?, hash: Sha256::new(), size: 0 };
-                let network = loader.from_reader(&mut input).with_context(|| name(&file))?;
-                describe(&network, input.hash, input.size, &mut io::stdout().lock())?;
+                let (network, id) =
+                    loader.from_reader_with_id(open(&file)?).with_context(|| name(&file))?;
+                describe(&network, id, &mut io::stdout().lock())?;
             }
             Action::Export { input, output, description, compression, squeeze } => {
                 let mut network =
@@ -168,25 +167,8 @@ fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
     Ok(Box::new(File::open(path).with_context(|| name(path))?))
 }
 
-/// Hashes and counts what passes, so that a pipe is read once.
-struct Hashing {
-    input: Box<dyn Read>,
-    hash: Sha256,
-    size: usize,
-}
-
-impl Read for Hashing {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.input.read(buffer)?;
-        self.hash.update(&buffer[..length]);
-        self.size += length;
-        Ok(length)
-    }
-}
-
-fn describe(network: &Network, hash: Sha256, size: usize, out: &mut impl Write) -> io::Result<()> {
+fn describe(network: &Network, id: NetworkId, out: &mut impl Write) -> io::Result<()> {
     let (layout, cost) = (network.layout(), network.layout().cost());
-    let hash: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
     let features = [
         (layout.piece_features(), "piece"),
         (layout.threat_features(), "threat"),
@@ -200,9 +182,9 @@ fn describe(network: &Network, hash: Sha256, size: usize, out: &mut impl Write) 
         ("layout", layout.to_string()),
         // Quoted and escaped: these bytes come from the file, and go to a terminal.
         ("description", format!("{:?}", String::from_utf8_lossy(network.description()))),
-        ("name", format!("nn-{}.nnue", &hash[..12])),
-        ("sha256", hash),
-        ("file size", format!("{} bytes", grouped(size as u64))),
+        ("name", id.file_name()),
+        ("sha256", id.sha256()),
+        ("file size", format!("{} bytes", grouped(id.size()))),
         ("parameters", grouped(layout.parameters())),
         ("features", features.join(", ")),
         ("accumulators", format!("{} x {}", layout.perspectives(), layout.width())),

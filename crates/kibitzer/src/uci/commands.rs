@@ -6,7 +6,6 @@ use kibitzer_board::Position;
 use kibitzer_eval::{Evaluator, Score};
 use kibitzer_nnue::Network;
 use kibitzer_uci::{Console, EngineError};
-use sha2::{Digest, Sha256};
 
 use crate::{Bench, Engine, Evaluation};
 
@@ -31,15 +30,7 @@ pub fn eval(evaluation: &Evaluation, position: &Position, console: &Console) -> 
 
 /// Without a file name the network is named after its hash, as Stockfish's are.
 pub fn export(network: &Network, file: &str, console: &Console) -> Result<(), EngineError> {
-    let file = if file.is_empty() {
-        let mut bytes = Vec::new();
-        network.export().write(&mut bytes)?;
-        let hash = Sha256::digest(&bytes);
-        let digits: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-        format!("nn-{digits}.nnue")
-    } else {
-        file.to_owned()
-    };
+    let file = if file.is_empty() { network.id().file_name() } else { file.to_owned() };
     network.export().save(&file).map_err(|error| format!("{file}: {error}"))?;
     Ok(console.message(format_args!("network saved to {file}"))?)
 }

@@ -24,6 +24,25 @@ pub(super) fn encode<T: Value>(values: &[T], payload: &mut Vec<u8>) {
     }
 }
 
+/// The most bytes in a value.
+pub(super) const LONGEST: usize = 5;
+
+fn is_last(byte: &u8) -> bool {
+    *byte < 0x80
+}
+
+/// `bytes` up to the end of the last value that ends in them.
+pub(super) fn whole_values(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(is_last).map_or(0, |last| last + 1)]
+}
+
+/// How many values end in `bytes`.
+pub(super) fn count(bytes: &[u8]) -> usize {
+    // Counting in bytes vectorises best.
+    let count = |run: &[u8]| run.iter().map(|byte| u8::from(is_last(byte))).sum::<u8>();
+    bytes.chunks(128).map(|run| usize::from(count(run))).sum()
+}
+
 /// Reads the value at `*at` and steps past it.
 fn next<T: Value>(payload: &[u8], at: &mut usize) -> Result<T, Fault> {
     let start = *at;
@@ -66,13 +85,8 @@ pub(super) fn decode_weights(payload: &[u8], values: &mut [i16]) -> Result<(), F
 
 /// Decodes on two threads. `None` if there is a fault, or no thread to be had.
 fn decode_halves(payload: &[u8], values: &mut [i16]) -> Option<()> {
-    let is_last = |byte: &u8| *byte < 0x80;
-    let middle = payload[..payload.len() / 2].iter().rposition(is_last)? + 1;
-    let (first, second) = payload.split_at(middle);
-    // Counting in bytes vectorises best.
-    let count = |run: &[u8]| run.iter().map(|byte| u8::from(is_last(byte))).sum::<u8>();
-    let count = first.chunks(128).map(|run| usize::from(count(run))).sum();
-    let (front, back) = values.split_at_mut_checked(count)?;
+    let (first, second) = payload.split_at(whole_values(&payload[..payload.len() / 2]).len());
+    let (front, back) = values.split_at_mut_checked(count(first))?;
     thread::scope(|scope| {
         let helper = thread::Builder::new().spawn_scoped(scope, || decode_blocks(second, back));
         let helper = helper.ok()?;

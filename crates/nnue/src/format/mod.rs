@@ -1,5 +1,6 @@
 //! Network files. Reading and writing walk the same list of sections.
 
+mod cursor;
 mod header;
 mod leb128;
 mod read;
@@ -7,7 +8,7 @@ mod write;
 
 use std::ops::Range;
 
-pub(crate) use read::{read, read_stream};
+pub(crate) use read::{read, read_file, read_stream};
 pub use write::{Compression, Export};
 
 use crate::{Family, Layout};

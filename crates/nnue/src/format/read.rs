@@ -1,24 +1,32 @@
 //! From bytes to plain weights.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::ops::Range;
 
+use super::cursor::Cursor;
 use super::header::Header;
-use super::leb128::{self, Fault, MAGIC};
-use super::{Section, Value, flat_size};
+use super::leb128;
+use super::{Section, flat_size};
 use crate::{Builder, Calibration, Cause, Family, Layout, LoadError};
 
 const DESCRIPTION_OFFSET: usize = 12;
 
 /// Reads a whole file, of the given layout or else of the one that its header names.
 pub(crate) fn read(bytes: &[u8], layout: Option<Layout>) -> Result<Builder, LoadError> {
-    if bytes.is_empty() {
-        return Err(LoadError::at(0, Cause::Empty));
-    }
-    let mut file = Cursor { bytes, at: 0 };
-    match layout {
-        Some(layout) if layout.quantisation().is_some() => file.flat(layout),
-        _ => file.stockfish(layout),
+    Cursor::new(&mut io::Cursor::new(bytes), bytes.len()).network(layout)
+}
+
+/// [`read`] for a file, which is never in memory as a whole unless it is a pipe.
+pub(crate) fn read_file(file: File, layout: Option<Layout>) -> Result<Builder, LoadError> {
+    /// Enough to decode on two threads, and little enough to stay in the cache.
+    const BUFFER: usize = 2 << 20;
+    let about = file.metadata().map_err(LoadError::io)?;
+    match usize::try_from(about.len()) {
+        Ok(size @ 1..) if about.is_file() => {
+            Cursor::new(&mut BufReader::with_capacity(BUFFER, file), size).network(layout)
+        }
+        _ => read_stream(file, layout),
     }
 }
 
@@ -34,8 +42,8 @@ pub(crate) fn read_stream(
     let limit = match layout {
         Some(layout) if layout.quantisation().is_some() => flat_size(layout) as u64 + 64,
         _ => loop {
-            let header =
-                Cursor { bytes: &bytes, at: 0 }.header().map(|(header, _)| header.layout());
+            let header = Cursor::new(&mut io::Cursor::new(&bytes), bytes.len()).header();
+            let header = header.map(|(header, _)| header.layout());
             match header.as_ref().map_err(LoadError::cause) {
                 // No value takes more than five bytes, and the rest is small beside that.
                 Ok(Some(layout)) => break 5 * layout.parameters() + (1 << 20),
@@ -48,14 +56,17 @@ pub(crate) fn read_stream(
     read(&bytes, layout)
 }
 
-struct Cursor<'a> {
-    bytes: &'a [u8],
-    at: usize,
-}
+impl Cursor<'_> {
+    fn network(&mut self, layout: Option<Layout>) -> Result<Builder, LoadError> {
+        match layout {
+            _ if self.left() == 0 => Err(LoadError::at(0, Cause::Empty)),
+            Some(layout) if layout.quantisation().is_some() => self.flat(layout),
+            _ => self.stockfish(layout),
+        }
+    }
 
-impl<'a> Cursor<'a> {
     fn flat(&mut self, layout: Layout) -> Result<Builder, LoadError> {
-        let (size, expected) = (self.bytes.len(), flat_size(layout));
+        let (size, expected) = (self.left(), flat_size(layout));
         if size != expected && size != expected.next_multiple_of(64) {
             return Err(LoadError::at(size.min(expected), Cause::WrongSize { layout, expected }));
         }
@@ -63,7 +74,7 @@ impl<'a> Cursor<'a> {
         self.raw(&mut network.pieces, "piece weights")?;
         self.raw(&mut network.bias, "bias")?;
         self.raw(&mut network.readout, "output weights")?;
-        network.padding = Some(self.bytes[self.at..].to_vec());
+        network.padding = Some(self.take(self.left(), "padding")?);
         Ok(network)
     }
 
@@ -78,13 +89,13 @@ impl<'a> Cursor<'a> {
         // No value takes less than a byte, so the file's size bounds what is allocated.
         self.need(found.parameters(), "weights")?;
 
-        let (description, calibration) = Calibration::split_off(description)
+        let (description, calibration) = Calibration::split_off(&description)
             .map_err(|cause| LoadError::at(DESCRIPTION_OFFSET, cause))?;
         let mut network = Builder::new(expected.unwrap_or(found));
         (network.description, network.calibration) = (description.to_vec(), calibration);
         self.transformer(&mut network)?;
         for stack in &mut network.stacks {
-            let (start, found) = (self.at, self.word("stack hash")?);
+            let (start, found) = (self.at(), self.word("stack hash")?);
             if found != header.stack() {
                 return Err(LoadError::at(
                     start,
@@ -96,8 +107,8 @@ impl<'a> Cursor<'a> {
                 self.raw(&mut layer.weights, "dense weights")?;
             }
         }
-        if self.at < self.bytes.len() {
-            return Err(LoadError::at(self.at, Cause::TrailingBytes(self.bytes.len() - self.at)));
+        if self.left() > 0 {
+            return Err(LoadError::at(self.at(), Cause::TrailingBytes(self.left())));
         }
         if expected.is_none() {
             network.layout = older_twin(&network).unwrap_or(found);
@@ -105,7 +116,7 @@ impl<'a> Cursor<'a> {
         Ok(network)
     }
 
-    fn header(&mut self) -> Result<(Header, &'a [u8]), LoadError> {
+    fn header(&mut self) -> Result<(Header, Vec<u8>), LoadError> {
         let version = self.word("version")?;
         if !Header::is_known_version(version) {
             return Err(LoadError::at(0, Cause::UnknownVersion(version)));
@@ -119,7 +130,7 @@ impl<'a> Cursor<'a> {
     fn transformer(&mut self, network: &mut Builder) -> Result<(), LoadError> {
         network.compressed = 0;
         for (number, section) in Section::all(network.layout).into_iter().enumerate() {
-            network.compressed |= u8::from(self.is_compressed()) << number;
+            network.compressed |= u8::from(self.is_compressed()?) << number;
             match section {
                 Section::Bias => self.either(&mut network.bias, "bias", leb128::decode_weights),
                 Section::PieceWeights => {
@@ -137,55 +148,6 @@ impl<'a> Cursor<'a> {
             }?;
         }
         Ok(())
-    }
-
-    fn is_compressed(&self) -> bool {
-        self.bytes[self.at..].starts_with(MAGIC)
-    }
-
-    /// A section that may be raw or compressed.
-    fn either<T: Value>(
-        &mut self,
-        values: &mut [T],
-        section: &'static str,
-        decode: fn(&[u8], &mut [T]) -> Result<(), Fault>,
-    ) -> Result<(), LoadError> {
-        if !self.is_compressed() {
-            return self.raw(values, section);
-        }
-        self.at += MAGIC.len();
-        let length = self.word(section)?;
-        let start = self.at;
-        decode(self.take(length as usize, section)?, values).map_err(|fault| match fault {
-            Fault::OutOfRange(at) => LoadError::at(start + at, Cause::ValueOutOfRange(section)),
-            Fault::Length(at) => LoadError::at(start + at, Cause::BlockLength(section)),
-        })
-    }
-
-    fn raw<T: Value>(&mut self, values: &mut [T], section: &'static str) -> Result<(), LoadError> {
-        let bytes = self.take(size_of_val(values), section)?;
-        bytemuck::cast_slice_mut(values).copy_from_slice(bytes);
-        if cfg!(target_endian = "big") {
-            values.iter_mut().for_each(|value| *value = value.little_endian());
-        }
-        Ok(())
-    }
-
-    fn word(&mut self, section: &'static str) -> Result<u32, LoadError> {
-        Ok(u32::from_le(bytemuck::pod_read_unaligned(self.take(4, section)?)))
-    }
-
-    fn take(&mut self, length: usize, section: &'static str) -> Result<&'a [u8], LoadError> {
-        self.need(length as u64, section)?;
-        self.at += length;
-        Ok(&self.bytes[self.at - length..self.at])
-    }
-
-    fn need(&self, length: u64, section: &'static str) -> Result<(), LoadError> {
-        match length.saturating_sub((self.bytes.len() - self.at) as u64) {
-            0 => Ok(()),
-            missing => Err(LoadError::at(self.bytes.len(), Cause::Truncated { section, missing })),
-        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! From plain weights to bytes.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -77,21 +76,7 @@ impl Export<'_> {
     /// Writes to a path. A file there is replaced whole or not at all, so it may be the one that
     /// the network came from.
     pub fn save(self, path: impl AsRef<Path>) -> io::Result<()> {
-        let path = path.as_ref();
-        let old = path.metadata().ok();
-        // `/dev/stdout` may lead to a file that someone else is appending to.
-        if old.as_ref().is_some_and(|old| !old.is_file() || path.starts_with("/dev/stdout")) {
-            return self.write(File::options().append(true).open(path)?);
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-        let file = File::create_new(&draft)?;
-        let saved = old
-            .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-            .and_then(|()| self.write(&file))
-            .and_then(|()| file.sync_all())
-            .and_then(|()| fs::rename(&draft, target));
-        saved.inspect_err(|_| drop(fs::remove_file(&draft)))
+        kibitzer_files::replace(path.as_ref(), |file| self.write(file))
     }
 }
 

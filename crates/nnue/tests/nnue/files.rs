@@ -128,3 +128,24 @@ fn a_piece_row_is_the_one_that_evaluation_reads() {
     let (kp, king): (Layout, _) = ("KP-2".parse().unwrap(), Piece::new(Color::Black, Role::King));
     assert_eq!(kp.piece_row(Square::B2, king, Square::A8), None);
 }
+
+#[test]
+#[allow(unsafe_code)]
+fn a_mapped_file_gives_the_same_network() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut weights = kibitzer_nnue::Builder::new("HM-16".parse().unwrap());
+    weights.piece_weights_mut()[7] = 300;
+    weights.build().export().save(file.path()).unwrap();
+    // SAFETY: only this test knows the file.
+    let mapped = unsafe { Loader::new().open_mapped(file.path()) }.unwrap();
+    let read = Network::open(file.path()).unwrap();
+    assert_eq!(mapped.to_builder().piece_weights_mut()[7], 300);
+    assert_eq!(read.to_builder().piece_weights_mut(), mapped.to_builder().piece_weights_mut());
+}
+
+#[test]
+fn a_failure_to_read_is_the_source_of_the_error() {
+    let error = Network::open("no such file.nnue").unwrap_err();
+    let source = std::error::Error::source(&error).unwrap().downcast_ref::<std::io::Error>();
+    assert_eq!(source.unwrap().kind(), std::io::ErrorKind::NotFound);
+}
