@@ -1,7 +1,6 @@
 //! Files by their content, for results that are kept between runs.
 
 use std::{
-    env,
     fs::File,
     io,
     path::{Path, PathBuf},
@@ -18,9 +17,5 @@ pub fn digest(path: &Path) -> io::Result<String> {
 
 /// The file that a program's name leads to: a bare name is looked for in `PATH`.
 pub fn find_program(name: &Path) -> Option<PathBuf> {
-    if name.components().count() != 1 {
-        return Some(name.to_owned());
-    }
-    let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
+    which::which(name).ok()
 }

@@ -3,11 +3,13 @@
 use std::{
     fs::File,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
 use same_file::Handle;
+
+use crate::outcome::usage;
 
 pub struct Output {
     name: String,
@@ -45,6 +47,51 @@ impl Output {
     pub fn write_bytes(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
         let written = self.sink.write_all(bytes).and_then(|()| self.sink.flush());
         written.with_context(|| format!("cannot write to {}", self.name))
+    }
+}
+
+/// Finds, before any work, what can be known to go wrong with a command's outputs: one is an input,
+/// is another output, or cannot be written. It changes no file.
+pub fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a Path>,
+    inputs: impl IntoIterator<Item = &'a Path> + Clone,
+) -> anyhow::Result<()> {
+    let (mut earlier, mut placeholders) = (Vec::<&Path>::new(), Placeholders(Vec::new()));
+    for path in outputs {
+        refuse_to_overwrite(path, inputs.clone())?;
+        // Only files that exist can be compared through `..` and links.
+        if !is_standard_stream(path) {
+            let context = || format!("cannot write to {}", path.display());
+            placeholders.reserve(path).with_context(context)?;
+        }
+        let is_same = |other: &&Path| *other == path || kibitzer_files::is_same_file(other, path);
+        ensure!(!earlier.iter().any(is_same), usage("the outputs each need a file of their own"));
+        earlier.push(path);
+    }
+    Ok(())
+}
+
+/// Files made only to see that they can be.
+struct Placeholders(Vec<PathBuf>);
+
+impl Placeholders {
+    /// Makes sure that a file exists and can be written, without changing what it holds.
+    fn reserve(&mut self, path: &Path) -> io::Result<()> {
+        let is_new = !path.exists();
+        // To open and close a pipe would end it for its reader.
+        if is_new || path.is_file() || path.is_dir() {
+            File::options().append(true).create(true).open(path)?;
+        }
+        if is_new {
+            self.0.push(path.canonicalize()?);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Placeholders {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|path| drop(std::fs::remove_file(path)));
     }
 }
 

@@ -20,8 +20,8 @@ use kibitzer_analysis::{Budget, Settings, Strategy, quality::OPENING_PLIES};
 
 use crate::{
     flags::{EvaluationFlags, OutsideFlags},
-    outcome::{Outcome, usage},
-    output::{Output, is_standard_stream, refuse_to_overwrite},
+    outcome::Outcome,
+    output::{Output, check_outputs},
 };
 use grid::GridFlags;
 use reference::Reference;
@@ -133,21 +133,6 @@ impl Args {
         let inputs = inputs.into_iter().flatten().chain([&self.file]).map(PathBuf::as_path);
         let table = self.output.as_deref().unwrap_or(Path::new("-"));
         let outputs = [Some(table), self.csv.as_deref(), self.plot.as_deref()];
-        let mut places = Vec::new();
-        for path in outputs.into_iter().flatten() {
-            refuse_to_overwrite(path, inputs.clone())?;
-            let place = if is_standard_stream(path) { Some(path.into()) } else { place_of(path) };
-            ensure!(place.is_some(), "cannot write to {}: no file can be there", path.display());
-            ensure!(!places.contains(&place), usage("each output needs a file of its own"));
-            places.push(place);
-        }
-        Ok(())
+        check_outputs(outputs.into_iter().flatten(), inputs)
     }
-}
-
-/// Where a file is or would be, without links; `None` for a folder, or if its own is missing.
-fn place_of(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok().filter(|path| !path.is_dir())?;
-    let new = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(new)
 }
