@@ -6,7 +6,7 @@ use kibitzer_board::{
     Color, Ending, Epd, FenError, History, Move, PieceValues, Position, PositionError,
 };
 use kibitzer_eval::Random;
-use kibitzer_text::Lines;
+use kibitzer_text::{EntryError, entries};
 
 /// A position to start from and the moves played before the players take over.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,19 +116,15 @@ impl Book {
     ///
     /// At the first line that is no opening, or if there is none.
     pub fn from_epd(input: impl Read) -> Result<Self, BookError> {
-        let parse = |text: &str| -> Result<Option<Opening>, BookError> {
-            if text.is_empty() || text.starts_with('#') {
-                return Ok(None);
+        let parse = |text: &str| Opening::new(&text.parse::<Epd>()?.position()?.into());
+        let opening = |entry| match entry {
+            Ok((_, opening)) => Ok(opening),
+            Err(EntryError::Text(error)) => Err(BookError::Io(error.into())),
+            Err(EntryError::Line { line, error }) => {
+                Err(BookError::Line { line, source: Box::new(error) })
             }
-            Opening::new(&text.parse::<Epd>()?.position()?.into()).map(Some)
         };
-        let mut openings = Vec::new();
-        for line in Lines::new(input) {
-            let line = line.map_err(std::io::Error::from)?;
-            let located = |error| BookError::Line { line: line.number, source: Box::new(error) };
-            openings.extend(parse(line.text.trim()).map_err(located)?);
-        }
-        Self::new(openings)
+        Self::new(entries(input, parse).map(opening).collect::<Result<_, _>>()?)
     }
 
     /// Openings of `plies` random moves from the usual start. All end in different positions, with

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Read};
 
-use crate::{Error, Lines};
+use crate::{Error, Lines, is_entry};
 
 /// What to write for one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,4 +43,12 @@ pub fn answers<E: Display>(
             Err(problem) => Answer { text: "error".into(), problem: Some(problem) },
         })
     })
+}
+
+/// [`answers`] for a list of [`entries`](crate::entries): a comment gets an empty answer.
+pub fn entry_answers<E: Display>(
+    input: impl Read,
+    mut answer: impl FnMut(&str) -> Result<String, E>,
+) -> impl Iterator<Item = io::Result<Answer>> {
+    answers(input, move |text| if is_entry(text) { answer(text) } else { Ok(String::new()) })
 }

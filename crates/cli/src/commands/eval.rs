@@ -38,7 +38,7 @@ impl Args {
         };
         let fen = self.fen.join(" ");
         if self.fen.is_empty() || fen == "-" {
-            return describe_lines(io::stdin().lock(), describe);
+            return describe_lines(kibitzer_text::open("-").context("standard input")?, describe);
         }
         writeln!(io::stdout(), "{}", describe(&parse(&fen)?))?;
         Ok(Outcome::Done)
@@ -56,7 +56,7 @@ fn describe_lines(
 ) -> anyhow::Result<Outcome> {
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Done;
-    for answer in kibitzer_text::answers(input, |text| parse(text).map(|it| describe(&it))) {
+    for answer in kibitzer_text::entry_answers(input, |text| parse(text).map(|it| describe(&it))) {
         let answer = answer.context("standard input")?;
         writeln!(out, "{}", answer.text)?;
         if let Some(problem) = answer.problem {

@@ -1,10 +1,10 @@
 //! OpenBench's `genfens`: random openings that are not yet decided.
 
-use std::{collections::HashSet, fs::File, path::Path};
+use std::{collections::HashSet, path::Path};
 
 use kibitzer_board::{Epd, History, Position};
 use kibitzer_eval::{Limits, Random};
-use kibitzer_text::Lines;
+use kibitzer_text::{entries, open};
 use kibitzer_uci::{Console, EngineError};
 
 use crate::{Engine, Evaluation};
@@ -45,8 +45,9 @@ pub fn generate(
         let attempt = |_| {
             let start = starts[random.below(starts.len())];
             let length = plies + random.below(2);
-            let position = wander(start, length, &mut random)?;
-            (seen.insert(position.key()) && is_open(&mut engine, &position)).then_some(position)
+            let position = play_random_moves(start, length, &mut random)?;
+            (seen.insert(position.key()) && is_undecided(&mut engine, &position))
+                .then_some(position)
         };
         let position = (0..TRIES).find_map(attempt).ok_or("found no further even opening")?;
         console.message(format_args!("genfens {position}"))?;
@@ -89,20 +90,14 @@ fn path(text: &str) -> (&str, &str) {
 }
 
 fn read_book(path: &str) -> Result<Vec<Position>, EngineError> {
-    let mut positions = Vec::new();
-    for line in Lines::new(File::open(path)?) {
-        let line = line?;
-        let text = line.text.trim();
-        if !text.is_empty() && !text.starts_with('#') {
-            let parse = || Ok::<_, EngineError>(text.parse::<Epd>()?.position()?);
-            positions.push(parse().map_err(|error| format!("line {}: {error}", line.number))?);
-        }
-    }
+    let parse = |text: &str| Ok::<_, EngineError>(text.parse::<Epd>()?.position()?);
+    let entries = entries(open(path)?, parse).map(|entry| entry.map(|(_, position)| position));
+    let positions = entries.collect::<Result<Vec<_>, _>>()?;
     if positions.is_empty() { Err("the book is empty".into()) } else { Ok(positions) }
 }
 
-/// Plays random moves; `None` if the game ends on the way.
-fn wander(start: Position, plies: usize, random: &mut Random) -> Option<Position> {
+/// `None` if the game ends on the way.
+fn play_random_moves(start: Position, plies: usize, random: &mut Random) -> Option<Position> {
     let mut game = History::new(start);
     for _ in 0..plies {
         game.play(random.legal_move(game.position())?).ok()?;
@@ -110,7 +105,7 @@ fn wander(start: Position, plies: usize, random: &mut Random) -> Option<Position
     game.ending().is_none().then(|| *game.position())
 }
 
-fn is_open(engine: &mut Engine, position: &Position) -> bool {
+fn is_undecided(engine: &mut Engine, position: &Position) -> bool {
     engine.clear();
     let score = engine.search(position, &Limits::nodes(NODES)).score();
     score.centipawns().is_some_and(|centipawns| centipawns.abs() <= MARGIN)
