@@ -50,7 +50,8 @@ pub fn calibrate(scale: &Scale, records: &[Record]) -> Result<Calibration, Calib
 
     // Six whole numbers and a smooth likelihood: stepping along each axis in turn is enough.
     let build = |[a, b, c, d, e, f]: [u16; 6]| Calibration::new(pawn, [a, b, c], [d, e, f]);
-    let cost = |point| build(point).map_or(f64::INFINITY, |it| surprise(&it, &tally));
+    let cost =
+        |point| build(point).map_or(f64::INFINITY, |it| negative_log_likelihood(&it, &tally));
     let spread = pawn.div_ceil(2);
     let mut point = [pawn, pawn, pawn, spread, spread, spread];
     let (mut lowest, mut step) = (cost(point), (spread / 2).min(1 << 12) as i16);
@@ -71,8 +72,7 @@ pub fn calibrate(scale: &Scale, records: &[Record]) -> Result<Calibration, Calib
     build(point).ok_or(unit)
 }
 
-/// The negative logarithm of the likelihood.
-fn surprise(calibration: &Calibration, tally: &Tally) -> f64 {
+fn negative_log_likelihood(calibration: &Calibration, tally: &Tally) -> f64 {
     let mut sum = 0.0;
     for (&(material, value), counts) in tally {
         let [midpoint, spread] = calibration.at(material);

@@ -1,28 +1,25 @@
-//! Training data, and a fast CPU trainer for NNUE chess networks.
+//! A fast CPU trainer for NNUE chess networks.
 //!
 //! ```
 //! use kibitzer_eval::Classical;
 //! use kibitzer_train::data::{DataSet, Folder, Generator, SelfPlay};
-//! use kibitzer_train::{Settings, Trainer};
+//! use kibitzer_train::{Run, Settings, Trainer};
 //!
 //! # let scratch = tempfile::tempdir()?;
 //! # let path = scratch.path().join("data");
 //! // Self-play, with the positions that the players look at labelled by their evaluator.
-//! let (mut generator, play) = (Generator::new(Classical), SelfPlay::default());
+//! let (generator, play) = (Generator::new(Classical), SelfPlay::default());
 //! let mut folder = Folder::create(&path, generator.recipe(Some(&play)))?;
 //! generator.play(&play, 0..5, |game| folder.add(&game))?;
 //! folder.commit()?;
 //!
-//! let mut trainer = Trainer::new(Settings::new(32, 50_000), DataSet::open([&path])?)?;
-//! while !trainer.is_finished() {
-//!     trainer.step()?;
-//! }
-//! trainer.weights().build().export().save(path.join("small.nnue"))?;
+//! let trainer = Trainer::new(Settings::new(32, 50_000), DataSet::open([&path])?)?;
+//! Run::open(path.join("small.nnue"), None, [&path])?.train(trainer, |_trainer| ())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - [`data`] samples and labels positions, and stores them as the `bullet` trainer's records.
-//! - A [`Trainer`] fits a network to them, and keeps checkpoints.
+//! - [`data`], the `kibitzer-data` crate, samples and labels positions, and stores them as the `bullet` trainer's records.
+//! - A [`Trainer`] fits a network to them, and a [`Run`] keeps its checkpoints and other files.
 //! - [`validate`] scores a network against labels, and [`calibrate`] fits its win/draw/loss model.
 //!
 //! The same settings give the same data and the same network, whatever the processor and the
@@ -31,15 +28,18 @@
 #![forbid(unsafe_code)]
 
 mod calibrate;
-pub mod data;
-mod files;
 mod metrics;
-mod parallel;
+mod plot;
+mod run;
 mod trainer;
 
 pub use calibrate::{CalibrateError, calibrate};
 pub use kibitzer_board as board;
+pub use kibitzer_data as data;
+pub use kibitzer_data::spearman;
 pub use kibitzer_eval as eval;
 pub use kibitzer_nnue as nnue;
-pub use metrics::{Validation, spearman, validate};
+pub use metrics::{Validation, validate};
+pub use plot::loss_plot;
+pub use run::Run;
 pub use trainer::{Kings, Report, Settings, TrainError, Trainer};

@@ -3,7 +3,7 @@
 use std::{
     fs,
     path::Path,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
     thread,
     time::Duration,
 };
@@ -16,6 +16,11 @@ const GAMES: &str = "1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d9 *\n\n1. c4 c5 2. g3 g6 
 fn run_in(folder: &Path, line: &str) -> Ran {
     let words: Vec<String> = line.split(' ').map(|word| within(folder, word)).collect();
     run(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
+}
+
+fn start_in(folder: &Path, line: &str) -> Child {
+    let words = line.split(' ').map(|word| within(folder, word));
+    Command::new(PROGRAM).args(words).stdout(Stdio::null()).spawn().unwrap()
 }
 
 fn within(folder: &Path, word: &str) -> String {
@@ -72,9 +77,7 @@ fn a_killed_run_resumes_to_the_same_file() {
     assert!(fs::read_to_string(at.join("loss.svg")).unwrap().contains("training"));
 
     let again = format!("{train} -o @broken.nnue --jobs 1");
-    let mut command = Command::new(PROGRAM);
-    command.args(again.split(' ').map(|word| within(at, word))).args(["--checkpoint-every", "0"]);
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    let mut child = start_in(at, &format!("{again} --checkpoint-every 0"));
     let checkpoint = at.join("broken.nnue.checkpoint");
     let has_stepped = |bytes: Vec<u8>| !bytes[..600].windows(10).any(|it| it == b"\"steps\":0,");
     while !fs::read(&checkpoint).is_ok_and(has_stepped) {
@@ -125,4 +128,67 @@ fn mistakes_are_named() {
         assert!(ran.stderr.contains(words), "{line}: {}", ran.stderr);
     }
     assert!(!at.join("new").exists());
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = scratch.path();
+    succeed(at, "data --classical -o @d --games 1");
+    let inputs = ["d/training.bin", "d/validation.bin", "d/manifest.json", "x.checkpoint"];
+    fs::write(at.join(inputs[3]), kibitzer::net::BYTES).unwrap();
+    let contents = || inputs.map(|name| fs::read(at.join(name)).unwrap());
+    let before = contents();
+    for line in [
+        "train @d -o @d/training.bin",
+        "train @d -o @d/../d/manifest.json",
+        "train @d -o @n --plot @d/validation.bin",
+        "train @d -o @n --plot @d/../n",
+        "train @d -o @n --plot @n.checkpoint",
+        "train --classical -o @n --plot @n.data/training.bin",
+        "train --net @x.checkpoint -o @x --resume",
+        "train @d --start @x.checkpoint -o @x --resume",
+        "data @d/training.bin -o @d --resume",
+    ] {
+        let ran = run_in(at, &format!("{line} --positions 1"));
+        assert!(ran.status == 1 && ran.stderr.contains("same file"), "{line}: {}", ran.stderr);
+    }
+    assert!(contents() == before);
+    assert_eq!(fs::read_dir(at).unwrap().count(), 2);
+}
+
+#[test]
+fn a_second_run_with_the_same_output_is_refused() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (at, train) = (scratch.path(), "train @d -o @n --width 32 --batch 50 --resume --positions");
+    succeed(at, "data --classical -o @d --games 1");
+    let mut first = start_in(at, &format!("{train} 100G -j1"));
+    while !at.join("n.checkpoint").exists() {
+        assert!(first.try_wait().unwrap().is_none());
+        thread::sleep(Duration::from_millis(2));
+    }
+    let second = run_in(at, &format!("{train} 1"));
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(second.stderr.contains("another run is training it"), "{}", second.stderr);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_memory_is_an_error() {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = scratch.path();
+    succeed(at, "data --classical -o @d --games 1");
+    for line in [
+        "data --classical -o @big --games 1 --duplicate-filter 2000",
+        "data --classical -o @wide --games 1 --jobs 1024",
+        "train --classical -o @n --positions 4G",
+        "train @d -o @n --width 2048 --batch 65536 --kings squares",
+    ] {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"ulimit -v 1000000 && exec "$@""#, "sh", PROGRAM]);
+        let ran = shell.args(line.split(' ').map(|word| within(at, word))).output().unwrap();
+        let said = String::from_utf8_lossy(&ran.stderr);
+        assert!(ran.status.code() == Some(1) && said.contains("MiB of memory"), "{line}: {said}");
+    }
+    assert!(!at.join("big").exists() && !at.join("n.checkpoint").exists());
 }

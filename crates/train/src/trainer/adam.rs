@@ -7,17 +7,17 @@ pub const SQUARE_DECAY: f32 = 0.99;
 
 /// What the learning rate and the weight decay are multiplied by for one kind of weights.
 #[derive(Clone, Copy, Debug)]
-pub struct Pace {
+pub struct RateFactors {
     pub rate: f32,
     pub decay: f32,
 }
 
-impl Pace {
-    pub const fn decaying(rate: f32) -> Self {
+impl RateFactors {
+    pub const fn with_decay(rate: f32) -> Self {
         Self { rate, decay: 1.0 }
     }
 
-    pub const fn lasting(rate: f32) -> Self {
+    pub const fn without_decay(rate: f32) -> Self {
         Self { rate, decay: 0.0 }
     }
 }
@@ -39,8 +39,8 @@ impl Step {
     }
 
     /// The step of one kind of weights.
-    pub fn at(self, pace: Pace) -> Self {
-        Self { rate: self.rate * pace.rate, decay: self.decay * pace.decay, ..self }
+    pub fn at(self, factors: RateFactors) -> Self {
+        Self { rate: self.rate * factors.rate, decay: self.decay * factors.decay, ..self }
     }
 
     /// What the weight decay leaves of a weight.
@@ -60,13 +60,13 @@ pub struct Tensor {
     unit: f32,
     /// The largest weight that the file can hold.
     pub limit: f32,
-    pace: Pace,
+    factors: RateFactors,
 }
 
 impl Tensor {
-    pub fn zeroed(length: usize, unit: f32, limit: f32, pace: Pace) -> Self {
+    pub fn zeroed(length: usize, unit: f32, limit: f32, factors: RateFactors) -> Self {
         let zeros = vec![0.0; length];
-        Self { values: zeros.clone(), means: zeros.clone(), squares: zeros, unit, limit, pace }
+        Self { values: zeros.clone(), means: zeros.clone(), squares: zeros, unit, limit, factors }
     }
 
     /// Sets each weight to a number of units.
@@ -78,7 +78,7 @@ impl Tensor {
 
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[f32], step: Step) {
-        let step = step.at(self.pace);
+        let step = step.at(self.factors);
         let (rate, keep, limit) = (step.rate * self.unit * step.mean_gain, step.keep(), self.limit);
         let state = self.values.iter_mut().zip(&mut self.means).zip(&mut self.squares);
         for (((value, mean), square), &slope) in state.zip(gradient) {

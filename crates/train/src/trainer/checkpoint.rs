@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::weights::Weights;
 use super::{Report, TrainError};
 use crate::data::Recipe;
-use crate::files;
 
 const SIGNATURE: &[u8; 20] = b"kibitzer checkpoint\n";
 const VERSION: u32 = 1;
@@ -30,7 +29,7 @@ pub struct Progress {
 }
 
 pub fn write(path: &Path, progress: &Progress, weights: &mut Weights) -> Result<(), TrainError> {
-    let written = files::replace(path, |file| {
+    let written = kibitzer_files::replace(path, |file| {
         let mut out = BufWriter::new(file);
         out.write_all(SIGNATURE)?;
         out.write_all(&VERSION.to_le_bytes())?;

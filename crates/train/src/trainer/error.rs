@@ -28,7 +28,7 @@ pub enum TrainError {
         /// What was given.
         found: Layout,
     },
-    /// The system refused to read or write a checkpoint.
+    /// The system refused to read or write a file of the run.
     #[error("{}: {error}", path.display())]
     Io {
         /// The file.
@@ -58,4 +58,15 @@ pub enum TrainError {
         /// Its value now.
         given: String,
     },
+    /// An output would replace an input, or another output.
+    #[error("cannot write to {}: it is the same file as {}", path.display(), other.display())]
+    SameFile {
+        /// The output.
+        path: PathBuf,
+        /// What it would replace.
+        other: PathBuf,
+    },
+    /// Another run has the same output.
+    #[error("cannot write to {}: another run is training it", .0.display())]
+    InUse(PathBuf),
 }

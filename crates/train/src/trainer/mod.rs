@@ -29,13 +29,14 @@ use self::checkpoint::Progress;
 use self::feed::Feed;
 use self::pass::Pass;
 use self::weights::Weights;
-use crate::data::{DataSet, Record, Split};
-use crate::parallel::beside;
+use crate::data::parallel::with_background;
+use crate::data::{DataSet, Record, Split, check_memory};
 use crate::{Validation, validate};
 
 /// Reports in a run, but at most one for so many steps.
 const REPORTS: u64 = 50;
 const STEPS_PER_REPORT: u64 = 500;
+const DATA_BYTES: usize = 128 << 20;
 const MOST_JOBS: usize = 32;
 const VALIDATION_RECORDS: usize = 100_000;
 
@@ -71,6 +72,7 @@ impl Trainer {
         if data.count(Split::Training) == 0 {
             return Err(TrainError::NoData);
         }
+        check_memory(Weights::bytes(settings.width, settings.kings), "the weights")?;
         let recipe = settings.recipe().with("data", data.fingerprint()?);
         Ok(Self {
             settings,
@@ -91,6 +93,7 @@ impl Trainer {
         if found != expected {
             return Err(TrainError::Layout { expected, found });
         }
+        check_memory(Weights::bytes(width, kings), "the weights")?;
         self.weights = Weights::of(network, kings);
         let mut hash = crc32fast::Hasher::new();
         let values = self.weights.state_mut().into_iter().flatten();
@@ -132,6 +135,12 @@ impl Trainer {
             return Ok(None);
         }
         let (settings, jobs) = (self.settings, self.jobs);
+        if self.pass.is_none() {
+            // The first step reads the data, and a report makes a network of the weights.
+            let besides = DATA_BYTES + Weights::bytes(settings.width, settings.kings);
+            let bytes = Pass::bytes(settings.width, settings.batch, jobs).saturating_add(besides);
+            check_memory(bytes, "a batch of this size and width")?;
+        }
         let new_pass = || Pass::new(&self.weights, settings.batch, jobs, self.backend);
         let pass = self.pass.get_or_insert_with(new_pass);
         let Progress { steps, recent, .. } = &mut self.progress;
@@ -139,7 +148,7 @@ impl Trainer {
 
         let step = Step::new(*steps, settings.rate_at(*steps), settings.weight_decay);
         let prepare_next = || drop(self.feed.prepare(*steps + 1, jobs));
-        beside(jobs, prepare_next, || {
+        with_background(jobs, prepare_next, || {
             recent.0 += pass.measure(&mut self.weights, true);
             recent.1 += pass.batch.targets.len() as u64;
             pass.descend(&mut self.weights, step);
@@ -159,6 +168,11 @@ impl Trainer {
         };
         self.progress.reports.push(report);
         report
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// The positions learnt from so far.

@@ -13,7 +13,7 @@ use super::kings::FEATURES;
 use super::numbers::add;
 use super::transformer::{self, TYPICAL_SLOPE};
 use super::weights::{SIXTEENTHS, Weights};
-use crate::parallel::share;
+use crate::data::parallel::share;
 
 /// The most examples of one task in the dense layers.
 const TASK: usize = 1024;
@@ -36,6 +36,11 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// About what [`new`](Self::new) allocates.
+    pub fn bytes(width: usize, batch: usize, jobs: usize) -> usize {
+        (4 * batch + 10 * FEATURES * jobs).saturating_mul(width)
+    }
+
     pub fn new(weights: &Weights, batch: usize, jobs: usize, backend: Backend) -> Self {
         let (width, stack) = (weights.width, &weights.stacks[0]);
         Self {

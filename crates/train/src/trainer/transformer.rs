@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use kibitzer_simd::{Aligned, Backend, Rows, prefetch};
 
-use super::adam::{Pace, SQUARE_DECAY, Step};
+use super::adam::{RateFactors, SQUARE_DECAY, Step};
 use super::batch::Batch;
 use super::kings::FEATURES;
 use super::numbers::{add, mean_square, nearest, within};
@@ -27,7 +27,7 @@ const AHEAD: usize = 4;
 /// A row that is seen less often than this in a step moves by less than the full rate.
 const FEW_VIEWS: f32 = 4.0;
 /// The own parts have no momentum to even out their steps, and the fewest examples to learn from.
-const OWN_PACE: Pace = Pace { rate: 0.3, decay: 2.5 };
+const OWN_FACTORS: RateFactors = RateFactors { rate: 0.3, decay: 2.5 };
 
 /// A weight is the sum of a part that all buckets share and a part of the bucket's own, so that a
 /// rare bucket profits from the others. The own king's shared part is the bias, in an extra row.
@@ -163,7 +163,7 @@ impl Scratch {
     /// two numbers a weight for, at a third of the memory traffic.
     #[inline(always)]
     pub fn descend(&self, own: &mut [f32], squares: &mut [f32], step: Step) {
-        let step = step.at(OWN_PACE);
+        let step = step.at(OWN_FACTORS);
         let rows = own.chunks_exact_mut(self.width).zip(self.slopes.chunks_exact(self.width));
         for (((row, slopes), square), &count) in rows.zip(squares).zip(&self.counts) {
             let latest = if count > 0 { mean_square(slopes) } else { 1.0 };

@@ -4,7 +4,7 @@ use kibitzer_eval::Random;
 use kibitzer_nnue::{Builder, Calibration, Network};
 use kibitzer_simd::Aligned;
 
-use super::adam::{Pace, Tensor};
+use super::adam::{RateFactors, Tensor};
 use super::batch::STACKS;
 use super::kings::{FEATURES, Kings, Place};
 use super::numbers::{nearest, within};
@@ -70,18 +70,38 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// About what they take in memory.
+    pub fn bytes(width: usize, kings: Kings) -> usize {
+        (kings.buckets() + 4) * FEATURES * width * size_of::<f32>()
+    }
+
     fn zeroed(width: usize, kings: Kings) -> Self {
         let (byte, wide, rows) = (f32::from(i8::MAX), 1e6, kings.buckets() * FEATURES);
         // The more inputs move a neuron, the less each may. Large steps kill neurons for good.
         let (first, second) = (6.0 / (width as f32).sqrt(), 0.5);
         let stack = Stack {
-            first: Tensor::zeroed(HIDDEN * width, WEIGHT_ONE, byte, Pace::decaying(first)),
-            first_bias: Tensor::zeroed(HIDDEN, WEIGHT_ONE * ONE, wide, Pace::lasting(first)),
-            second: Tensor::zeroed(SECOND * SECOND, WEIGHT_ONE, byte, Pace::decaying(second)),
-            second_bias: Tensor::zeroed(SECOND, WEIGHT_ONE * ONE, wide, Pace::lasting(second)),
-            last: Tensor::zeroed(SECOND, OUTPUT_ONE / ONE, byte, Pace::lasting(2.0)),
-            last_bias: Tensor::zeroed(1, OUTPUT_ONE, wide, Pace::lasting(2.0)),
-            psqt: Tensor::zeroed(FEATURES, OUTPUT_ONE, wide, Pace::lasting(2.0)),
+            first: Tensor::zeroed(HIDDEN * width, WEIGHT_ONE, byte, RateFactors::with_decay(first)),
+            first_bias: Tensor::zeroed(
+                HIDDEN,
+                WEIGHT_ONE * ONE,
+                wide,
+                RateFactors::without_decay(first),
+            ),
+            second: Tensor::zeroed(
+                SECOND * SECOND,
+                WEIGHT_ONE,
+                byte,
+                RateFactors::with_decay(second),
+            ),
+            second_bias: Tensor::zeroed(
+                SECOND,
+                WEIGHT_ONE * ONE,
+                wide,
+                RateFactors::without_decay(second),
+            ),
+            last: Tensor::zeroed(SECOND, OUTPUT_ONE / ONE, byte, RateFactors::without_decay(2.0)),
+            last_bias: Tensor::zeroed(1, OUTPUT_ONE, wide, RateFactors::without_decay(2.0)),
+            psqt: Tensor::zeroed(FEATURES, OUTPUT_ONE, wide, RateFactors::without_decay(2.0)),
         };
         Self {
             width,
@@ -89,7 +109,12 @@ impl Weights {
             calibration: plain_calibration(UNITS_PER_PAWN),
             own: Aligned::zeroed(rows * width),
             own_squares: vec![0.0; rows],
-            shared: Tensor::zeroed(SHARED_ROWS * width, ONE, LARGEST_PART, Pace::decaying(1.0)),
+            shared: Tensor::zeroed(
+                SHARED_ROWS * width,
+                ONE,
+                LARGEST_PART,
+                RateFactors::with_decay(1.0),
+            ),
             column_squares: vec![0.0; width],
             stacks: vec![stack; STACKS],
         }

@@ -1,8 +1,6 @@
 //! Tests of the public API.
 
 mod calibration;
-mod records;
-mod sampling;
-mod storing;
+mod released;
 mod support;
 mod training;

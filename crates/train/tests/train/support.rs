@@ -1,37 +1,16 @@
 use std::path::{Path, PathBuf};
 
 use kibitzer_eval::Classical;
-use kibitzer_train::data::{DataError, Folder, Generator, Recipe, SampledGame, Sampling, SelfPlay};
+use kibitzer_train::data::{Amount, Folder, Generator, Recipe, Sampling, SelfPlay};
 
-pub fn sampling() -> Sampling {
-    let mut sampling = Sampling::default();
+/// A folder of so many games, a quarter of them for validation.
+pub fn store(parent: &Path, name: &str, games: u64) -> PathBuf {
+    let (path, mut sampling) = (parent.join(name), Sampling::default());
     sampling.validation_share = 0.25;
-    sampling
-}
-
-pub fn play(generator: &Generator<Classical>, rules: &SelfPlay, games: u64) -> Vec<SampledGame> {
-    let mut all = Vec::new();
-    let sink = |game| {
-        all.push(game);
-        Ok::<_, DataError>(())
-    };
-    generator.play(rules, 0..games, sink).unwrap();
-    all
-}
-
-pub fn games(count: u64) -> Vec<SampledGame> {
-    play(&Generator::new(Classical).with_sampling(sampling()), &SelfPlay::default(), count)
-}
-
-pub fn recipe() -> Recipe {
-    Recipe::default().with_duplicate_filter(1)
-}
-
-pub fn store(parent: &Path, name: &str, games: &[SampledGame]) -> PathBuf {
-    let path = parent.join(name);
-    let mut folder = Folder::create(&path, recipe()).unwrap();
-    games.iter().for_each(|game| folder.add(game).unwrap());
-    folder.commit().unwrap();
+    let generator = Generator::new(Classical).with_sampling(sampling);
+    let mut folder = Folder::create(&path, Recipe::default().with_duplicate_filter(1)).unwrap();
+    let amount = Amount::new(Some(games), None);
+    generator.play_into(&mut folder, &SelfPlay::default(), 0.., amount, drop).unwrap();
     path
 }
 

@@ -4,7 +4,7 @@ use kibitzer_nnue::{Backend, Builder, Network};
 use kibitzer_train::data::{DataSet, Split};
 use kibitzer_train::{Settings, TrainError, Trainer, validate};
 
-use crate::support::{assert_says, edit, games, store};
+use crate::support::{assert_says, edit, store};
 
 fn settings(positions: u64) -> Settings {
     let mut settings = Settings::new(32, positions);
@@ -28,16 +28,15 @@ fn finish(mut trainer: Trainer) -> (Vec<u8>, Trainer) {
 #[test]
 fn training_lowers_the_loss_on_other_games() {
     let scratch = tempfile::tempdir().unwrap();
-    let data = store(scratch.path(), "data", &games(300));
+    let data = store(scratch.path(), "data", 600);
     let unseen = DataSet::open([&data]).unwrap().sample(Split::Validation, 100_000).unwrap();
-    let start = trainer(settings(100_000), &data);
+    let start = trainer(settings(400_000), &data);
     let before = validate(&start.weights().build(), &unseen).unwrap();
 
     let (file, done) = finish(start);
     let network = Network::from_bytes(&file).unwrap();
     let after = validate(&network, &unseen).unwrap();
-    let has_learnt = after.loss < 0.6 * before.loss && after.spearman > before.spearman + 0.025;
-    assert!(has_learnt, "{before:?} {after:?}");
+    assert!(after.loss < before.loss / 2.0 && after.spearman > 0.95, "{before:?} {after:?}");
     assert_eq!(done.reports().last().unwrap().validation, Some(after));
     assert_eq!((network.release(), network.scale().units_per_pawn()), (None, 360));
 
@@ -50,8 +49,7 @@ fn training_lowers_the_loss_on_other_games() {
 #[test]
 fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
     let scratch = tempfile::tempdir().unwrap();
-    let (data, checkpoint) =
-        (store(scratch.path(), "data", &games(12)), scratch.path().join("run"));
+    let (data, checkpoint) = (store(scratch.path(), "data", 12), scratch.path().join("run"));
     let new = || trainer(settings(10_000), &data);
     let (unbroken, whole) = finish(new());
 
@@ -71,7 +69,7 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
 #[test]
 fn a_damaged_or_foreign_checkpoint_is_refused() {
     let scratch = tempfile::tempdir().unwrap();
-    let (data, checkpoint) = (store(scratch.path(), "data", &games(2)), scratch.path().join("run"));
+    let (data, checkpoint) = (store(scratch.path(), "data", 2), scratch.path().join("run"));
     let error = |change: fn(&mut Vec<u8>), positions, other: &Path| {
         trainer(settings(9), &data).save(&checkpoint).unwrap();
         edit(&checkpoint, change);
@@ -85,7 +83,7 @@ fn a_damaged_or_foreign_checkpoint_is_refused() {
     );
     assert_says(error(|it| it.push(0), 9, &data), "extra bytes");
     assert_says(error(|_| (), 10, &data), r#"made with positions "9", not "10""#);
-    assert_says(error(|_| (), 9, &store(scratch.path(), "more", &games(5))), "made with data");
+    assert_says(error(|_| (), 9, &store(scratch.path(), "more", 5)), "made with data");
     let flipped = error(|it| it[9000] ^= 1, 9, &data);
     assert!(matches!(flipped, TrainError::Checkpoint { offset: 4000..=9000, .. }), "{flipped}");
 }

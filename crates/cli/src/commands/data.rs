@@ -1,0 +1,251 @@
+//! `kibitzer data`: labelled positions from self-play or from PGN files.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use indicatif::{ProgressBar, ProgressStyle};
+use kibitzer::train::data::{
+    Amount, Counts, DataError, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
+};
+use kibitzer_report::archive::Shard;
+
+use super::analyse::{
+    input::{self, Games},
+    progress::Progress,
+    sink::is_regular,
+};
+use crate::{
+    flags::{EvaluationFlags, OutsideFlags, count, jobs_or_cores},
+    outcome::{Outcome, usage},
+    output::{Output, refuse_to_overwrite},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Without --label-nodes, a position's label is its static value by --net, \
+    which also plays the self-play games.")]
+pub struct Args {
+    /// Sample the games of these PGN files; - is standard input [default: self-play]
+    #[arg(value_name = "FILE", conflicts_with = "PlayFlags")]
+    files: Vec<PathBuf>,
+
+    /// The folder to write
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+
+    /// Stop after this many games
+    #[arg(long, value_name = "N", value_parser = count)]
+    games: Option<u64>,
+
+    /// Stop after the game that brings the training set to this size, such as 200M
+    #[arg(long, value_name = "N", value_parser = count)]
+    positions: Option<u64>,
+
+    /// Add to the folder: after a kill, or with a larger --games or --positions
+    #[arg(long)]
+    resume: bool,
+
+    /// Take only game I and every Nth after it. --games and --positions count within the shard
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Decides the games and the sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Games at a time. The data is the same for any number [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+
+    #[command(flatten)]
+    play: PlayFlags,
+
+    #[command(flatten)]
+    sampling: SamplingFlags,
+
+    /// Label by a search of so many nodes, ours or --engine's [default: by the static evaluation]
+    #[arg(long, value_name = "N", help_heading = "Labels", value_parser = count)]
+    label_nodes: Option<u64>,
+
+    #[command(flatten)]
+    evaluation: EvaluationFlags,
+
+    #[command(flatten)]
+    outside: OutsideFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Self-play")]
+struct PlayFlags {
+    /// Choose each move by a search of so many nodes, not by looking one ply ahead
+    #[arg(long, value_name = "N", value_parser = count)]
+    nodes: Option<u64>,
+
+    /// How many random moves to evaluate for each one played [default: 5]
+    #[arg(long, value_name = "N", conflicts_with = "nodes")]
+    candidates: Option<std::num::NonZeroUsize>,
+
+    /// The random plies that start a game
+    #[arg(long, value_name = "N", default_value_t = SelfPlay::default().random_plies)]
+    random_plies: usize,
+
+    /// The chance that a later move is random; ten times that for a side that is two pawns ahead
+    #[arg(long, value_name = "CHANCE", default_value_t = SelfPlay::default().random_moves,
+        value_parser = share)]
+    random_moves: f64,
+
+    /// Sample only the positions that are played, not all that are evaluated
+    #[arg(long)]
+    played: bool,
+
+    /// Also sample N copies of each undecided position, with some pieces moved or traded at random
+    #[arg(long, value_name = "N", default_value_t = 0,
+        value_parser = clap::value_parser!(u16).range(..=1000))]
+    variations: u16,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sampling")]
+struct SamplingFlags {
+    /// The chance that a position is kept
+    #[arg(long, value_name = "CHANCE", default_value_t = Sampling::default().rate,
+        value_parser = share)]
+    rate: f64,
+
+    /// The most positions from one game
+    #[arg(long, value_name = "N")]
+    cap: Option<std::num::NonZeroUsize>,
+
+    /// Keep positions in which the side to move is in check
+    #[arg(long)]
+    keep_checks: bool,
+
+    /// Keep positions in which a capture or a promotion wins material
+    #[arg(long)]
+    keep_captures: bool,
+
+    /// The memory for finding duplicates: give a MiB for each million positions. 0 keeps them
+    #[arg(long, value_name = "MIB", default_value_t = 64,
+        value_parser = clap::value_parser!(u16).range(..=16_384))]
+    duplicate_filter: u16,
+
+    /// The share of games that go to the validation set
+    #[arg(long, value_name = "SHARE", default_value_t = Sampling::default().validation_share,
+        value_parser = share)]
+    validation: f64,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        if self.files.is_empty() && self.games.or(self.positions).is_none() {
+            return Err(usage("self-play needs --games or --positions"));
+        }
+        if self.outside.engine.is_some() && self.label_nodes.is_none() {
+            return Err(usage("--engine needs --label-nodes"));
+        }
+        let evaluation = self.evaluation.load()?;
+        let mut generator = Generator::new(evaluation.evaluator())
+            .with_sampling(self.sampling.sampling(self.seed))
+            .with_jobs(jobs_or_cores(self.jobs));
+        if let Some(nodes) = self.label_nodes {
+            generator =
+                generator.with_search_labels(self.outside.analyser(&self.evaluation)?, nodes);
+        }
+        let play = self.files.is_empty().then(|| self.play.rules(self.seed));
+        let mut recipe = generator
+            .recipe(play.as_ref())
+            .with("teacher", self.evaluation.name(&evaluation)?)
+            .with("shard", self.shard.map_or("1/1".into(), String::from))
+            .with_duplicate_filter(self.sampling.duplicate_filter.into());
+        for (name, value) in &self.outside.option {
+            recipe = recipe.with(&format!("option {name}"), value);
+        }
+        if play.is_none() {
+            recipe = recipe.with("input", self.identify_input()?);
+        }
+        let mut folder = self.open(recipe)?;
+        let (amount, skipped) = (Amount::new(self.games, self.positions), Progress::without_bar());
+        let counts = if let Some(play) = play {
+            let (first, stride) = self.shard.map_or((1, 1), |it| (it.index(), it.count()));
+            let numbers = (u64::from(first) - 1..).step_by(stride as usize);
+            generator.play_into(&mut folder, &play, numbers, amount, show_counts(amount))?
+        } else {
+            let games = Games::new(&self.files, self.shard, Some(&skipped)).map(|it| it.game);
+            generator.sample_into(&mut folder, games, amount, show_counts(amount))?
+        };
+        let Counts { games, training, validation, duplicates, .. } = counts;
+        Output::create(None, [])?.write(&format!(
+            "{games} games: {training} training and {validation} validation positions, \
+             {duplicates} duplicates dropped\n"
+        ))?;
+        Ok(skipped.outcome())
+    }
+
+    /// The input by its content, so that a resumed run is sure to meet the same games.
+    fn identify_input(&self) -> anyhow::Result<String> {
+        self.files.iter().try_for_each(|path| input::check(path))?;
+        match self.files.iter().all(|path| is_regular(path)) {
+            true => Ok(input::digest(&self.files)),
+            false if self.resume => Err(usage("--resume needs files, not pipes")),
+            false => Ok("a pipe".into()),
+        }
+    }
+
+    fn open(&self, recipe: Recipe) -> anyhow::Result<Folder> {
+        let inputs = self.files.iter().chain(&self.evaluation.net).chain(&self.outside.engine);
+        for file in Folder::files(&self.output) {
+            refuse_to_overwrite(&file, inputs.clone().map(PathBuf::as_path))?;
+        }
+        if self.resume {
+            return Ok(Folder::resume(&self.output, recipe)?);
+        }
+        match Folder::create(&self.output, recipe) {
+            Err(error @ DataError::NotEmpty(_)) => {
+                bail!("{error}; to add to the data there, give --resume")
+            }
+            folder => Ok(folder?),
+        }
+    }
+}
+
+pub fn progress_bar(amount: Amount) -> ProgressBar {
+    let template = match (amount.positions, amount.games) {
+        (Some(_), _) => "{wide_bar} {human_pos}/{human_len} positions, {eta} left",
+        (_, Some(_)) => "{wide_bar} {human_pos}/{human_len} games, {eta} left",
+        _ => "{spinner} {human_pos} games",
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::new(amount.positions.or(amount.games).unwrap_or(0)).with_style(style)
+}
+
+pub fn show_counts(amount: Amount) -> impl Fn(Counts) {
+    let bar = progress_bar(amount);
+    move |counts| bar.set_position(amount.positions.map_or(counts.games, |_| counts.training))
+}
+
+impl PlayFlags {
+    fn rules(&self, seed: u64) -> SelfPlay {
+        let mut rules = SelfPlay::default();
+        let one_ply = self.candidates.map(|candidates| Mover::OnePly(candidates.get()));
+        (rules.seed, rules.mover) =
+            (seed, self.nodes.map(Mover::Search).or(one_ply).unwrap_or(rules.mover));
+        (rules.random_plies, rules.random_moves) = (self.random_plies, self.random_moves);
+        rules.harvest =
+            if self.played { PositionSource::Played } else { PositionSource::Evaluated };
+        rules.variations = self.variations.into();
+        rules
+    }
+}
+
+impl SamplingFlags {
+    fn sampling(&self, seed: u64) -> Sampling {
+        let mut sampling = Sampling::default();
+        (sampling.seed, sampling.rate, sampling.cap) = (seed, self.rate, self.cap.map(Into::into));
+        (sampling.keep_checks, sampling.keep_captures) = (self.keep_checks, self.keep_captures);
+        sampling.validation_share = self.validation;
+        sampling
+    }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected 0 to 1")
+}

@@ -1,0 +1,210 @@
+//! `kibitzer train`: fits a network to labelled positions.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::ensure;
+use kibitzer::{
+    Network,
+    train::{
+        Kings, Report, Run, Settings, Trainer,
+        data::{Amount, DataSet, Folder, Generator, SelfPlay, Split},
+    },
+};
+
+use super::data::{progress_bar, show_counts};
+use crate::{
+    flags::{EvaluationFlags, count, jobs_or_cores},
+    outcome::{Outcome, usage},
+    output::Output,
+};
+
+/// How often each position of data that is made on the spot is learnt from.
+const EPOCHS: u64 = 2;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders from `kibitzer data`, or files of bullet's records [default: self-play, with the
+    /// evaluation as the teacher, kept in the output's name plus .data]
+    #[arg(value_name = "DATA", conflicts_with_all = ["net", "classical"])]
+    data: Vec<PathBuf>,
+
+    /// A file of records to validate on, besides those of the folders. May be repeated
+    #[arg(long, value_name = "FILE")]
+    validation: Vec<PathBuf>,
+
+    /// Where to write the network
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Draw the losses here, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+
+    /// Go on from the checkpoint (the output's name plus .checkpoint), if there is one
+    #[arg(long)]
+    resume: bool,
+
+    /// The time between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    checkpoint_every: u64,
+
+    /// Threads. The network is the same for any number [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+
+    #[command(flatten)]
+    run: RunFlags,
+
+    #[command(flatten)]
+    evaluation: EvaluationFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Training")]
+struct RunFlags {
+    /// The width of the network, a multiple of 32 [default: that of --start, or else 64]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+
+    /// What chooses the first layer's weights [default: that of --start, or else zones]
+    #[arg(long, value_name = "BY")]
+    kings: Option<KingsFlag>,
+
+    /// How many positions to learn from in all, such as 2G
+    #[arg(long, value_name = "N", default_value = "40M", value_parser = count)]
+    positions: u64,
+
+    /// Start from this network's weights, not from random ones
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+
+    /// The positions of one step
+    #[arg(long, value_name = "N", default_value_t = usual().batch)]
+    batch: usize,
+
+    /// The highest learning rate. It falls to zero in a straight line
+    #[arg(long, value_name = "RATE", default_value_t = usual().learning_rate)]
+    learning_rate: f32,
+
+    /// How strongly weights are drawn to zero
+    #[arg(long, value_name = "RATE", default_value_t = usual().weight_decay)]
+    weight_decay: f32,
+
+    /// The share of the game's result in the target; the rest is the score
+    #[arg(long, value_name = "SHARE", default_value_t = usual().result_weight)]
+    result_weight: f32,
+
+    /// Decides the first weights and the order of the data
+    #[arg(long, value_name = "N", default_value_t = usual().seed)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KingsFlag {
+    /// The king's zone, of 8: the layout KZ
+    Zones,
+    /// The king's square, of 32: Stockfish's layout HM
+    Squares,
+}
+
+fn usual() -> Settings {
+    Settings::new(64, 1)
+}
+
+impl RunFlags {
+    fn settings(&self, start: Option<&Network>) -> Settings {
+        let width = self.width.or(start.map(|network| network.layout().width()));
+        let mut settings = Settings::new(width.unwrap_or(usual().width), self.positions);
+        settings.kings = match self.kings {
+            Some(KingsFlag::Zones) => Kings::Zones,
+            Some(KingsFlag::Squares) => Kings::Squares,
+            None => start.and_then(|network| Kings::of(network.layout())).unwrap_or_default(),
+        };
+        (settings.batch, settings.seed) = (self.batch, self.seed);
+        (settings.learning_rate, settings.weight_decay) = (self.learning_rate, self.weight_decay);
+        settings.result_weight = self.result_weight;
+        settings
+    }
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        let start = self.run.start.as_ref().map(Network::open).transpose()?;
+        let settings = self.run.settings(start.as_ref());
+        settings.check().map_err(usage)?;
+        if self.output.as_os_str() == "-" || self.plot.as_ref() == Some(&self.output) {
+            return Err(usage("--output must be a file of its own"));
+        }
+        let own_data = [self.output.with_added_extension("data")];
+        let folders = if self.data.is_empty() { &own_data[..] } else { &self.data };
+        let files = self.validation.iter().chain(&self.run.start).chain(&self.evaluation.net);
+        let run = Run::open(&self.output, self.plot.as_deref(), folders.iter().chain(files))?
+            .with_checkpoint_interval(Duration::from_secs(self.checkpoint_every));
+        if let Some(path) = run.unfinished().map(|path| path.display()) {
+            ensure!(self.resume, "{path} is from an unfinished run: give --resume, or delete it");
+        }
+        if self.data.is_empty() {
+            self.make_data(&own_data[0])?;
+        }
+        let mut data = DataSet::open(folders)?;
+        self.validation.iter().try_for_each(|file| data.add_file(file, Split::Validation))?;
+        let mut trainer = Trainer::new(settings, data)?
+            .with_jobs(jobs_or_cores(self.jobs))
+            .with_backend(self.evaluation.simd);
+        if let Some(start) = &start {
+            trainer = trainer.with_start(start)?;
+        }
+
+        let (bar, mut out) =
+            (progress_bar(Amount::new(None, Some(settings.positions))), Output::create(None, [])?);
+        // A reader of the table that leaves must not end the run.
+        let mut print = |line: &str| drop(bar.suspend(|| out.write(line)));
+        print("     Positions  Training loss  Validation loss  Spearman\n");
+        let mut printed = 0;
+        run.train(trainer, |trainer| {
+            if bar.position() == 0 {
+                // What a resumed run had done says nothing of its speed.
+                bar.set_position(trainer.positions());
+                bar.reset_eta();
+            }
+            bar.set_position(trainer.positions());
+            trainer.reports()[printed..].iter().for_each(|report| print(&row(report)));
+            printed = trainer.reports().len();
+        })?;
+        Ok(Outcome::Done)
+    }
+
+    fn make_data(&self, path: &Path) -> anyhow::Result<()> {
+        let evaluation = self.evaluation.load()?;
+        let generator = Generator::new(evaluation.evaluator()).with_jobs(jobs_or_cores(self.jobs));
+        let (mut play, positions) = (SelfPlay::default(), self.run.positions.div_ceil(EPOCHS));
+        play.seed = self.run.seed;
+        let recipe = generator
+            .recipe(Some(&play))
+            .with("teacher", self.evaluation.name(&evaluation)?)
+            .with("positions", positions)
+            .with_duplicate_filter((positions >> 19).max(1) as usize);
+        let amount = Amount::new(None, Some(positions));
+        generator.play_into(
+            &mut Folder::resume(path, recipe)?,
+            &play,
+            0..,
+            amount,
+            show_counts(amount),
+        )?;
+        Ok(())
+    }
+}
+
+fn row(report: &Report) -> String {
+    let validation = report.validation.map(|it| format!("{:17.6}{:10.4}", it.loss, it.spearman));
+    format!(
+        "{:14}{:15.6}{}\n",
+        report.positions,
+        report.training_loss,
+        validation.unwrap_or_default()
+    )
+}

@@ -1,0 +1,144 @@
+//! Random neighbours of a position.
+//!
+//! The positions of a game share their pawns, kings and material for many moves, and a network
+//! learns those by heart. A few edits make a position that is still plausible but new.
+
+use kibitzer_board::{
+    Bitboard, Color, PieceValues, Pieces, Position, Role, Setup, Square, attacks,
+};
+use kibitzer_eval::Random;
+
+const FEWEST_EDITS: usize = 3;
+const MOST_EDITS: usize = 15;
+/// By how much the two sides of an uneven trade may differ.
+const TRADE_MARGIN: i32 = 200;
+
+/// `position` after some edits, with either side to move. `None` if that breaks a rule.
+#[inline(always)]
+pub(crate) fn vary(position: &Position, random: &mut Random) -> Option<Position> {
+    let mut editor = Editor { pieces: *position.pieces(), random };
+    for _ in 0..FEWEST_EDITS + editor.random.below(MOST_EDITS + 1 - FEWEST_EDITS) {
+        editor.edit();
+    }
+    let (turn, fullmove_number) = (editor.side(), position.fullmove_number());
+    Setup { pieces: editor.pieces, turn, fullmove_number, ..Setup::EMPTY }.try_into().ok()
+}
+
+/// An edit that finds no piece or no square does nothing, and returns `None`.
+struct Editor<'a> {
+    pieces: Pieces,
+    random: &'a mut Random,
+}
+
+impl Editor<'_> {
+    #[inline(always)]
+    fn edit(&mut self) -> Option<()> {
+        let (side, pieces) = (self.side(), self.pieces);
+        let (pawns, king) = (pieces.of(side, Role::Pawn), pieces.of(side, Role::King));
+        let men = pieces.by_color(side) & !king;
+        match self.random.below(100) {
+            0..24 => self.trade_evenly(men),
+            24..32 => self.trade_unevenly(men, !side),
+            32..60 => self.shift(pawns),
+            60..70 => self.shift(king),
+            _ => self.shift(men & !pawns),
+        }
+    }
+
+    /// Takes off a piece and one of the opponent's like it.
+    #[inline(always)]
+    fn trade_evenly(&mut self, among: Bitboard) -> Option<()> {
+        let ours = self.pick(among)?;
+        let (piece, pieces) = (self.pieces.piece_at(ours)?, self.pieces);
+        let alike = match piece.role() {
+            Role::Knight | Role::Bishop => {
+                pieces.by_role(Role::Knight) | pieces.by_role(Role::Bishop)
+            }
+            role => pieces.by_role(role),
+        };
+        let theirs = self.pick(alike & pieces.by_color(!piece.color()))?;
+        self.pieces.set(ours, None);
+        self.pieces.set(theirs, None);
+        Some(())
+    }
+
+    /// Takes off a piece, and up to three of the opponent's that are worth about as much.
+    #[inline(always)]
+    fn trade_unevenly(&mut self, among: Bitboard, opponent: Color) -> Option<()> {
+        let ours = self.pick(among)?;
+        let mut owed = PieceValues::CLASSIC.of(self.pieces.role_at(ours)?);
+        self.pieces.set(ours, None);
+        for _ in 0..3 {
+            if owed <= 100 * self.random.below(3) as i32 {
+                break;
+            }
+            let men = self.pieces.by_color(opponent) & !self.pieces.by_role(Role::King);
+            let theirs = self.pick(men)?;
+            let worth = PieceValues::CLASSIC.of(self.pieces.role_at(theirs)?);
+            if worth <= owed + TRADE_MARGIN {
+                owed -= worth;
+                self.pieces.set(theirs, None);
+            }
+        }
+        Some(())
+    }
+
+    /// Moves a piece to a free square where it seems safe. A pawn may go back or aside too.
+    #[inline(always)]
+    fn shift(&mut self, among: Bitboard) -> Option<()> {
+        let from = self.pick(among)?;
+        let (piece, pieces) = (self.pieces.piece_at(from)?, self.pieces);
+        let (us, here) = (piece.color(), Bitboard::square(from));
+        let reach = match piece.role() {
+            Role::Pawn => {
+                let may_go_aside = self.random.below(4) == 0;
+                let aside = if may_go_aside { here.east() | here.west() } else { Bitboard::EMPTY };
+                (here.forward(us) | here.forward(!us) | aside) & !Bitboard::BACK_RANKS
+            }
+            _ => attacks::piece(piece, from, pieces.occupied()),
+        };
+        let barred = pieces.occupied() | attacks::pawns(!us, pieces.of(!us, Role::Pawn));
+        let to = self.pick(reach & !barred)?;
+        let attackers = pieces.attackers(to) & !here;
+        let is_cheap = matches!(piece.role(), Role::Pawn | Role::Knight | Role::Bishop);
+        let is_guarded = is_cheap && (attackers & pieces.by_color(us)).any();
+        (is_guarded || (attackers & pieces.by_color(!us)).is_empty()).then(|| {
+            self.pieces.set(from, None);
+            self.pieces.set(to, Some(piece));
+        })
+    }
+
+    #[inline(always)]
+    fn side(&mut self) -> Color {
+        Color::ALL[self.random.below(2)]
+    }
+
+    #[inline(always)]
+    fn pick(&mut self, squares: Bitboard) -> Option<Square> {
+        squares.into_iter().nth(self.random.below(squares.count() as usize))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn variations_are_many_and_about_as_level_as_their_source() {
+        let source: Position =
+            "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9".parse().unwrap();
+        let mut random = Random::new(1);
+        let found: Vec<Position> = (0..1000).filter_map(|_| vary(&source, &mut random)).collect();
+        assert!(found.iter().map(Position::key).collect::<HashSet<_>>().len() > 850);
+
+        let lead = |position: &&Position| -> i32 {
+            let count = |side, role| position.pieces().of(side, role).count() as i32;
+            let more = |role| count(Color::White, role) - count(Color::Black, role);
+            Role::ALL.into_iter().map(|role| more(role) * PieceValues::CLASSIC.of(role)).sum()
+        };
+        assert!(found.iter().filter(|it| lead(it).abs() > 300).count() < 50);
+        assert!(found.iter().any(|it| lead(&it) != 0));
+    }
+}
