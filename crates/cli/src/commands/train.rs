@@ -11,6 +11,7 @@ use kibitzer::{
     train::{
         Kings, Report, Run, Settings, Trainer,
         data::{Amount, DataSet, Folder, Generator, SelfPlay, Split},
+        loss_plot,
     },
 };
 
@@ -18,7 +19,7 @@ use super::data::{progress_bar, show_counts};
 use crate::{
     flags::{EvaluationFlags, count, jobs_or_cores},
     outcome::{Outcome, usage},
-    output::Output,
+    output::{Output, is_standard_stream},
 };
 
 /// How often each position of data that is made on the spot is learnt from.
@@ -135,13 +136,14 @@ impl Args {
         let start = self.run.start.as_ref().map(Network::open).transpose()?;
         let settings = self.run.settings(start.as_ref());
         settings.check().map_err(usage)?;
-        if self.output.as_os_str() == "-" || self.plot.as_ref() == Some(&self.output) {
+        if is_standard_stream(&self.output) || self.plot.as_ref() == Some(&self.output) {
             return Err(usage("--output must be a file of its own"));
         }
         let own_data = [self.output.with_added_extension("data")];
         let folders = if self.data.is_empty() { &own_data[..] } else { &self.data };
         let files = self.validation.iter().chain(&self.run.start).chain(&self.evaluation.net);
-        let run = Run::open(&self.output, self.plot.as_deref(), folders.iter().chain(files))?
+        let plot_file = self.plot.as_deref().filter(|path| !is_standard_stream(path));
+        let run = Run::open(&self.output, plot_file, folders.iter().chain(files))?
             .with_checkpoint_interval(Duration::from_secs(self.checkpoint_every));
         if let Some(path) = run.unfinished().map(|path| path.display()) {
             ensure!(self.resume, "{path} is from an unfinished run: give --resume, or delete it");
@@ -173,6 +175,9 @@ impl Args {
             bar.set_position(trainer.positions());
             trainer.reports()[printed..].iter().for_each(|report| print(&row(report)));
             printed = trainer.reports().len();
+            if trainer.is_finished() && self.plot.as_deref() != plot_file {
+                print(&loss_plot(trainer.reports(), settings.positions));
+            }
         })?;
         Ok(Outcome::Done)
     }
