@@ -1,8 +1,8 @@
 //! Messages to and from a child process, with bounds on time and size.
 
 use std::{
-    io::ErrorKind,
-    process::{self, ExitStatus, Stdio},
+    io::{self, ErrorKind},
+    process::{self, ExitStatus},
     thread,
     time::{Duration, Instant},
 };
@@ -11,7 +11,10 @@ use std::{
 use super::portable::Process;
 #[cfg(unix)]
 use super::unix::Process;
-use super::{ClientError, Program};
+use super::{
+    ClientError, Program,
+    messages::{LastLines, StandardError, reports_error},
+};
 use crate::{Command, MAX_LINE, ParseError, Reply};
 
 /// The output allowed before an answer, for each line of play asked for. A search to depth 250
@@ -19,8 +22,6 @@ use crate::{Command, MAX_LINE, ParseError, Reply};
 const OUTPUT_PER_ANSWER: usize = 16 << 20;
 /// How long an engine gets to exit by itself.
 const EXIT_TIME: Duration = Duration::from_millis(250);
-/// How much of an engine's text an error quotes.
-const QUOTED_CHARACTERS: usize = 200;
 
 #[derive(Debug)]
 pub(super) struct Connection {
@@ -31,28 +32,46 @@ pub(super) struct Connection {
     consumed: usize,
     /// How many more bytes may be read.
     allowance: usize,
-    last_words: String,
+    /// The latest `info string`s and lines outside the protocol.
+    messages: LastLines,
+    standard_error: StandardError,
+    /// When the engine reported an error, unless it has gone on since.
+    error_time: Option<Instant>,
+    /// How long it may then be silent.
+    patience_after_error: Duration,
 }
 
 impl Connection {
     pub fn open(program: &Program) -> Result<Self, ClientError> {
-        let mut command = process::Command::new(&program.path);
-        command.args(&program.arguments).stderr(Stdio::null());
-        let process = Process::spawn(command)
-            .map_err(|reason| ClientError::Spawn { path: program.path.clone(), reason })?;
+        let spawn = || {
+            let (reader, writer) = io::pipe()?;
+            let mut command = process::Command::new(&program.path);
+            command.args(&program.arguments).stderr(writer);
+            Ok((Process::spawn(command)?, StandardError::read(reader)?))
+        };
+        let (process, standard_error) =
+            spawn().map_err(|reason| ClientError::Spawn { path: program.path.clone(), reason })?;
         Ok(Self {
             process,
             write_timeout: program.timeouts.grace,
             buffer: Vec::new(),
             consumed: 0,
             allowance: OUTPUT_PER_ANSWER,
-            last_words: String::new(),
+            messages: LastLines::default(),
+            standard_error,
+            error_time: None,
+            patience_after_error: program.timeouts.after_error,
         })
     }
 
     /// Renews the bound on output, for an answer with so many lines of play.
     pub fn allow_output(&mut self, lines: usize) {
         self.allowance = OUTPUT_PER_ANSWER.saturating_mul(lines);
+    }
+
+    /// Sets how long the engine may be silent after an error, and forgets any earlier error.
+    pub fn allow_silence_after_error(&mut self, patience: Duration) {
+        (self.error_time, self.patience_after_error) = (None, patience);
     }
 
     /// Sends commands in one write.
@@ -87,9 +106,14 @@ impl Connection {
             if searched > MAX_LINE {
                 return Err(ClientError::Flood);
             }
-            match self.process.read(&mut self.buffer, patience.saturating_sub(start.elapsed())) {
+            let left = patience.saturating_sub(start.elapsed());
+            let wait = self.time_left_after_error().map_or(left, |time| time.min(left));
+            match self.process.read(&mut self.buffer, wait) {
                 Ok(()) => {}
-                Err(error) if error.kind() == ErrorKind::TimedOut => return Ok(None),
+                Err(error) if error.kind() == ErrorKind::TimedOut => {
+                    let is_stuck = self.time_left_after_error().is_some_and(|time| time.is_zero());
+                    return if is_stuck { Err(self.reported()) } else { Ok(None) };
+                }
                 Err(_) => return Err(self.exited()),
             }
         };
@@ -99,15 +123,27 @@ impl Connection {
         self.allowance = self.allowance.checked_sub(cost).ok_or(ClientError::Flood)?;
         self.consumed = end + 1;
         let reply = line.parse();
-        let words = match &reply {
+        self.note(&reply);
+        Ok(Some(reply))
+    }
+
+    fn note(&mut self, reply: &Result<Reply, ParseError>) {
+        let message = match reply {
             Ok(Reply::Info(info)) => info.string.as_deref(),
-            Err(ParseError::Unknown(text)) => Some(text.trim()),
+            Err(ParseError::Unknown(text)) => Some(text.as_str()),
             _ => None,
         };
-        if let Some(words) = words.filter(|words| !words.is_empty()) {
-            self.last_words = excerpt(words);
+        // Any output shows that the engine is still at work, but only the protocol that it is well.
+        let has_error = message.is_some_and(|it| self.error_time.is_some() || reports_error(it));
+        self.error_time = has_error.then(Instant::now);
+        self.messages.push(message.unwrap_or_default());
+        if matches!(reply, Ok(Reply::UciOk | Reply::BestMove { .. })) {
+            self.messages = LastLines::default();
         }
-        Ok(Some(reply))
+    }
+
+    fn time_left_after_error(&self) -> Option<Duration> {
+        self.error_time.map(|time| self.patience_after_error.saturating_sub(time.elapsed()))
     }
 
     /// Hands messages to `is_answer` until it accepts one.
@@ -126,7 +162,12 @@ impl Connection {
                 return Ok(());
             }
         }
-        Err(ClientError::TimedOut(awaited))
+        Err(self.timed_out(awaited))
+    }
+
+    /// The error for an answer that has not come. The engine may have said why.
+    pub fn timed_out(&self, awaited: &'static str) -> ClientError {
+        if self.error_time.is_some() { self.reported() } else { ClientError::TimedOut(awaited) }
     }
 
     /// Asks the engine to exit, and gives it a moment to.
@@ -136,20 +177,31 @@ impl Connection {
         }
     }
 
+    fn reported(&self) -> ClientError {
+        ClientError::Reported { last_words: self.last_words() }
+    }
+
     fn exited(&mut self) -> ClientError {
-        ClientError::Exited { status: self.wait_for_exit(), last_words: self.last_words.clone() }
+        let status = self.wait_for_exit();
+        wait_briefly(|| self.standard_error.has_ended());
+        // The last line may have no end.
+        self.messages.push(&String::from_utf8_lossy(&self.buffer[self.consumed..]));
+        ClientError::Exited { status, last_words: self.last_words() }
+    }
+
+    fn last_words(&self) -> String {
+        self.messages.quote_with(&self.standard_error.last_lines())
     }
 
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
-        let start = Instant::now();
-        while self.process.status().is_none() && start.elapsed() < EXIT_TIME {
-            thread::sleep(Duration::from_millis(1));
-        }
+        wait_briefly(|| self.process.status().is_some());
         self.process.status()
     }
 }
 
-/// The start of a text that may be too long for an error message.
-pub(super) fn excerpt(text: &str) -> String {
-    text.chars().take(QUOTED_CHARACTERS).collect()
+fn wait_briefly(mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() && start.elapsed() < EXIT_TIME {
+        thread::sleep(Duration::from_millis(1));
+    }
 }

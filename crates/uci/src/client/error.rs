@@ -25,7 +25,15 @@ pub enum ClientError {
     Exited {
         /// How it ended, if it did.
         status: Option<ExitStatus>,
-        /// Its last `info string` or line outside the protocol, which often says why.
+        /// Its last `info string`s, lines outside the protocol and lines of standard error, which
+        /// often say why. They are joined by ` | `.
+        last_words: String,
+    },
+    /// The engine wrote a line that starts with `error`, and then gave no answer.
+    #[error("the engine gave no answer after saying {last_words:?}")]
+    #[non_exhaustive]
+    Reported {
+        /// What it said, as for [`Exited`](Self::Exited).
         last_words: String,
     },
     /// The engine did not answer in time. Holds what was being waited for.

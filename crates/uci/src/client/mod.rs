@@ -2,9 +2,11 @@
 
 mod connection;
 mod error;
-mod findings;
+mod info_lines;
+mod messages;
 #[cfg(any(test, not(unix)))]
 mod portable;
+mod search_timer;
 mod searcher;
 #[cfg(unix)]
 mod unix;
@@ -38,12 +40,21 @@ pub struct Timeouts {
     /// to report its latest step towards the limit: a greater depth, or more nodes if those are
     /// limited. An engine that is well past its limit is told to stop.
     pub search: Duration,
+    /// To say anything more after a line that starts with `error`, beyond any fixed time for the
+    /// move. 3 s by default. Some engines go on after such a line, and others never answer.
+    pub after_error: Duration,
 }
 
 impl Default for Timeouts {
     fn default() -> Self {
         let seconds = Duration::from_secs;
-        Self { start: seconds(10), ready: seconds(60), grace: seconds(5), search: seconds(60) }
+        Self {
+            start: seconds(10),
+            ready: seconds(60),
+            grace: seconds(5),
+            search: seconds(60),
+            after_error: seconds(3),
+        }
     }
 }
 
@@ -53,9 +64,17 @@ impl Default for Timeouts {
 pub struct Program {
     path: PathBuf,
     arguments: Vec<OsString>,
-    options: Vec<(String, String)>,
+    options: Vec<Setting>,
     timeouts: Timeouts,
     needs_scores: bool,
+}
+
+/// An option and its value.
+#[derive(Clone, Debug)]
+struct Setting {
+    name: String,
+    value: String,
+    is_hidden: bool,
 }
 
 impl Program {
@@ -80,7 +99,14 @@ impl Program {
     ///
     /// `Hash` set here overrides the size that [`Analyser::open`] asks for.
     pub fn with_option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.options.push((name.into(), value.into()));
+        self.options.push(Setting { name: name.into(), value: value.into(), is_hidden: false });
+        self
+    }
+
+    /// As [`with_option`](Self::with_option), but the engine need not declare the option. Nothing
+    /// then shows whether it was understood. An empty value presses a button.
+    pub fn with_hidden_option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.options.push(Setting { name: name.into(), value: value.into(), is_hidden: true });
         self
     }
 
@@ -119,7 +145,8 @@ impl Program {
 ///   [`ClientError`] in [`AnalyserError::Other`].
 ///
 /// Dropping a searcher ends its process. On Unix that takes the engine's own children along, and
-/// also happens if this process is killed. What an engine writes to standard error is discarded.
+/// also happens if this process is killed.
+/// What an engine writes to standard error shows only in the error if it fails.
 #[derive(Debug)]
 pub struct OutsideEngine {
     program: Program,

@@ -76,16 +76,30 @@ pub struct Reporter<'a> {
     game: History,
     start: Instant,
     hash_full: Option<u32>,
+    tablebase_hits: Option<u64>,
 }
 
 impl<'a> Reporter<'a> {
     pub(super) fn new(console: &'a Console, stop: StopHandle, style: Style, game: History) -> Self {
-        Self { console, stop, style, game, start: Instant::now(), hash_full: None }
+        Self {
+            console,
+            stop,
+            style,
+            game,
+            start: Instant::now(),
+            hash_full: None,
+            tablebase_hits: None,
+        }
     }
 
     /// Sets the `hashfull` of later reports, per mille.
     pub fn set_hash_full(&mut self, per_mille: u16) {
         self.hash_full = Some(per_mille.into());
+    }
+
+    /// Sets the `tbhits` of later reports.
+    pub fn set_tablebase_hits(&mut self, hits: u64) {
+        self.tablebase_hits = Some(hits);
     }
 
     /// Writes an `info` line for each line of play found so far.
@@ -122,6 +136,7 @@ impl<'a> Reporter<'a> {
             nodes: Some(result.nodes),
             nodes_per_second: Some((result.nodes as f64 / time.as_secs_f64().max(1e-6)) as u64),
             hash_full: self.hash_full,
+            tablebase_hits: self.tablebase_hits,
             time: Some(time),
             ..Info::default()
         };

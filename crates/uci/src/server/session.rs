@@ -55,7 +55,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
     /// Fails only if the output is broken.
     pub fn run(&mut self, job: Job) -> io::Result<()> {
         let outcome = match job {
-            Job::Command(command) => self.obey(command),
+            Job::Command(command) => self.execute(command),
             Job::Search(go, stop) => return self.search(&go, stop),
             Job::Perft(depth) => self.perft(depth),
             Job::ShowPosition => self.show_position(),
@@ -82,7 +82,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
         Ok(())
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), EngineError> {
+    fn execute(&mut self, command: Command) -> Result<(), EngineError> {
         match command {
             Command::Uci => {
                 let id = [Reply::Name(self.engine.name()), Reply::Author(self.engine.author())];
@@ -120,7 +120,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
 
     fn search(&mut self, go: &Go, stop: StopHandle) -> io::Result<()> {
         self.console.send(std::iter::repeat_n(Reply::ReadyOk, self.searches.start()))?;
-        let answer = match self.think(go, stop) {
+        let answer = match self.run_search(go, stop) {
             Ok(answer) => answer,
             Err(error) => self.fail(error).map(|()| vec![NO_MOVE])?,
         };
@@ -128,7 +128,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
         self.console.send(answer)
     }
 
-    fn think(&mut self, go: &Go, stop: StopHandle) -> Result<Vec<Reply>, EngineError> {
+    fn run_search(&mut self, go: &Go, stop: StopHandle) -> Result<Vec<Reply>, EngineError> {
         let history = self.history.as_ref().ok_or(NO_POSITION)?;
         let limits = go.to_limits(history.position()).with_multipv(self.multipv).with_stop(&stop);
         let mut reporter = Reporter::new(self.console, stop, self.style, history.clone());

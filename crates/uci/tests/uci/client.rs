@@ -95,6 +95,20 @@ fn options_must_be_declared_and_fit() {
 }
 
 #[test]
+fn a_hidden_option_is_sent_undeclared_and_in_order() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let program = saying(&[]).with_argument(log.path()).with_hidden_option("Secret Key", "a b");
+    program.with_option("Hash", "8").with_hidden_option("Reset", "").start().unwrap();
+    let expected = "uci\nsetoption name Secret Key value a b\nsetoption name Hash value 8\n\
+                    setoption name Reset\nisready\n";
+    assert_eq!(fs::read_to_string(log.path()).unwrap().trim_end_matches("quit\n"), expected);
+    for (name, value) in [("Secret", "a\nquit"), ("Hash", "65")] {
+        let result = saying(&[]).with_hidden_option(name, value).start();
+        assert!(matches!(result, Err(ClientError::Option(_))), "{name}");
+    }
+}
+
+#[test]
 fn a_bound_counts_only_if_nothing_else_backs_the_move() {
     let exact = "info depth 5 score cp 20 nodes 50 pv e2e4 e7e5 e4e5 g8f6";
     for (bound, best, line, depth) in [
@@ -153,6 +167,43 @@ fn crashes_and_floods_are_told_apart() {
     }
     assert!(matches!(Program::new("./no such engine").start(), Err(ClientError::Spawn { .. })));
     assert!(matches!(Program::new("true").start(), Err(ClientError::Exited { .. })));
+}
+
+#[test]
+fn a_crash_is_explained_by_the_last_lines_of_both_streams() {
+    let crash = "echo 'info string ERROR: no net'; echo 'info string ERROR: goodbye'
+        seq 100000 >&2; printf 'cut off'; exit 1";
+    let error = fault(scripted("", crash), &Limits::depth(1)).to_string();
+    let start = "ERROR: no net | ERROR: goodbye | cut off | 99993 | 99994";
+    assert!(error.contains(start) && error.ends_with("100000\""), "{error}");
+}
+
+#[test]
+fn an_error_with_no_answer_is_reported_without_the_long_wait() {
+    let mut timeouts = Timeouts::default();
+    (timeouts.search, timeouts.ready) = (Duration::MAX, Duration::MAX);
+    timeouts.after_error = Duration::from_millis(50);
+    let complain = r"printf 'error No weights.\nSee the manual.\n'";
+    let in_search = fault(scripted("", complain).with_timeouts(timeouts), &Limits::nodes(1));
+    let script = format!("echo uciok; {complain}; sleep 600");
+    let program = Program::new("sh").with_argument("-c").with_argument(script);
+    for error in [in_search, program.with_timeouts(timeouts).start().unwrap_err()] {
+        assert!(error.to_string().ends_with(r#""error No weights. | See the manual.""#), "{error}");
+    }
+}
+
+#[test]
+fn an_engine_may_go_on_after_an_error() {
+    let mut timeouts = Timeouts::default();
+    timeouts.after_error = Duration::from_millis(50);
+    let complaint = r"printf 'Error: no book\ninfo depth 1 score cp 5 pv e2e4\n'";
+    let program = scripted("", &format!("{complaint}; sleep 0.2; echo bestmove e2e4"));
+    let result = search(program.with_timeouts(timeouts), &Limits::depth(2)).unwrap();
+    assert_eq!(summary(&result), ["+0.05 e2e4"]);
+
+    let program = scripted("", "echo error no book; sleep 0.2; echo bestmove e2e4");
+    let limits = Limits::move_time(Duration::from_secs(600));
+    assert!(search(program.allow_missing_scores().with_timeouts(timeouts), &limits).is_ok());
 }
 
 #[test]

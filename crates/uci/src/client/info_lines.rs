@@ -6,7 +6,7 @@ use kibitzer_eval::{Line, Scale, Score, SearchResult, Wdl};
 use crate::{Bound, Info};
 
 /// What an engine has said so far.
-pub(super) struct Findings {
+pub(super) struct InfoLines {
     /// One for each line asked for.
     ranks: Vec<Rank>,
     depth: u32,
@@ -27,7 +27,7 @@ struct Rank {
     bounded: Option<Info>,
 }
 
-impl Findings {
+impl InfoLines {
     pub fn new(lines: usize) -> Self {
         Self { ranks: vec![Rank::default(); lines], depth: 0, nodes: 0 }
     }
