@@ -1,6 +1,6 @@
 //! Ending games before the rules do.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, str::FromStr};
 
 use kibitzer_board::{Color, Position};
 use kibitzer_eval::Score;
@@ -22,6 +22,8 @@ pub struct Adjudication {
 }
 
 /// A game is lost when both players have scored it so for some moves in a row.
+///
+/// It parses from `CENTIPAWNS/MOVES`, such as `600/3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ResignRule {
@@ -31,7 +33,10 @@ pub struct ResignRule {
     pub moves: NonZeroU32,
 }
 
-/// A game is drawn when both players have scored it so for some moves in a row.
+/// A game is drawn when both players have scored it so for some moves in a row, none of them a
+/// capture or a pawn move.
+///
+/// It parses from `FROM_MOVE/CENTIPAWNS/MOVES`, such as `34/20/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DrawRule {
@@ -41,6 +46,37 @@ pub struct DrawRule {
     pub centipawns: u32,
     /// The moves of each player.
     pub moves: NonZeroU32,
+}
+
+/// A text is not a [`ResignRule`] or a [`DrawRule`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a rule such as {0}")]
+pub struct ParseRuleError(&'static str);
+
+impl FromStr for ResignRule {
+    type Err = ParseRuleError;
+
+    fn from_str(text: &str) -> Result<Self, ParseRuleError> {
+        let ([centipawns], moves) = parse_rule(text).ok_or(ParseRuleError("600/3"))?;
+        Ok(Self { centipawns, moves })
+    }
+}
+
+impl FromStr for DrawRule {
+    type Err = ParseRuleError;
+
+    fn from_str(text: &str) -> Result<Self, ParseRuleError> {
+        let ([from_move, centipawns], moves) = parse_rule(text).ok_or(ParseRuleError("34/20/8"))?;
+        Ok(Self { from_move, centipawns, moves })
+    }
+}
+
+/// The numbers of a rule, and the last of them as a count of moves.
+fn parse_rule<const N: usize>(text: &str) -> Option<([u32; N], NonZeroU32)> {
+    let numbers: Vec<u32> =
+        text.split('/').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let (&moves, rest) = numbers.split_last()?;
+    Some((rest.try_into().ok()?, NonZeroU32::new(moves)?))
 }
 
 /// An engine that scores the last position of a game that is cut short.
@@ -101,7 +137,9 @@ impl Adjudication {
             }
         }
         let rule = self.draw.filter(|rule| position.fullmove_number() >= rule.from_move)?;
-        agree(rule.moves, &|score| leader(score, rule.centipawns).is_none()).then_some(None)
+        let is_level = |score| leader(score, rule.centipawns).is_none();
+        let quiet_moves = position.halfmove_clock() / 2;
+        (quiet_moves >= rule.moves.get() && agree(rule.moves, &is_level)).then_some(None)
     }
 
     pub(crate) fn fingerprint(&self) -> String {

@@ -10,14 +10,14 @@ use kibitzer_eval::{AnalyserError, Clock, Limits, Score, StopHandle};
 
 use crate::{
     Adjudication, Control, Fault, GameRecord, MatchError, Opening, PlayedMove, Player, Termination,
-    adjudication::leader, control::RunningClock, player::Seat,
+    adjudication::leader, control::RunningClock, player::PlayerSearcher,
 };
 
 /// One job's searchers, which play one game at a time.
-pub(crate) struct Table<'a> {
+pub(crate) struct GameRunner<'a> {
     /// The candidate, then its opponent.
-    seats: [Seat<'a>; 2],
-    referee: Option<Seat<'a>>,
+    players: [PlayerSearcher<'a>; 2],
+    referee: Option<PlayerSearcher<'a>>,
     controls: [Control; 2],
     adjudication: &'a Adjudication,
     time_margin: Duration,
@@ -38,7 +38,7 @@ struct Verdict {
     final_score: Option<Score>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> GameRunner<'a> {
     pub fn new(
         players: &'a [Player; 2],
         controls: [Control; 2],
@@ -46,9 +46,10 @@ impl<'a> Table<'a> {
         time_margin: Duration,
         stop: &'a StopHandle,
     ) -> Self {
-        let referee = adjudication.referee.as_ref().map(|referee| Seat::new(&referee.player));
+        let referee =
+            adjudication.referee.as_ref().map(|referee| PlayerSearcher::new(&referee.player));
         Self {
-            seats: players.each_ref().map(Seat::new),
+            players: players.each_ref().map(PlayerSearcher::new),
             referee,
             controls,
             adjudication,
@@ -63,7 +64,7 @@ impl<'a> Table<'a> {
         opening: &Opening,
         candidate: Color,
     ) -> Result<Option<GameRecord>, MatchError> {
-        self.seats.iter_mut().chain(&mut self.referee).try_for_each(Seat::fill)?;
+        self.players.iter_mut().chain(&mut self.referee).try_for_each(PlayerSearcher::open)?;
         let clock =
             |color| self.controls[usize::from(color != candidate)].clock.map(RunningClock::new);
         let mut game = Game {
@@ -74,7 +75,7 @@ impl<'a> Table<'a> {
         };
 
         let mut verdict = Color::ALL.into_iter().find_map(|color| {
-            let error = self.seats[game.player(color)].ask(|searcher| searcher.reset()).err()?;
+            let error = self.players[game.player(color)].call(|searcher| searcher.reset()).err()?;
             Some(Verdict::failure(color, &error))
         });
         while !self.stop.is_stopped() {
@@ -105,7 +106,7 @@ impl<'a> Table<'a> {
         limits.clock = game.clock();
 
         let started = Instant::now();
-        let answer = self.seats[player].ask(|searcher| searcher.search(&game.history, &limits));
+        let answer = self.players[player].call(|searcher| searcher.search(&game.history, &limits));
         let elapsed = started.elapsed();
 
         let clock = &mut game.clocks[turn.index()];
@@ -114,10 +115,10 @@ impl<'a> Table<'a> {
             (Ok(result), None) => result,
             (Ok(_), Some(overrun)) => {
                 let detail = format!("out of time by {:.1} ms", overrun.as_secs_f64() * 1000.0);
-                return Err(Verdict::forfeit(turn, Fault::Time, &detail));
+                return Err(Verdict::out_of_time(game, &detail));
             }
             (Err(error @ AnalyserError::TimedOut(_)), Some(_)) => {
-                return Err(Verdict::forfeit(turn, Fault::Time, &format!("out of time, {error}")));
+                return Err(Verdict::out_of_time(game, &format!("out of time, {error}")));
             }
             (Err(error), _) => return Err(Verdict::failure(turn, &error)),
         };
@@ -162,28 +163,34 @@ impl<'a> Table<'a> {
         if self.adjudication.max_plies.is_none_or(|plies| game.played.len() < plies as usize) {
             return Ok(None);
         }
-        let (Some(seat), Some(referee)) = (&mut self.referee, &self.adjudication.referee) else {
+        let (Some(searcher), Some(referee)) = (&mut self.referee, &self.adjudication.referee)
+        else {
             return Ok(Some(Verdict {
                 winner: None,
                 termination: Termination::MaxPlies,
                 final_score,
             }));
         };
-        let score = consult(seat, &game.history, &referee.control.limits().with_stop(self.stop))?;
+        let score =
+            referee_score(searcher, &game.history, &referee.control.limits().with_stop(self.stop))?;
         let winner = leader(score, referee.margin);
         Ok(Some(Verdict { winner, termination: Termination::Referee, final_score: Some(score) }))
     }
 }
 
 /// The referee's score for White. A referee that fails is started again, once.
-fn consult(seat: &mut Seat<'_>, history: &History, limits: &Limits) -> Result<Score, MatchError> {
-    let ask = |seat: &mut Seat<'_>| {
-        seat.ask(|searcher| searcher.reset().and_then(|()| searcher.search(history, limits)))
+fn referee_score(
+    searcher: &mut PlayerSearcher<'_>,
+    history: &History,
+    limits: &Limits,
+) -> Result<Score, MatchError> {
+    let ask = |searcher: &mut PlayerSearcher<'_>| {
+        searcher.call(|it| it.reset().and_then(|()| it.search(history, limits)))
     };
     let position = history.position();
-    let result = ask(seat).or_else(|_| {
-        seat.fill()?;
-        ask(seat).map_err(|source| MatchError::Referee { fen: position.to_string(), source })
+    let result = ask(searcher).or_else(|_| {
+        searcher.open()?;
+        ask(searcher).map_err(|source| MatchError::Referee { fen: position.to_string(), source })
     })?;
     Ok(result.score().for_white(position.turn()))
 }
@@ -206,15 +213,26 @@ impl Game {
 }
 
 impl Verdict {
-    /// The detail may quote an engine, so it is cut to one short line.
+    /// The detail may quote an engine, so it is cut to one line of bounded length.
     fn forfeit(loser: Color, fault: Fault, detail: &str) -> Self {
         let detail =
-            detail.chars().take(300).map(|c| if c.is_control() { ' ' } else { c }).collect();
+            detail.chars().take(1000).map(|c| if c.is_control() { ' ' } else { c }).collect();
         Self {
             winner: Some(!loser),
             termination: Termination::Forfeit { fault, detail },
             final_score: None,
         }
+    }
+
+    /// A draw if the other side has too little to mate by any moves (FIDE Laws, 6.9).
+    fn out_of_time(game: &Game, detail: &str) -> Self {
+        let position = game.history.position();
+        let late = position.turn();
+        if !position.pieces().cannot_mate(!late) {
+            return Self::forfeit(late, Fault::Time, detail);
+        }
+        let detail = format!("{detail}, against insufficient material");
+        Self { winner: None, ..Self::forfeit(late, Fault::Time, &detail) }
     }
 
     fn failure(loser: Color, error: &AnalyserError) -> Self {

@@ -19,6 +19,7 @@
 //! twice with colours swapped under a [`Control`], and ends after a fixed number of pairs or when
 //! its sequential test decides. [`Adjudication`] ends games early. [`Match::run_observed`] reports each
 //! [`Pair`] with the [`Standing`] so far, and can keep a [`Journal`] to resume from.
+//! [`Match::summary_text`] and [`Match::summary_json`] present the result.
 //!
 //! Pairs are counted in the order of their openings, whenever they finish, and searchers are reset
 //! before every game. So with deterministic players and no clock, the games and the pair at which
@@ -36,6 +37,7 @@ mod adjudication;
 mod book;
 mod control;
 mod error;
+mod game;
 mod journal;
 mod pgn;
 mod player;
@@ -44,9 +46,9 @@ mod record;
 mod runner;
 mod stage;
 mod standing;
-mod table;
+mod summary;
 
-pub use adjudication::{Adjudication, DrawRule, Referee, ResignRule};
+pub use adjudication::{Adjudication, DrawRule, ParseRuleError, Referee, ResignRule};
 pub use book::{Book, BookError, Opening};
 pub use control::{Control, ParseTimeControlError, TimeControl};
 pub use error::MatchError;

@@ -6,6 +6,11 @@ use kibitzer_eval::Score;
 use crate::{Control, Fault, GameRecord, Match, Pair, PlayedMove, Termination};
 
 impl Match {
+    /// Both [games](Self::games) of a pair as PGN.
+    pub fn pgn(&self, pair: &Pair) -> String {
+        self.games(pair).map(|game| game.to_string()).concat()
+    }
+
     /// The games of one of this match's pairs. Their `Display` is PGN.
     ///
     /// Each move's comment has the mover's score and depth, and its time if it is timed, as

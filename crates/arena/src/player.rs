@@ -66,19 +66,19 @@ impl fmt::Debug for Player {
 }
 
 /// One job's searcher of a player. It is kept from game to game, unless it fails.
-pub(crate) struct Seat<'a> {
+pub(crate) struct PlayerSearcher<'a> {
     player: &'a Player,
     searcher: Option<Box<dyn Searcher>>,
     has_started: bool,
 }
 
-impl<'a> Seat<'a> {
+impl<'a> PlayerSearcher<'a> {
     pub fn new(player: &'a Player) -> Self {
         Self { player, searcher: None, has_started: false }
     }
 
     /// Opens the searcher if there is none. What has started before is worth a second try.
-    pub fn fill(&mut self) -> Result<(), MatchError> {
+    pub fn open(&mut self) -> Result<(), MatchError> {
         if self.searcher.is_none() {
             let Player { analyser, name, hash_mib, .. } = self.player;
             let open = || without_panic(|| analyser.open(*hash_mib));
@@ -90,8 +90,8 @@ impl<'a> Seat<'a> {
         Ok(())
     }
 
-    /// Asks something of the searcher, and drops it if that fails.
-    pub fn ask<T>(
+    /// Calls the searcher, and drops it if that fails.
+    pub fn call<T>(
         &mut self,
         request: impl FnOnce(&mut dyn Searcher) -> Result<T, AnalyserError>,
     ) -> Result<T, AnalyserError> {

@@ -64,7 +64,8 @@ pub enum Termination {
     Referee,
     /// Drawn at the limit on plies, with no referee.
     MaxPlies,
-    /// By the loser's fault.
+    /// By a player's fault. That player loses, unless it ran out of time and the other could not
+    /// have mated.
     #[non_exhaustive]
     Forfeit {
         /// The kind of fault.
@@ -114,6 +115,13 @@ impl GameRecord {
     /// Which player had a colour: 0 for the candidate, 1 for its opponent.
     pub fn player(&self, color: Color) -> usize {
         usize::from(color != self.candidate)
+    }
+
+    /// The colour whose fault ended the game, if one did.
+    pub fn forfeited_by(&self) -> Option<Color> {
+        // A forfeit is drawn only when the side to move runs out of time.
+        let color = self.winner.map_or(self.history.position().turn(), |winner| !winner);
+        matches!(self.termination, Termination::Forfeit { .. }).then_some(color)
     }
 
     /// How the game ended, as in `White wins by checkmate`.

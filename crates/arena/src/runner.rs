@@ -13,7 +13,7 @@ use kibitzer_eval::StopHandle;
 
 use crate::{
     Adjudication, Conclusion, Journal, MatchError, Opening, Pair, Player, Stage, Standing,
-    player::Seat, table::Table,
+    game::GameRunner, player::PlayerSearcher,
 };
 
 /// Searches recurse, and need more than a thread's default.
@@ -118,7 +118,7 @@ impl Match {
     /// If one cannot be started.
     pub fn try_players(&self) -> Result<(), MatchError> {
         let referee = self.adjudication.referee.as_ref().map(|referee| &referee.player);
-        self.players.iter().chain(referee).try_for_each(|player| Seat::new(player).fill())
+        self.players.iter().chain(referee).try_for_each(|player| PlayerSearcher::new(player).open())
     }
 
     /// Plays the match and returns the standing of each stage that was reached.
@@ -146,7 +146,7 @@ impl Match {
     ) -> Result<Vec<Standing>, MatchError> {
         let mut standings = Vec::new();
         for (index, stage) in self.stages.iter().enumerate() {
-            let mut scorer = Scorer {
+            let mut counter = PairCounter {
                 index,
                 stage,
                 standing: Standing::default(),
@@ -155,13 +155,13 @@ impl Match {
                 observer: &mut observer,
                 is_stopped: false,
             };
-            scorer.catch_up()?;
-            if scorer.needs_more() {
-                self.play_stage(&mut scorer)?;
+            counter.count_ready_pairs()?;
+            if counter.needs_more() {
+                self.play_stage(&mut counter)?;
             }
-            let goes_on = !scorer.is_stopped
-                && scorer.standing.conclusion.is_some_and(Conclusion::lets_go_on);
-            standings.push(scorer.standing);
+            let goes_on = !counter.is_stopped
+                && counter.standing.conclusion.is_some_and(Conclusion::lets_go_on);
+            standings.push(counter.standing);
             if !goes_on {
                 break;
             }
@@ -169,10 +169,10 @@ impl Match {
         Ok(standings)
     }
 
-    fn play_stage(&self, scorer: &mut Scorer<'_>) -> Result<(), MatchError> {
-        let (index, stage) = (scorer.index, scorer.stage);
+    fn play_stage(&self, counter: &mut PairCounter<'_>) -> Result<(), MatchError> {
+        let (index, stage) = (counter.index, counter.stage);
         let saved: BTreeSet<u64> =
-            scorer.journal.iter().flat_map(|journal| journal.indices(index)).collect();
+            counter.journal.iter().flat_map(|journal| journal.indices(index)).collect();
         let schedule = Mutex::new(stage.schedule().filter(|(pair, _)| !saved.contains(pair)));
         let next = || schedule.lock().unwrap_or_else(PoisonError::into_inner).next();
         let stop = StopHandle::new();
@@ -184,7 +184,7 @@ impl Match {
             for _ in 0..stage.max_pairs.unwrap_or(u64::MAX).min(self.jobs as u64) {
                 let (sender, next, stop) = (sender.clone(), &next, &stop);
                 let job = move || {
-                    let mut table = Table::new(
+                    let mut runner = GameRunner::new(
                         &self.players,
                         stage.controls,
                         &self.adjudication,
@@ -193,7 +193,7 @@ impl Match {
                     );
                     while let Some((pair, opening)) = next()
                         && let Some(result) =
-                            play_pair(&mut table, index, pair, &opening).transpose()
+                            play_pair(&mut runner, index, pair, &opening).transpose()
                         && sender.send(result).is_ok()
                     {}
                 };
@@ -204,12 +204,12 @@ impl Match {
             }
             drop(sender);
             for pair in receiver {
-                scorer.accept(pair?)?;
-                if !scorer.needs_more() {
+                counter.accept(pair?)?;
+                if !counter.needs_more() {
                     return Ok(());
                 }
             }
-            scorer.standing.conclusion = Some(Conclusion::Undecided);
+            counter.standing.conclusion = Some(Conclusion::Undecided);
             Ok(())
         })
     }
@@ -237,13 +237,13 @@ impl Match {
 }
 
 fn play_pair(
-    table: &mut Table<'_>,
+    runner: &mut GameRunner<'_>,
     stage: usize,
     index: u64,
     opening: &Opening,
 ) -> Result<Option<Pair>, MatchError> {
-    let Some(first) = table.play(opening, Color::White)? else { return Ok(None) };
-    Ok(table.play(opening, Color::Black)?.map(|second| Pair {
+    let Some(first) = runner.play(opening, Color::White)? else { return Ok(None) };
+    Ok(runner.play(opening, Color::Black)?.map(|second| Pair {
         stage,
         index,
         games: [first, second],
@@ -261,7 +261,7 @@ impl Drop for StopOnDrop<'_> {
 
 /// Counts the pairs of one stage in the order of their openings. Counting them as they finish
 /// would favour short games, and make the end of a test depend on timing.
-struct Scorer<'a> {
+struct PairCounter<'a> {
     index: usize,
     stage: &'a Stage,
     standing: Standing,
@@ -272,7 +272,7 @@ struct Scorer<'a> {
     is_stopped: bool,
 }
 
-impl Scorer<'_> {
+impl PairCounter<'_> {
     fn needs_more(&self) -> bool {
         !self.is_stopped && self.standing.conclusion.is_none()
     }
@@ -282,10 +282,10 @@ impl Scorer<'_> {
             journal.save(&pair)?;
         }
         self.waiting.insert(pair.index, pair);
-        self.catch_up()
+        self.count_ready_pairs()
     }
 
-    fn catch_up(&mut self) -> Result<(), MatchError> {
+    fn count_ready_pairs(&mut self) -> Result<(), MatchError> {
         while self.needs_more() {
             let next = self.standing.pairs.pairs();
             let pair = match (self.waiting.remove(&next), &mut self.journal) {

@@ -25,7 +25,7 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// The games that the candidate and its opponent lost by a fault.
+    /// The games that the candidate and its opponent [forfeited](Termination::Forfeit) by a fault.
     pub fn forfeits(&self, fault: Fault) -> [u64; 2] {
         self.forfeits.map(|counts| counts[fault as usize])
     }
@@ -38,10 +38,10 @@ impl Standing {
                 Color::White => self.white.record(game),
                 Color::Black => self.black.record(game),
             }
-            if let (Termination::Forfeit { fault, .. }, Some(winner)) =
-                (&game.termination, game.winner)
+            if let (Termination::Forfeit { fault, .. }, Some(color)) =
+                (&game.termination, game.forfeited_by())
             {
-                self.forfeits[game.player(!winner)][*fault as usize] += 1;
+                self.forfeits[game.player(color)][*fault as usize] += 1;
             }
         }
     }

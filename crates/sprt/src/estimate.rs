@@ -8,11 +8,22 @@ use crate::{NELO_SCALE, Pentanomial};
 /// Half the width of a 95% interval, in standard deviations.
 const Z_95: f64 = 1.959963984540054;
 
+/// Fewer pairs than this say too little about their own spread.
+const ENOUGH_PAIRS: u64 = 25;
+
+/// The variance of a pair's score per game between equal players who never draw.
+const ASSUMED_VARIANCE: f64 = 0.125;
+
 /// The candidate's strength against its opponent, from [`Pentanomial::estimate`].
 ///
 /// Errors are half the width of a 95% interval. They assume that the length of the match was fixed:
 /// a sequential test stops on a lucky streak, so its estimate is biased towards its verdict.
 /// Every figure but `score` takes a count of zero as 0.001, as fishtest does.
+///
+/// Fishtest's formulas would make a few pairs that ended alike look like proof. So below 25 pairs,
+/// the spread is taken as though the missing pairs varied as between equal players who never draw;
+/// one such pair is added if all pairs ended alike. `elo_error` then reaches to the farther end of
+/// the interval, which is far from symmetric.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -24,7 +35,7 @@ pub struct Estimate {
     /// The error of `elo`.
     pub elo_error: f64,
     /// Normalised Elo: the score above ½ in units of its own spread, so that a given figure takes
-    /// equally many games to prove whatever the draw rate. Huge if all pairs ended alike.
+    /// equally many games to prove whatever the draw rate.
     pub nelo: f64,
     /// The error of `nelo` from the number of pairs alone, as fastchess prints it.
     pub nelo_error: f64,
@@ -37,13 +48,25 @@ pub struct Estimate {
 impl Estimate {
     pub(crate) fn of(pairs: &Pentanomial) -> Self {
         let (total, shares) = pairs.filled();
-        let (score, deviation) = shares.mean_and_deviation();
+        let (score, mut deviation) = shares.mean_and_deviation();
+        let are_alike = pairs.counts().contains(&pairs.pairs());
+        let assumed = ENOUGH_PAIRS.saturating_sub(pairs.pairs()).max(are_alike.into()) as f64;
+        if assumed > 0.0 {
+            let squares = total * deviation * deviation + assumed * ASSUMED_VARIANCE;
+            deviation = (squares / (total + assumed)).sqrt();
+        }
         let standard_error = deviation / total.sqrt();
         let margin = Z_95 * standard_error;
 
         let ratio = (score - 0.5) / deviation;
         let moment = |power| shares.expect(|x| libm::pow((x - score) / deviation, power));
         let correction = 1.0 - ratio * moment(3.0) + ratio * ratio * (moment(4.0) - 1.0) / 4.0;
+        let [low, elo, high] = [score - margin, score, score + margin].map(logistic_elo);
+        let (elo_error, correction) = if assumed > 0.0 {
+            ((elo - low).max(high - elo), 1.0)
+        } else {
+            ((high - low) / 2.0, correction)
+        };
         let nelo_error = |pairs: f64| Z_95 * NELO_SCALE / (2.0 * pairs).sqrt();
 
         let points: f64 =
@@ -51,8 +74,8 @@ impl Estimate {
 
         Self {
             score: points / pairs.counts().iter().map(|&n| n as f64).sum::<f64>(),
-            elo: logistic_elo(score),
-            elo_error: (logistic_elo(score + margin) - logistic_elo(score - margin)) / 2.0,
+            elo,
+            elo_error,
             nelo: NELO_SCALE * ratio / SQRT_2,
             nelo_error: nelo_error(pairs.pairs() as f64),
             nelo_error_corrected: nelo_error(total) * correction.max(0.0).sqrt(),

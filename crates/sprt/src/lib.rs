@@ -15,22 +15,30 @@
 //!
 //! A [`Pentanomial`] counts pairs of games played from one opening with sides swapped. It gives an
 //! [`Estimate`] of the difference in strength, and an [`Sprt`] says when there are enough pairs to
-//! decide. [`plan`] says how many that will be before any is played.
+//! decide. [`plan`] says how many that will be before any is played, and [`report`] presents both.
 //!
 //! The crate knows nothing of chess. No result is NaN or infinite, and every result has the same
 //! bits on every platform, because no function of the system's maths library is used.
 //!
-//! The `serde` feature serialises counts, estimates and tests.
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | serialising counts, estimates and tests |
+//! | `json` | results and forecasts as the JSON that `kibitzer sprt` writes |
+//! | `table` | forecasts as aligned text |
+//! | `svg` | forecasts as a picture |
 
 #![forbid(unsafe_code)]
 
 mod estimate;
 mod likelihood;
+mod parse;
 mod pentanomial;
 pub mod plan;
+pub mod report;
 mod sequential;
 
 pub use estimate::Estimate;
+pub use parse::{ParseError, parse_numbers};
 pub use pentanomial::Pentanomial;
 pub use sequential::{Model, Sprt, SprtError, Verdict};
 

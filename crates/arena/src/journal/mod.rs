@@ -4,8 +4,8 @@ mod format;
 
 use std::{
     collections::BTreeMap,
-    fs::{File, TryLockError},
-    io::{self, BufRead, BufReader, Seek, SeekFrom, Write},
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
@@ -147,13 +147,24 @@ impl Journal {
         self.load(0, 0)
     }
 
+    /// Whether `pgn` is empty or starts with the first pair's [PGN](Match::pgn), as far as it goes.
+    /// If so it is this match's, and may be written again from the journal.
+    ///
+    /// # Errors
+    ///
+    /// If either file cannot be read.
+    pub fn matches_pgn(&mut self, contest: &Match, pgn: impl Read) -> Result<bool, JournalError> {
+        let expected = self.first_pair()?.map(|pair| contest.pgn(&pair)).unwrap_or_default();
+        let mut start = Vec::new();
+        pgn.take(expected.len().max(1) as u64).read_to_end(&mut start)?;
+        Ok(expected.as_bytes().starts_with(&start))
+    }
+
     fn lock(path: &Path) -> Result<Self, JournalError> {
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(JournalError::InUse);
-        }
+        let file = kibitzer_files::open_locked(path).map_err(|error| match error.kind() {
+            io::ErrorKind::WouldBlock => JournalError::InUse,
+            _ => error.into(),
+        })?;
         Ok(Self { file, places: BTreeMap::new(), end: Place { offset: 0, line: 1 } })
     }
 

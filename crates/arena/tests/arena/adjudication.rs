@@ -1,6 +1,8 @@
 //! Games that end early.
 
-use kibitzer_arena::{Adjudication, GameRecord, MatchError, Referee, Termination};
+use kibitzer_arena::{
+    Adjudication, DrawRule, GameRecord, MatchError, Opening, Referee, Termination,
+};
 use kibitzer_board::Color;
 
 use crate::*;
@@ -40,16 +42,47 @@ fn a_game_is_lost_when_both_sides_say_so() {
     }
 }
 
+/// A game in which both sides claim `score` and play `moves`, drawn by `rule` or when they run out.
+fn level_game(moves: &'static str, score: i32, rule: &str) -> GameRecord {
+    let player = script(move |history, _| {
+        let text = moves.split(' ').nth(history.moves().len()).unwrap();
+        let pv = vec![history.position().parse_uci(text).unwrap()];
+        Ok(SearchResult::new(Line::new(Score::Cp(score), Wdl::DRAW, pv)))
+    });
+    let book = Book::new(vec![Opening::new(&History::default()).unwrap()]).unwrap();
+    let mut rules = Adjudication::default().with_max_plies(moves.split(' ').count() as u32, None);
+    rules.draw = Some(rule.parse().unwrap());
+    let contest = Match::new([player.clone(), player], [Stage::fixed(book, Control::nodes(1), 1)]);
+    play(&contest.unwrap().with_adjudication(rules).unwrap()).0[0].games[0].clone()
+}
+
 #[test]
 fn a_level_game_is_drawn_from_the_given_move() {
-    for game in games([20, -20], Adjudication::fishtest()) {
-        assert_eq!((game.winner, game.history.position().fullmove_number()), (None, 34));
+    let moves = "g1f3 g8f6 b1c3 b8c6 h1g1 h8g8 a1b1 a8b8 g1h1 g8h8";
+    for (score, rule, end) in [
+        (20, "1/20/2", (Termination::Scores, 4)),
+        (20, "5/20/2", (Termination::Scores, 8)),
+        (21, "1/20/2", (Termination::MaxPlies, 10)),
+    ] {
+        let game = level_game(moves, score, rule);
+        assert_eq!((game.winner, (game.termination, game.played.len())), (None, end), "{rule}");
     }
-    assert!(
-        games([21, 0], Adjudication::fishtest())
-            .iter()
-            .all(|game| game.termination != Termination::Scores)
-    );
+}
+
+#[test]
+fn the_count_for_a_draw_starts_again_after_a_pawn_move_or_a_capture() {
+    let game = level_game("e2e4 e7e5 g1f3 b8c6 f3e5 c6e5 b1c3 g8f6 f1e2 f8e7 e1g1", 0, "1/20/2");
+    assert_eq!((game.termination, game.played.len()), (Termination::Scores, 10));
+}
+
+#[test]
+fn rules_parse_as_they_are_written() {
+    let Adjudication { resign, draw, .. } = Adjudication::fishtest();
+    assert_eq!(("600/3".parse().ok(), "34/20/8".parse().ok()), (resign, draw));
+    for text in ["34/20", "34/20/0", "34/-20/8", "1/34/20/8", ""] {
+        let error = text.parse::<DrawRule>().unwrap_err();
+        assert_eq!(error.to_string(), "expected a rule such as 34/20/8");
+    }
 }
 
 #[test]

@@ -61,6 +61,29 @@ fn a_late_move_loses_unless_the_margin_covers_it() {
 }
 
 #[test]
+fn a_late_move_draws_if_the_other_side_cannot_mate() {
+    let slow = script(|history, _| {
+        sleep(Duration::from_millis(5));
+        greedy_move(history)
+    });
+    for (position, result) in [
+        ("7k/8/8/8/8/8/8/R3K3 w - -", "1/2-1/2"),
+        ("6nk/8/8/8/8/8/8/1Q2K3 w - -", "1/2-1/2"),
+        ("6nk/8/8/8/8/8/8/R3K3 w - -", "0-1"),
+    ] {
+        let book = Book::from_epd(position.as_bytes()).unwrap();
+        let stage = Stage::fixed(book, Control::clock("0.001+100".parse().unwrap()), 1);
+        let contest = Match::new([slow.clone(), slow.clone()], [stage]).unwrap();
+        let (pairs, standings) = play(&contest);
+        assert_eq!(standings[0].forfeits(Fault::Time), [1, 1]);
+        for game in contest.games(&pairs[0]) {
+            assert_eq!(game.result.as_str(), result, "{position}");
+            assert_eq!(game.tags.get("Termination"), Some("time forfeit"));
+        }
+    }
+}
+
+#[test]
 fn a_player_that_cannot_start_ends_the_match() {
     struct Missing;
     impl Analyser for Missing {

@@ -117,3 +117,17 @@ fn foreign_damaged_and_busy_files_are_refused() {
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }
+
+#[test]
+fn a_journal_knows_its_own_pgn() {
+    let contest = contest([fixed(2)]);
+    let pgn: String = play(&contest).0.iter().map(|pair| contest.pgn(pair)).collect();
+    let file = journal_of(&contest);
+    let mut journal = Journal::resume(&file, &contest).unwrap();
+    for (text, is_own) in [("", true), (&pgn[..99], true), (&pgn, true), ("1. e4 *", false)] {
+        assert_eq!(journal.matches_pgn(&contest, text.as_bytes()).unwrap(), is_own, "{text}");
+    }
+    drop(journal);
+    let mut empty = Journal::create(&file, &contest).unwrap();
+    assert!(!empty.matches_pgn(&contest, pgn.as_bytes()).unwrap());
+}

@@ -17,14 +17,19 @@
 //!
 //! The log-likelihood ratio is modelled as a walk with one normally distributed step per pair. A
 //! stage without a cap is solved by Wald's formulas, one with a cap by a seeded [`Simulation`].
-//! All strengths are in normalised Elo.
+//! All strengths are in normalised Elo. A [`Curve`] holds forecasts over a range of strengths, and a
+//! [`Mix`] totals them over many candidates.
 
-mod random;
+mod curve;
+mod mix;
+mod normals;
 mod walk;
 
 use std::num::NonZeroU32;
 
 use crate::{Model, Sprt};
+pub use curve::Curve;
+pub use mix::{Mix, MixError};
 use walk::Walk;
 
 /// One test of a [`Plan`].

@@ -1,27 +1,21 @@
-//! Normal deviates from a generator of our own, whose stream no dependency's update can change.
+//! Seeded normal deviates.
 
-/// SplitMix64 under Marsaglia's polar method.
+use rand_xoshiro::{
+    SplitMix64,
+    rand_core::{RngCore, SeedableRng},
+};
+
+/// Marsaglia's polar method on SplitMix64, whose stream is fixed by its definition.
 pub(super) struct Normals {
-    state: u64,
+    bits: SplitMix64,
     spare: Option<f64>,
 }
 
 impl Normals {
     /// Different `stream`s of one seed are independent.
     pub fn new(seed: u64, stream: [u64; 2]) -> Self {
-        let mut normals = Self { state: seed, spare: None };
-        for word in stream {
-            normals.state = normals.bits() ^ word;
-        }
-        normals
-    }
-
-    fn bits(&mut self) -> u64 {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mut x = self.state;
-        x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        x ^ (x >> 31)
+        let mix = |seed, word: u64| SplitMix64::seed_from_u64(seed).next_u64() ^ word;
+        Self { bits: SplitMix64::seed_from_u64(stream.into_iter().fold(seed, mix)), spare: None }
     }
 
     pub fn sample(&mut self) -> f64 {
@@ -29,8 +23,7 @@ impl Normals {
             return spare;
         }
         loop {
-            let [x, y] =
-                [self.bits(), self.bits()].map(|bits| bits as i64 as f64 / i64::MAX as f64);
+            let [x, y] = [(); 2].map(|()| self.bits.next_u64() as i64 as f64 / i64::MAX as f64);
             let square = x * x + y * y;
             if 0.0 < square && square < 1.0 {
                 let scale = (-2.0 * libm::log(square) / square).sqrt();

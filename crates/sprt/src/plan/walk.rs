@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::random::Normals;
+use super::normals::Normals;
 use super::{Simulation, StageForecast};
 use crate::{NELO_SCALE, Sprt};
 

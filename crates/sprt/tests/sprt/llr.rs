@@ -1,5 +1,7 @@
 //! The test and the estimates on ordinary, one-sided and arbitrary counts.
 
+use std::collections::HashMap;
+
 use kibitzer_sprt::{Model, Pentanomial, Sprt, SprtError, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -23,6 +25,45 @@ fn a_one_sided_match_goes_on_with_finite_figures() {
     assert_near(estimate.elo, 835.18, 0.005);
     assert_near(estimate.elo_error, 258.14, 0.005);
     assert_eq!(pairs.pairs_ratio(), None);
+}
+
+#[test]
+fn a_few_pairs_prove_nothing() {
+    for counts in [[0, 0, 1, 0, 0], [0, 0, 0, 0, 1], [0, 0, 3, 0, 0], [0, 0, 0, 3, 0]] {
+        let estimate = Pentanomial::new(counts).estimate().unwrap();
+        assert!(estimate.elo_error > 300.0 + estimate.elo.abs() / 2.0, "{estimate:?}");
+        assert!(estimate.nelo_error > estimate.nelo.abs() && estimate.los < 0.95, "{estimate:?}");
+    }
+    assert!(Pentanomial::new([0, 0, 0, 0, 100]).estimate().unwrap().elo_error > 100.0);
+}
+
+/// Sums the chances of all results of a short match, so nothing is sampled.
+#[test]
+fn the_interval_of_a_short_match_usually_holds_the_true_elo() {
+    for chances in [
+        [0.25, 0.0, 0.5, 0.0, 0.25],
+        [0.02, 0.2, 0.5, 0.25, 0.03],
+        [0.0, 0.03, 0.87, 0.1, 0.0],
+        [0.02, 0.05, 0.18, 0.25, 0.5],
+    ] {
+        let score: f64 = (0..5).map(|points| chances[points] * points as f64 / 4.0).sum();
+        let elo = 400.0 * (score / (1.0 - score)).log10();
+        let mut results = HashMap::from([(Pentanomial::default(), 1.0)]);
+        for length in 1..25 {
+            for (before, chance) in std::mem::take(&mut results) {
+                for (half_points, next) in chances.into_iter().enumerate() {
+                    let mut pairs = before;
+                    pairs.record(half_points);
+                    *results.entry(pairs).or_default() += chance * next;
+                }
+            }
+            let held = results.iter().filter(|(pairs, _)| {
+                pairs.estimate().is_some_and(|it| (it.elo - elo).abs() <= it.elo_error)
+            });
+            let coverage: f64 = held.map(|(_, chance)| chance).sum();
+            assert!(coverage > 0.93, "{coverage} after {length} pairs of {chances:?}");
+        }
+    }
 }
 
 #[test]
