@@ -56,7 +56,9 @@ impl Estimate {
             deviation = (squares / (total + assumed)).sqrt();
         }
         let standard_error = deviation / total.sqrt();
-        let margin = Z_95 * standard_error;
+        // The mean of few pairs moves in coarse steps, so the interval gains half of one.
+        let half_step = if assumed > 0.0 { SCORES[1] / total / 2.0 } else { 0.0 };
+        let margin = Z_95 * standard_error + half_step;
 
         let ratio = (score - 0.5) / deviation;
         let moment = |power| shares.expect(|x| libm::pow((x - score) / deviation, power));

@@ -11,6 +11,7 @@ while read -r line; do
         case $move in
         open) echo 'bestmove e2e4' ;;
         crash) kill -KILL $$ ;;
+        error) echo 'error No weights found.' ;;
         hang) exec sleep 600 ;;
         flood) exec yes 'info string flood' ;;
         endless-line) exec cat /dev/zero ;;

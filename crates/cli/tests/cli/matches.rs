@@ -173,6 +173,7 @@ fn a_faulty_engine_forfeits_and_the_match_goes_on() {
         ("endless-line", "--nodes 1", "failure", "abandoned", "flood"),
         ("hang", "--nodes 1 --timeout 1", "hang", "abandoned", "timed out"),
         ("hang", "--nodes 1 --vs-tc 1 --timeout 0.1", "time", "time forfeit", "out of time"),
+        ("error", "--nodes 1 --timeout 1", "failure", "abandoned", "No weights"),
         ("illegal", "--nodes 1", "illegal_move", "rules infraction", "a1h8"),
         ("nonsense", "--nodes 1", "illegal_move", "rules infraction", "illegal move"),
         ("none", "--nodes 1", "illegal_move", "rules infraction", "move"),
@@ -188,6 +189,24 @@ fn a_faulty_engine_forfeits_and_the_match_goes_on() {
         assert_eq!(games[2].tags.get("Termination"), Some(termination), "{fault}");
         let comment = games[2].main_line.notes(0).unwrap().comments.last().unwrap();
         assert!(comment.contains("forfeit") && comment.contains(reason), "{fault}: {comment}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_engine_gets_hidden_options_and_its_files_are_never_outputs() {
+    let folder = Folder::new();
+    folder.write("engine.sh", include_str!("faulty-engine.sh"));
+    folder.write("logged.sh", "tee -a log | sh engine.sh none\n");
+    folder.write("weights", "1 2 3");
+    let flags = "--random --vs-engine sh --vs-engine-arg logged.sh --vs-hidden-option Net=weights \
+                 --nodes 1 --pairs 1";
+    folder.summary(flags);
+    assert!(folder.read("log").contains("setoption name Net value weights\n"));
+    for name in ["logged.sh", "weights"] {
+        let before = folder.read(name);
+        folder.assert_refused(&format!("{flags} -o {name}"), 2, "it is an input");
+        assert_eq!(folder.read(name), before);
     }
 }
 
@@ -260,6 +279,7 @@ fn mistakes_are_named_before_any_game() {
         ("--elo0 -1 --elo1 -2", 2, "below elo1"),
         ("--then-nodes 9", 2, "--sprt"),
         ("--option Contempt=1", 2, "Contempt"),
+        ("--hidden-option Contempt=1", 2, "--engine"),
         ("--tc 1+x", 2, "time control"),
         ("--net a --engine b", 2, "cannot be used with"),
         ("--referee-classical", 2, "--max-plies"),

@@ -127,5 +127,6 @@ fn results_can_go_to_a_file_but_not_over_the_input() {
     }
     fs::write(&path, "3\n").unwrap();
     assert_eq!(run(&["sprt", "plan", "--mix", name, "-o", name], "").status, 1);
+    assert_eq!(run(&["sprt", "plan", "--plot", name, "-o", name], "").status, 2);
     assert_eq!(fs::read_to_string(&path).unwrap(), "3\n");
 }

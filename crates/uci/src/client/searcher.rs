@@ -1,6 +1,6 @@
 //! One process of an outside engine.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kibitzer_board::{History, Move, Position, UciMove, Variant};
 use kibitzer_eval::{AnalyserError, Limits, SearchResult, Searcher};
@@ -145,6 +145,7 @@ impl OutsideSearcher {
         let move_time = limits.move_time.unwrap_or_default();
         self.connection.allow_silence_after_error(silence.saturating_add(move_time));
 
+        let start = Instant::now();
         let go = Go::from_limits(limits, position, self.notation);
         let mut timer = SearchTimer::new(&go, limits, position, self.program.timeouts);
         self.connection.send(&[Command::position(history, self.notation), Command::Go(go)])?;
@@ -165,11 +166,13 @@ impl OutsideSearcher {
             }
         };
         self.is_waiting = false;
-        match info_lines.result(position, best) {
-            Some(result) => Ok(result),
-            None if self.program.needs_scores => Err(ClientError::NoScore),
-            None => Ok(info_lines.unscored(best)),
-        }
+        let mut result = match info_lines.result(position, best) {
+            Some(result) => result,
+            None if self.program.needs_scores => return Err(ClientError::NoScore),
+            None => info_lines.unscored(best),
+        };
+        result.elapsed = start.elapsed();
+        Ok(result)
     }
 }
 

@@ -200,6 +200,7 @@ fn an_engine_may_go_on_after_an_error() {
     let program = scripted("", &format!("{complaint}; sleep 0.2; echo bestmove e2e4"));
     let result = search(program.with_timeouts(timeouts), &Limits::depth(2)).unwrap();
     assert_eq!(summary(&result), ["+0.05 e2e4"]);
+    assert!(result.elapsed >= Duration::from_millis(200));
 
     let program = scripted("", "echo error no book; sleep 0.2; echo bestmove e2e4");
     let limits = Limits::move_time(Duration::from_secs(600));

@@ -1,9 +1,6 @@
 //! The flags that end games early.
 
-use std::{
-    num::NonZeroU32,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Adjudication, Control, DrawRule, Referee, ResignRule};
@@ -22,11 +19,12 @@ pub struct Flags {
     adjudicate: bool,
 
     /// A game is lost when both players score it beyond CP for so many moves
-    #[arg(long, value_name = "CP/MOVES", value_parser = parse_resign)]
+    #[arg(long, value_name = "CP/MOVES")]
     resign: Option<ResignRule>,
 
     /// From move FROM, a game is drawn when both players score it within CP for so many moves
-    #[arg(long, value_name = "FROM/CP/MOVES", value_parser = parse_draw)]
+    /// without a capture or a pawn move
+    #[arg(long, value_name = "FROM/CP/MOVES")]
     draw: Option<DrawRule>,
 
     /// End games so many plies after the opening: by the referee's score, or else as draws
@@ -76,17 +74,16 @@ struct RefereeFlags {
 }
 
 impl Flags {
-    pub fn files(&self) -> [Option<&Path>; 2] {
-        [self.referee.referee.as_deref(), self.referee.referee_net.as_deref()]
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.referee.choice().files()
     }
 
     pub fn load(&self, setup: &Setup) -> Result<Adjudication> {
         ensure!(self.max_plies != Some(0), usage("--max-plies must be above zero"));
-        let defaults =
+        let mut rules =
             if self.adjudicate { Adjudication::fishtest() } else { Adjudication::default() };
-        let mut rules = Adjudication::default();
-        rules.resign = self.resign.or(defaults.resign);
-        rules.draw = self.draw.or(defaults.draw);
+        rules.resign = self.resign.or(rules.resign);
+        rules.draw = self.draw.or(rules.draw);
         rules.max_plies = self.max_plies;
         rules.referee = self.referee.load(setup).context("the referee")?;
         Ok(rules)
@@ -94,44 +91,28 @@ impl Flags {
 }
 
 impl RefereeFlags {
-    fn load(&self, setup: &Setup) -> Result<Option<Referee>> {
-        let is_built_in = self.referee_default || self.referee_classical;
-        if self.referee.is_none() && self.referee_net.is_none() && !is_built_in {
-            return Ok(None);
-        }
-        let choice = Choice {
+    fn choice(&self) -> Choice {
+        Choice {
             program: self.referee.clone(),
             net: self.referee_net.clone(),
             classical: self.referee_classical,
             options: self.referee_option.clone(),
             ..Choice::default()
-        };
+        }
+    }
+
+    fn load(&self, setup: &Setup) -> Result<Option<Referee>> {
+        let is_built_in = self.referee_default || self.referee_classical;
+        if self.referee.is_none() && self.referee_net.is_none() && !is_built_in {
+            return Ok(None);
+        }
         let nodes = self.referee_nodes.or(self.referee_depth.is_none().then_some(REFEREE_NODES));
         let mut control = Control::default();
         (control.nodes, control.depth) = (nodes, self.referee_depth);
         Ok(Some(Referee {
-            player: choice.load(setup)?,
+            player: self.choice().load(setup)?,
             control,
             margin: self.referee_margin.unwrap_or(0),
         }))
     }
-}
-
-/// The numbers of a rule, and the last of them as a count of moves.
-fn parse_rule<const N: usize>(text: &str) -> Option<([u32; N], NonZeroU32)> {
-    let numbers: Vec<u32> =
-        text.split('/').map(|number| number.parse().ok()).collect::<Option<_>>()?;
-    let (&moves, rest) = numbers.split_last()?;
-    Some((rest.try_into().ok()?, NonZeroU32::new(moves)?))
-}
-
-fn parse_resign(text: &str) -> Result<ResignRule, &'static str> {
-    let ([centipawns], moves) = parse_rule(text).ok_or("expected a rule such as 600/3")?;
-    Ok(ResignRule { centipawns, moves })
-}
-
-fn parse_draw(text: &str) -> Result<DrawRule, &'static str> {
-    let ([from_move, centipawns], moves) =
-        parse_rule(text).ok_or("expected a rule such as 34/20/8")?;
-    Ok(DrawRule { from_move, centipawns, moves })
 }

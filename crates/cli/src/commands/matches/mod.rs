@@ -5,7 +5,6 @@ mod files;
 mod players;
 mod progress;
 mod stages;
-mod summary;
 
 use std::{
     io::{self, Write},
@@ -80,15 +79,15 @@ impl Args {
             .with_time_margin(Duration::from_millis(self.time_margin))
             .with_jobs(self.jobs.map_or(jobs, usize::from));
 
-        let inputs = [self.stages.books(), self.adjudication.files()].concat();
-        let inputs = Vec::from_iter(inputs.into_iter().chain(self.players.files()).flatten());
+        let inputs =
+            [self.stages.books(), self.players.files(), self.adjudication.files()].concat();
         let files::Files { mut journal, mut pgn, summary } = self.files.open(&contest, &inputs)?;
         let mut progress = Progress::new(&contest, self.quiet);
         let mut written = Ok(());
         let standings = contest.run_observed(journal.as_mut(), |pair, standing| {
             progress.show(pair, standing);
             if let Some(pgn) = &mut pgn {
-                written = pgn.write(&contest.games(pair).map(|game| game.to_string()).concat());
+                written = pgn.write(&contest.pgn(pair));
             }
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -97,8 +96,8 @@ impl Args {
         written?;
 
         let text = match self.format {
-            Format::Text => summary::text(&contest, &standings),
-            Format::Json => format!("{}\n", summary::json(&contest, &standings)),
+            Format::Text => contest.summary_text(&standings),
+            Format::Json => format!("{}\n", contest.summary_json(&standings)),
         };
         match summary {
             Some(mut output) => output.write(&text)?,

@@ -61,6 +61,11 @@ macro_rules! player_flags {
             #[arg(value_parser = crate::flags::name_and_value, conflicts_with = concat!($prefix, "random"))]
             options: Vec<(String, String)>,
 
+            /// An option that the outside engine does not declare. May be repeated
+            #[arg(id = concat!($prefix, "hidden-option"), long, value_name = "NAME=VALUE")]
+            #[arg(value_parser = crate::flags::name_and_value, requires = concat!($prefix, "engine"))]
+            hidden_options: Vec<(String, String)>,
+
             /// Its name in the results
             #[arg(id = concat!($prefix, "name"), long, value_name = "TEXT")]
             name: Option<String>,
@@ -76,6 +81,7 @@ macro_rules! player_flags {
                     arguments: self.arguments.clone(),
                     random: self.random,
                     options: self.options.clone(),
+                    hidden_options: self.hidden_options.clone(),
                     name: self.name.clone(),
                     hash_mib: Some(hash_mib),
                 }
@@ -110,9 +116,8 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn files(&self) -> [Option<&Path>; 4] {
-        let Self { candidate, opponent, .. } = self;
-        [&candidate.net, &candidate.program, &opponent.net, &opponent.program].map(Option::as_deref)
+    pub fn files(&self) -> Vec<PathBuf> {
+        [self.candidate.choice(self.hash).files(), self.opponent.choice(self.hash).files()].concat()
     }
 
     pub fn load(&self, setup: &Setup) -> Result<[Player; 2]> {
@@ -150,11 +155,20 @@ pub struct Choice {
     pub arguments: Vec<OsString>,
     pub random: bool,
     pub options: Vec<(String, String)>,
+    pub hidden_options: Vec<(String, String)>,
     pub name: Option<String>,
     pub hash_mib: Option<usize>,
 }
 
 impl Choice {
+    /// What it may read. Any argument or option of an outside engine may name a file.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Some(program) = &self.program else { return Vec::from_iter(self.net.clone()) };
+        let values = self.options.iter().chain(&self.hidden_options).map(|it| it.1.as_ref());
+        let words = self.arguments.iter().map(Path::new).chain(values);
+        words.map(Path::to_owned).chain(find_program(program)).collect()
+    }
+
     pub fn load(&self, setup: &Setup) -> Result<Player> {
         let hash_mib = self.hash_mib.unwrap_or(Engine::DEFAULT_HASH_MIB);
         let player = match &self.program {
@@ -173,6 +187,7 @@ impl Choice {
         if let Some(timeout) = setup.timeout {
             let mut timeouts = Timeouts::default();
             (timeouts.search, timeouts.grace) = (timeout, timeout.min(timeouts.grace));
+            timeouts.after_error = timeout;
             program = program.with_timeouts(timeouts);
         }
         for argument in &self.arguments {
@@ -180,6 +195,9 @@ impl Choice {
         }
         for (name, value) in &self.options {
             program = program.with_option(name, value);
+        }
+        for (name, value) in &self.hidden_options {
+            program = program.with_hidden_option(name, value);
         }
         Ok(Player::new(program.start()?))
     }
@@ -234,7 +252,11 @@ impl Choice {
             self.classical.then(|| CLASSICAL.to_owned()),
         ];
         let arguments = self.arguments.iter().map(|argument| argument.display().to_string());
-        let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));
+        let options = self
+            .options
+            .iter()
+            .chain(&self.hidden_options)
+            .map(|(name, value)| format!("{name}={value}"));
         parts.into_iter().flatten().chain(arguments).chain(options).collect::<Vec<_>>().join(", ")
     }
 }

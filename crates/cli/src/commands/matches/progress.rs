@@ -6,9 +6,9 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use kibitzer::arena::{Match, Pair, Standing, Termination};
+use kibitzer::arena::{Match, Pair, Standing};
 
-use crate::{commands::sprt::llr_text, outcome::warn};
+use crate::outcome::warn;
 
 /// How often a log gets the line that a terminal redraws.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -32,39 +32,15 @@ impl<'a> Progress<'a> {
 
     pub fn show(&mut self, pair: &Pair, standing: &Standing) {
         let Some(bar) = &self.bar else { return };
-        for (number, game) in (1..).zip(&pair.games) {
-            if let (Termination::Forfeit { detail, .. }, Some(winner)) =
-                (&game.termination, game.winner)
-            {
-                let loser = self.contest.players()[game.player(!winner)].name();
-                bar.suspend(|| {
-                    warn(format_args!(
-                        "round {}.{number}: {loser} forfeits: {detail}",
-                        pair.index + 1
-                    ))
-                });
-            }
+        for message in self.contest.forfeit_messages(pair) {
+            bar.suspend(|| warn(message));
         }
         if !bar.is_hidden() {
-            bar.set_message(self.line(pair.stage, standing));
+            bar.set_message(self.contest.progress_text(pair, standing));
         } else if self.last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
-            let _ = writeln!(io::stderr(), "{}", self.line(pair.stage, standing));
+            let _ = writeln!(io::stderr(), "{}", self.contest.progress_text(pair, standing));
             self.last_logged = Some(Instant::now());
         }
-    }
-
-    fn line(&self, index: usize, standing: &Standing) -> String {
-        let (stages, total) = (self.contest.stages(), standing.total);
-        let stage = &stages[index];
-        let cap = stage.max_pairs.map(|pairs| format!("/{pairs}")).unwrap_or_default();
-        let parts = [
-            (stages.len() > 1).then(|| format!("stage {}", index + 1)),
-            Some(format!("pair {}{cap}", standing.pairs.pairs())),
-            stage.sprt.map(|test| format!("LLR {}", llr_text(&standing.pairs, &test))),
-            standing.pairs.estimate().map(|e| format!("Elo {:.1} ± {:.1}", e.elo, e.elo_error)),
-            Some(format!("+{} ={} -{}", total.wins, total.draws, total.losses)),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
     }
 }
 

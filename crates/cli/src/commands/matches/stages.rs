@@ -156,8 +156,8 @@ impl Flags {
         Ok([first].into_iter().chain(second).collect())
     }
 
-    pub fn books(&self) -> [Option<&Path>; 2] {
-        [self.openings.book.as_deref(), self.second.then_book.as_deref()]
+    pub fn books(&self) -> Vec<PathBuf> {
+        self.openings.book.iter().chain(&self.second.then_book).cloned().collect()
     }
 
     fn first_stage(&self) -> Result<Stage> {

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use kibitzer::sprt::{Pentanomial, Verdict};
+use kibitzer_sprt::report;
 
-use super::{ErrorRates, Format, ModelName, numbers, statistics_json, statistics_text};
+use super::{ErrorRates, Format, ModelName};
 use crate::{outcome::usage, output::Output};
 
 #[derive(clap::Args)]
@@ -38,28 +38,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let counts: Vec<u64> = numbers(&self.counts.join(" ")).map_err(usage)?;
-        let given = counts.len();
-        let counts =
-            counts.try_into().map_err(|_| usage(format!("five counts are needed, not {given}")))?;
-        let pairs = Pentanomial::new(counts);
+        let pairs = self.counts.join(" ").parse().map_err(usage)?;
         let test = self.rates.test(self.model, self.elo0, self.elo1)?;
-        let (verdict, meaning) = match test.verdict(&pairs) {
-            Some(Verdict::Pass) => ("passed", "H1 is accepted"),
-            Some(Verdict::Fail) => ("failed", "H0 is accepted"),
-            None => ("undecided", "go on"),
-        };
-
         let text = match self.format {
-            Format::Text => {
-                format!("{}Result  {verdict}: {meaning}\n", statistics_text(&pairs, Some(&test)))
-            }
-            Format::Json => {
-                let mut object = statistics_json(&pairs, Some(&test));
-                object["version"] = 1.into();
-                object["result"] = verdict.into();
-                format!("{object}\n")
-            }
+            Format::Text => report::verdict_text(&pairs, &test),
+            Format::Json => format!("{}\n", report::verdict_json(&pairs, &test)),
         };
         Output::create(self.output.as_deref(), [])?.write(&text)
     }

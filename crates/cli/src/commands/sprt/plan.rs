@@ -1,40 +1,35 @@
 use std::{
-    fs, io,
+    fs::File,
+    io,
     num::NonZeroU32,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
-use kibitzer::sprt::{
-    Sprt,
-    plan::{Forecast, Plan, Simulation, Stage, Totals},
+use anyhow::{Context, Result, bail, ensure};
+use kibitzer_sprt::{
+    parse_numbers,
+    plan::{Mix, Plan, Simulation, Stage},
+    report,
 };
 
-use super::{ErrorRates, Format, ModelName, numbers, plot, table};
-use crate::{outcome::usage, output::Output};
+use super::{ErrorRates, Format, ModelName};
+use crate::{
+    outcome::usage,
+    output::{Output, check_outputs, is_standard_stream},
+};
 
 /// Bounds and strengths are in nElo. A flag that takes a list has a value for each stage; its last
 /// value stands for any later stage.
 #[derive(clap::Args)]
 pub struct Args {
     /// The strength under H0, in nElo, for each stage
-    #[arg(
-        long,
-        value_name = "NELO,…",
-        default_value = "0",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "NELO,…", default_value = "0", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true)]
     elo0: Vec<f64>,
 
     /// The strength under H1, in nElo, for each stage
-    #[arg(
-        long,
-        value_name = "NELO,…",
-        default_value = "5",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "NELO,…", default_value = "5", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true)]
     elo1: Vec<f64>,
 
     #[command(flatten)]
@@ -85,52 +80,54 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-/// One plan's forecasts, by true strength.
-pub struct Curve {
-    pub plan: Plan,
-    pub points: Vec<(f64, Forecast)>,
-}
-
-impl Curve {
-    fn new(plan: &Plan, strengths: &[f64]) -> Result<Self> {
-        let point = |&nelo: &f64| Ok((nelo, plan.forecast(nelo).map_err(usage)?));
-        Ok(Self { plan: plan.clone(), points: strengths.iter().map(point).collect::<Result<_>>()? })
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<()> {
         let mut plans = vec![self.plan(&self.elo0, &self.elo1)?];
         for &(elo0, elo1) in &self.compare {
             plans.push(self.plan(&[elo0], &[elo1])?);
         }
-        if let Some(path) = &self.mix {
-            let totals = mix(path, &plans).with_context(|| path.display().to_string())?;
-            return self.write(&table::totals(&plans, &totals, self.format));
-        }
-
-        let curves = |strengths: &[f64]| {
-            plans.iter().map(|plan| Curve::new(plan, strengths)).collect::<Result<Vec<_>>>()
+        let output = self.output.as_deref().unwrap_or(Path::new("-"));
+        check_outputs(self.plot.as_deref().into_iter().chain([output]), self.mix.as_deref())?;
+        let text = match &self.mix {
+            Some(path) => self.totals(path, &plans).with_context(|| path.display().to_string())?,
+            None => self.forecasts(&plans)?,
         };
-        let around_bounds = |tenths: &[i32]| around(&plans[0].stages()[0].sprt, tenths);
-        let strengths = match self.true_elo.as_slice() {
-            [] => around_bounds(&[-10, 0, 2, 4, 5, 6, 8, 10, 16]),
-            given => given.to_vec(),
-        };
-        let rows = curves(&strengths)?;
-        if let Some(path) = &self.plot {
-            let svg = match self.true_elo.len() {
-                2.. => plot::svg(&rows)?,
-                _ => plot::svg(&curves(&around_bounds(&Vec::from_iter(-10..=20)))?)?,
-            };
-            fs::write(path, svg).with_context(|| path.display().to_string())?;
-        }
-        self.write(&table::forecasts(&rows, self.format))
+        Output::create(Some(output), self.plot.as_deref())?.write(&text)
     }
 
-    fn write(&self, text: &str) -> Result<()> {
-        let spared = [&self.mix, &self.plot].into_iter().filter_map(Option::as_deref);
-        Output::create(self.output.as_deref(), spared)?.write(text)
+    fn totals(&self, path: &Path, plans: &[Plan]) -> Result<String> {
+        let mix: Mix = if is_standard_stream(path) {
+            kibitzer_text::read_to_string(io::stdin())?.parse()?
+        } else {
+            kibitzer_text::read_to_string(File::open(path)?)?.parse()?
+        };
+        let totals = plans.iter().map(|plan| Ok((plan, mix.totals(plan)?)));
+        let totals = totals.collect::<Result<Vec<_>>>()?;
+        Ok(match self.format {
+            Format::Text => report::totals_table(&totals),
+            Format::Json => report::totals_json(&totals),
+        })
+    }
+
+    fn forecasts(&self, plans: &[Plan]) -> Result<String> {
+        let curves = |strengths: &[f64]| -> Result<Vec<_>> {
+            plans.iter().map(|plan| plan.curve(strengths).map_err(usage)).collect()
+        };
+        let rows = match &self.true_elo[..] {
+            [] => curves(&plans[0].table_strengths())?,
+            given => curves(given)?,
+        };
+        if let Some(path) = &self.plot {
+            let svg = match self.true_elo.len() {
+                2.. => report::forecasts_svg(&rows)?,
+                _ => report::forecasts_svg(&curves(&plans[0].plot_strengths())?)?,
+            };
+            Output::create(Some(path), [])?.write(&svg)?;
+        }
+        Ok(match self.format {
+            Format::Text => report::forecasts_table(&rows),
+            Format::Json => report::forecasts_json(&rows),
+        })
     }
 
     fn plan(&self, elo0: &[f64], elo1: &[f64]) -> Result<Plan> {
@@ -158,42 +155,9 @@ impl Args {
     }
 }
 
-fn parse_bounds(text: &str) -> Result<(f64, f64), String> {
-    match numbers(text)?[..] {
-        [elo0, elo1] => Ok((elo0, elo1)),
-        _ => Err("two bounds are needed, such as 0,4".into()),
-    }
-}
-
-/// Strengths at so many tenths of the way from `elo0` to `elo1`.
-fn around(test: &Sprt, tenths: &[i32]) -> Vec<f64> {
-    let strength = |&tenths: &i32| {
-        let nelo = test.elo0() + (test.elo1() - test.elo0()) * f64::from(tenths) / 10.0;
-        (nelo * 1e6).round() / 1e6 + 0.0
+fn parse_bounds(text: &str) -> Result<(f64, f64)> {
+    let [elo0, elo1] = parse_numbers(text)?[..] else {
+        bail!("two bounds are needed, such as 0,4")
     };
-    tenths.iter().map(strength).filter(|nelo| nelo.abs() <= Sprt::MAX_ELO).collect()
-}
-
-fn mix(path: &Path, plans: &[Plan]) -> Result<Vec<Totals>> {
-    let text = if path == Path::new("-") {
-        kibitzer_text::read_to_string(io::stdin())?
-    } else {
-        kibitzer_text::read_to_string(fs::File::open(path)?)?
-    };
-    let mut forecasts = vec![Vec::new(); plans.len()];
-    for (number, line) in (1..).zip(text.lines()) {
-        let at_line = |error: String| anyhow!("line {number}: {error}");
-        let strengths: Vec<f64> =
-            numbers(line.split('#').next().unwrap_or_default()).map_err(at_line)?;
-        if strengths.is_empty() {
-            continue;
-        }
-        for (plan, forecasts) in plans.iter().zip(&mut forecasts) {
-            forecasts.push(
-                plan.forecast_by_stage(&strengths).map_err(|error| at_line(error.to_string()))?,
-            );
-        }
-    }
-    ensure!(!forecasts[0].is_empty(), "there are no candidates");
-    Ok(forecasts.iter().map(|forecasts| forecasts.iter().collect()).collect())
+    Ok((elo0, elo1))
 }
