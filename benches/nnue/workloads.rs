@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use arrayvec::ArrayVec;
 use kibitzer_board::{Color, Piece, Position, Square};
+use kibitzer_nnue::eval::Random;
 use kibitzer_nnue::{Network, NnueEvaluator, Snapshot};
 
 /// Label and file of each network that nnue-rs can read too.
@@ -108,7 +109,7 @@ impl Workload {
     }
 
     fn new(games: usize, branches: usize) -> Self {
-        let (mut workload, mut random) = (Self::default(), fastrand::Rng::with_seed(1));
+        let (mut workload, mut random) = (Self::default(), Random::new(1));
         let mut add = |step, parent: &Position, position: &Position| {
             workload.ours.push((step, position.into()));
             workload.peer.push((step, PeerBoard::new(parent, position)));

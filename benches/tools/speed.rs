@@ -3,16 +3,14 @@
 use std::{error::Error, time::Instant};
 
 use clap::Parser;
+use kibitzer::eval::Random;
 use kibitzer::{Analyser, Bench, Limits};
 use kibitzer_benches::median;
 use kibitzer_uci::Program;
 
-/// How often each engine is timed from its launch to its `readyok` after `ucinewgame`.
-const STARTS: usize = 9;
-
 #[derive(Parser)]
 struct Cli {
-    /// Each is PROGRAM[,OPTION=VALUE]... The first is the baseline
+    /// Each is PROGRAM[,ARGUMENT]...[,OPTION=VALUE]... The first is the baseline
     #[arg(required = true)]
     engines: Vec<String>,
     /// The nodes for each position
@@ -22,6 +20,9 @@ struct Cli {
     rounds: usize,
     #[arg(long, default_value_t = 16)]
     hash: usize,
+    /// How often each engine is timed from its launch to its `readyok` after `ucinewgame`
+    #[arg(long, default_value_t = 9)]
+    starts: usize,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -30,14 +31,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     for engine in &cli.engines {
         let mut parts = engine.split(',');
         let mut program = Program::new(parts.next().unwrap_or_default());
-        for option in parts {
-            let (name, value) = option.split_once('=').ok_or("an option is NAME=VALUE")?;
-            program = program.with_option(name, value);
+        for part in parts {
+            program = match part.split_once('=') {
+                Some((name, value)) => program.with_option(name, value),
+                None => program.with_argument(part),
+            };
         }
         programs.push(program);
     }
     let (mut searchers, mut starts) = (Vec::new(), Vec::new());
-    for _ in 0..STARTS {
+    for _ in 0..cli.starts.max(1) {
         searchers.clear();
         let mut seconds = Vec::new();
         for program in &programs {
@@ -49,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let mut rounds = Vec::new();
     let mut order: Vec<usize> = (0..searchers.len()).collect();
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = Random::new(1);
     for _ in 0..cli.rounds {
         let mut totals = vec![(0.0, 0.0); searchers.len()];
         for position in Bench::positions() {
@@ -70,10 +73,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let speed = median(rounds.iter().map(|speeds| speeds[index]));
         let ratio = median(rounds.iter().map(|speeds| speeds[index] / speeds[0]));
         let ready = 1000.0 * median(starts.iter().map(|seconds| seconds[index]));
-        let sooner = median(starts.iter().map(|seconds| seconds[0] / seconds[index]));
-        println!(
-            "{speed:9.0} nps  {ratio:.3} times  ready in {ready:3.0} ms  {sooner:5.2} times  {engine}"
-        );
+        println!("{speed:9.0} nps  ratio {ratio:.3}  start-up {ready:4.0} ms  {engine}");
     }
     Ok(())
 }

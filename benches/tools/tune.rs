@@ -149,9 +149,9 @@ impl Tuner {
                 .collect()
         };
         let openings: Vec<Opening> = self.book.openings().collect();
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = kibitzer_eval::Random::new(seed);
         for (round, openings) in openings.chunks_exact(self.jobs).cycle().take(rounds).enumerate() {
-            let mut sign = || if random.bool() { 1.0 } else { -1.0 };
+            let mut sign = || if random.below(2) == 0 { 1.0 } else { -1.0 };
             let offsets: Vec<f64> =
                 widths.iter().map(|width| width * perturbation * sign()).collect();
             let moved = |by: f64| -> Vec<f64> {
