@@ -6,7 +6,7 @@ use kibitzer_board::History;
 use kibitzer_eval::{
     Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher,
 };
-use kibitzer_search::{Progress, Search, SizeError, Threshold, ThresholdResult};
+use kibitzer_search::{Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult};
 
 use crate::{Evaluation, Skill, evaluation::Either};
 
@@ -49,12 +49,14 @@ impl Engine {
     }
 
     /// Finds the best move. See [`Search::run`].
+    ///
+    /// An empty [`Limits::search_moves`] means all moves. A pondering search returns before
+    /// `ponder_hit` if it reaches a limit other than time, so hold its move back until then.
     pub fn search(&mut self, game: impl Into<History>, limits: &Limits) -> SearchResult {
         self.play(&game.into(), limits, None)
     }
 
-    /// Like [`search`](Self::search), calling `observer` after each iteration. Below full skill it
-    /// is not called.
+    /// Like [`search`](Self::search), calling `observer` after each iteration.
     pub fn search_observed(
         &mut self,
         game: impl Into<History>,
@@ -69,11 +71,18 @@ impl Engine {
         &mut self,
         game: &History,
         limits: &Limits,
-        observer: Option<&mut dyn FnMut(&Progress)>,
+        mut observer: Option<&mut dyn FnMut(&Progress)>,
     ) -> SearchResult {
         if !self.skill.is_full() {
-            let candidates = self.search.run(game, &self.skill.restrict(limits));
-            return self.skill.choose(game.position(), candidates, limits.multipv);
+            let skill = self.skill;
+            let choose = |candidates| skill.choose(game.position(), candidates, limits.multipv);
+            return choose(self.search.run_observed(game, &skill.restrict(limits), |progress| {
+                if let Some(observer) = &mut observer {
+                    let mut progress = progress.clone();
+                    progress.result = choose(progress.result);
+                    observer(&progress);
+                }
+            }));
         }
         match observer {
             Some(observer) => self.search.run_observed(game, limits, observer),
@@ -138,8 +147,20 @@ impl Engine {
     }
 
     /// Sets the number of threads, from 1 to 1,024. With more, results differ from run to run.
+    ///
+    /// If the system cannot run so many, the number stays as it was:
+    /// [`try_set_threads`](Self::try_set_threads) tells.
     pub fn set_threads(&mut self, threads: usize) {
         self.search.set_threads(threads);
+    }
+
+    /// Like [`set_threads`](Self::set_threads).
+    ///
+    /// # Errors
+    ///
+    /// If the system lacks the memory or the threads. The number then stays as it was.
+    pub fn try_set_threads(&mut self, threads: usize) -> Result<(), ThreadsError> {
+        self.search.try_set_threads(threads)
     }
 
     /// Sets the time to keep back from a clock for delays outside the engine.
@@ -171,7 +192,7 @@ impl Analyser for Engine {
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
         let mut engine =
             Self::with_hash(self.evaluation.clone(), hash_mib).map_err(AnalyserError::other)?;
-        engine.set_threads(self.search.threads());
+        engine.try_set_threads(self.search.threads()).map_err(AnalyserError::other)?;
         engine.set_move_overhead(self.search.move_overhead());
         engine.set_skill(self.skill);
         Ok(Box::new(Opened(engine)))

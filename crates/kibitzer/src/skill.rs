@@ -67,14 +67,15 @@ impl Skill {
         multipv: usize,
     ) -> SearchResult {
         let mut lines: Vec<_> = result.lines().cloned().collect();
-        let chosen = (0..lines.len()).max_by_key(|&index| self.misjudge(position, &lines[index]));
+        let chosen =
+            (0..lines.len()).max_by_key(|&index| self.noisy_score(position, &lines[index]));
         result.best = lines.remove(chosen.unwrap_or(0));
         lines.truncate(multipv.saturating_sub(1));
         result.alternatives = lines;
         result
     }
 
-    fn misjudge(self, position: &Position, line: &Line) -> i64 {
+    fn noisy_score(self, position: &Position, line: &Line) -> i64 {
         let scramble = |x: u64| (x ^ x >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let mv = line.pv.first().map_or(0, |mv| mv.to_bits().into());
         let random = scramble(scramble(position.key() ^ scramble(self.seed)) ^ mv) >> 48;
@@ -113,6 +114,17 @@ mod tests {
     fn only_lower_levels_vary_their_moves() {
         assert_eq!(choices(20, &Position::start()).len(), 1);
         assert!(choices(0, &Position::start()).len() > 3);
+    }
+
+    #[test]
+    fn the_observer_sees_each_iteration_and_the_chosen_move() {
+        let (mut engine, mut seen) = (Engine::new(), Vec::new());
+        engine.set_skill(Skill::new(6));
+        let result = engine.search_observed(Position::start(), &Limits::none(), |progress| {
+            seen.push(progress.result.clone());
+        });
+        assert_eq!(seen.iter().map(|result| result.depth).collect::<Vec<_>>(), [1, 2, 3, 4, 5]);
+        assert_eq!((seen.last(), result.lines().count()), (Some(&result), 1));
     }
 
     #[test]

@@ -69,9 +69,9 @@ impl Budget {
 }
 
 /// Ends the search for every thread when dropped, so that a panic leaves none running.
-pub struct Closer<'a>(pub &'a Budget);
+pub struct CloseOnDrop<'a>(pub &'a Budget);
 
-impl Drop for Closer<'_> {
+impl Drop for CloseOnDrop<'_> {
     fn drop(&mut self) {
         self.0.closed.store(true, Relaxed);
     }

@@ -1,5 +1,7 @@
 //! The root: iterative deepening, aspiration windows and several lines.
 
+use std::time::Duration;
+
 use kibitzer_board::{History, Move, Position, with_isa};
 use kibitzer_eval::{Evaluator, Limits, Line, SearchResult};
 
@@ -12,7 +14,7 @@ use crate::{
 
 const ASPIRATION_MIN_DEPTH: i32 = 4;
 /// How much shallower a search may get while it keeps failing high.
-const FAIL_HIGH_RELIEF: i32 = 3;
+const FAIL_HIGH_REDUCTION: i32 = 3;
 
 struct RootMove {
     mv: Move,
@@ -136,7 +138,7 @@ impl<E: Evaluator> Worker<E> {
         for depth in 1..=last_depth(limits) {
             self.root.depth = depth;
             for index in 0..wanted {
-                self.aspire(game.position(), &mut lines, index);
+                self.aspiration_search(game.position(), &mut lines, index);
                 lines.truncate(wanted);
                 if self.stopped {
                     rank_unfinished(&mut lines, index);
@@ -157,7 +159,12 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// Finds the line at `index` in a window around its last value, widened until it fits.
-    pub fn aspire(&mut self, position: &Position, lines: &mut Vec<RootLine>, index: usize) {
+    pub fn aspiration_search(
+        &mut self,
+        position: &Position,
+        lines: &mut Vec<RootLine>,
+        index: usize,
+    ) {
         self.root.close_heads_of(&lines[..index]);
         let (mut alpha, mut beta, mut width) =
             (-INFINITE, INFINITE, self.params.aspiration_window());
@@ -165,10 +172,10 @@ impl<E: Evaluator> Worker<E> {
             width += line.value.abs() / 32;
             (alpha, beta) = ((line.value - width).max(alpha), (line.value + width).min(beta));
         }
-        let mut relief = 0;
+        let mut reduction = 0;
         loop {
             self.root.first = lines.get(index).map(|line| line.pv[0]);
-            let depth = (self.root.depth - relief).max(1);
+            let depth = (self.root.depth - reduction).max(1);
             let value =
                 self.search_root(position, Query { kind: Kind::Pv, alpha, beta, depth, ply: 0 });
             self.keep_best(lines, index, beta);
@@ -180,11 +187,12 @@ impl<E: Evaluator> Worker<E> {
                 {
                     line.value = value;
                 }
-                (alpha, beta, relief) =
+                (alpha, beta, reduction) =
                     ((value - width).max(-INFINITE), (alpha + beta + 1) >> 1, 0);
             } else if value >= beta {
                 beta = (value + width).min(INFINITE);
-                relief = if is_mate(value) { 0 } else { (relief + 1).min(FAIL_HIGH_RELIEF) };
+                reduction =
+                    if is_mate(value) { 0 } else { (reduction + 1).min(FAIL_HIGH_REDUCTION) };
             } else {
                 return;
             }
@@ -234,12 +242,18 @@ impl<E: Evaluator> Worker<E> {
     }
 
     /// A line for a search that had no nodes to spend: some move, and the static evaluation.
-    pub fn guess(&mut self, position: &Position) -> RootLine {
+    pub fn unsearched_line(&mut self, position: &Position) -> RootLine {
         RootLine { pv: vec![self.root.moves[0].mv], value: self.raw_eval(position), depth: 0 }
     }
 
     /// The result that users see. There must be a line.
-    pub fn result(&self, position: &Position, lines: &[RootLine], nodes: u64) -> SearchResult {
+    pub fn result(
+        &self,
+        position: &Position,
+        lines: &[RootLine],
+        nodes: u64,
+        elapsed: Duration,
+    ) -> SearchResult {
         let convert = |line: &RootLine| {
             let (score, wdl) = self.units.report(line.value, position);
             Line::new(score, wdl, line.pv.clone())
@@ -249,6 +263,7 @@ impl<E: Evaluator> Worker<E> {
         result.depth = lines[0].depth as u32;
         result.selective_depth = self.selective_depth as u32;
         result.nodes = nodes;
+        result.elapsed = elapsed;
         result
     }
 }

@@ -35,6 +35,7 @@ mod params;
 mod path;
 mod picker;
 mod search;
+mod threads;
 mod threats;
 mod threshold;
 mod time;
@@ -47,4 +48,5 @@ pub use kibitzer_tt::SizeError;
 #[cfg(feature = "tune")]
 pub use params::{ParamInfo, Params, UnknownParam};
 pub use search::{Progress, Search};
+pub use threads::ThreadsError;
 pub use threshold::{Threshold, ThresholdResult};

@@ -8,7 +8,7 @@ use crate::value::MAX_PLY;
 const MEMORY: usize = 100;
 
 #[derive(Clone, Copy)]
-struct Footprint {
+struct Visited {
     key: u64,
     colors: [Bitboard; 2],
     /// How many earlier positions can still be returned to.
@@ -18,7 +18,7 @@ struct Footprint {
     draws: bool,
 }
 
-pub struct Path(Vec<Footprint>);
+pub struct Path(Vec<Visited>);
 
 impl Path {
     pub fn new() -> Self {
@@ -39,7 +39,7 @@ impl Path {
     #[inline(always)]
     pub fn push(&mut self, position: &Position, after_null_move: bool) {
         let unbroken = self.0.last().filter(|_| !after_null_move).map_or(0, |last| last.reach + 1);
-        self.0.push(Footprint {
+        self.0.push(Visited {
             key: position.key(),
             colors: Color::ALL.map(|color| position.pieces().by_color(color)),
             reach: position.halfmove_clock().min(unbroken.into()).min(MEMORY as u32) as u8,
@@ -54,7 +54,7 @@ impl Path {
 
     /// Every second position that can be returned to, starting `nearest` plies back.
     #[inline(always)]
-    fn earlier(&self, nearest: usize) -> impl Iterator<Item = &Footprint> {
+    fn earlier(&self, nearest: usize) -> impl Iterator<Item = &Visited> {
         let last = self.0.len() - 1;
         (nearest..usize::from(self.0[last].reach) + 1)
             .step_by(2)

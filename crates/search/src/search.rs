@@ -1,21 +1,21 @@
-//! The public face of the search, and its threads.
+//! The public face of the search.
 
-use std::{fmt, sync::Arc, thread, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use kibitzer_board::History;
 use kibitzer_eval::{AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher};
 use kibitzer_tt::{SizeError, Table};
 
 use crate::{
-    budget::{Budget, Closer},
+    budget::{Budget, CloseOnDrop},
     deepening::Goal,
     params::Params,
-    time::Deadlines,
+    threads::{ThreadsError, check_room, with_helpers},
+    time::{Deadlines, Stopwatch},
     worker::Worker,
 };
 
 const MOST_THREADS: usize = 1024;
-const HELPER_STACK_BYTES: usize = 16 << 20;
 
 /// A search with all that it learns: a transposition table, move histories and an evaluator.
 pub struct Search<E> {
@@ -119,10 +119,27 @@ impl<E: Evaluator> Search<E> {
 impl<E: Evaluator + Clone> Search<E> {
     /// Sets the number of threads, from 1 to 1,024. They search the same position and share the
     /// table. With more than one, results differ from run to run.
+    ///
+    /// If the system cannot run so many, the number stays as it was:
+    /// [`try_set_threads`](Self::try_set_threads) tells.
     pub fn set_threads(&mut self, threads: usize) {
+        let _ = self.try_set_threads(threads);
+    }
+
+    /// Like [`set_threads`](Self::set_threads).
+    ///
+    /// # Errors
+    ///
+    /// If the system lacks the memory or the threads. The number then stays as it was.
+    pub fn try_set_threads(&mut self, threads: usize) -> Result<(), ThreadsError> {
+        let helpers = threads.clamp(1, MOST_THREADS) - 1;
+        if helpers > self.helpers.len() {
+            check_room(helpers)?;
+        }
         let Worker { evaluator, table, params, .. } = &self.main;
         let helper = || Worker::new(evaluator.clone(), Arc::clone(table), params.clone());
-        self.helpers.resize_with(threads.clamp(1, MOST_THREADS) - 1, helper);
+        self.helpers.resize_with(helpers, helper);
+        Ok(())
     }
 
     /// Replaces the evaluator, and forgets every earlier search.
@@ -137,8 +154,14 @@ impl<E: Evaluator + Send> Search<E> {
     ///
     /// A limit on nodes is never exceeded. When it ends an iteration early, the moves that were
     /// searched in full still count. A very small one may give fewer lines than were asked for.
+    ///
+    /// - An empty [`Limits::search_moves`], or one with no legal move, means **all** moves. If you
+    ///   build the list by filtering, check that something is left.
+    /// - [Pondering](kibitzer_eval::StopHandle::pondering) suspends only the limits on time. The
+    ///   search **returns before `ponder_hit`** if it reaches another limit or its greatest depth,
+    ///   so hold the move back until the opponent has played.
     pub fn run(&mut self, game: &History, limits: &Limits) -> SearchResult {
-        self.pursue(&Goal { game, limits, finish_first_iteration: false }, None)
+        self.run_goal(&Goal { game, limits, finish_first_iteration: false }, None)
     }
 
     /// Like [`run`](Self::run), calling `observer` after each iteration.
@@ -148,7 +171,7 @@ impl<E: Evaluator + Send> Search<E> {
         limits: &Limits,
         mut observer: impl FnMut(&Progress),
     ) -> SearchResult {
-        self.pursue(&Goal { game, limits, finish_first_iteration: false }, Some(&mut observer))
+        self.run_goal(&Goal { game, limits, finish_first_iteration: false }, Some(&mut observer))
     }
 
     /// A line and a score for every legal move, or each of [`Limits::search_moves`], best first.
@@ -166,14 +189,14 @@ impl<E: Evaluator + Send> Search<E> {
     /// ```
     pub fn score_moves(&mut self, game: &History, limits: &Limits) -> Vec<Line> {
         let limits = &limits.clone().with_multipv(usize::MAX);
-        let result = self.pursue(&Goal { game, limits, finish_first_iteration: true }, None);
+        let result = self.run_goal(&Goal { game, limits, finish_first_iteration: true }, None);
         std::iter::once(result.best)
             .chain(result.alternatives)
             .filter(|line| !line.pv.is_empty())
             .collect()
     }
 
-    fn pursue(
+    fn run_goal(
         &mut self,
         goal: &Goal<'_>,
         mut observer: Option<&mut dyn FnMut(&Progress)>,
@@ -182,46 +205,30 @@ impl<E: Evaluator + Send> Search<E> {
         if let Some(result) = SearchResult::without_moves(position) {
             return result;
         }
+        let stopwatch = Stopwatch::start();
         let budget = self.prepare(goal.game, goal.limits);
         let Self { main, helpers, .. } = self;
-        let mut lead = || {
-            let _closer = Closer(&budget);
+        let mut deepen = || {
+            let _close = CloseOnDrop(&budget);
             main.deepen(goal, |worker, lines| {
                 if let Some(observer) = &mut observer {
                     let unspent = worker.allowance - worker.nodes;
                     let nodes = budget.granted().saturating_sub(unspent).max(worker.nodes);
                     observer(&Progress {
-                        result: worker.result(position, lines, nodes),
+                        result: worker.result(position, lines, nodes, stopwatch.elapsed()),
                         table_usage: worker.table.usage(),
                     });
                 }
             })
         };
-        let mut lines = if helpers.is_empty() { lead() } else { with_helpers(helpers, goal, lead) };
+        let mut lines =
+            if helpers.is_empty() { deepen() } else { with_helpers(helpers, goal, deepen) };
         if lines.is_empty() {
-            lines.push(main.guess(position));
+            lines.push(main.unsearched_line(position));
         }
         let nodes = main.nodes + helpers.iter().map(|helper| helper.nodes).sum::<u64>();
-        main.result(position, &lines, nodes)
+        main.result(position, &lines, nodes, stopwatch.elapsed())
     }
-}
-
-/// Lazy SMP: the helpers search the same position, and help only through the table.
-fn with_helpers<E: Evaluator + Send, T>(
-    helpers: &mut [Worker<E>],
-    goal: &Goal<'_>,
-    lead: impl FnOnce() -> T,
-) -> T {
-    let goal = &Goal { finish_first_iteration: false, ..*goal };
-    thread::scope(|scope| {
-        for helper in helpers {
-            // If the system has no thread to give, the search is only slower.
-            let _ = thread::Builder::new()
-                .stack_size(HELPER_STACK_BYTES)
-                .spawn_scoped(scope, move || drop(helper.deepen(goal, |_, _| {})));
-        }
-        lead()
-    })
 }
 
 impl<E: Evaluator + Send> Searcher for Search<E> {

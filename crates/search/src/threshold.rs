@@ -129,7 +129,7 @@ impl<E: Evaluator> Worker<E> {
         for depth in 1..=last_depth {
             if depth == 1 || depth > ESTIMATE_SHORTFALL + 1 {
                 self.root.depth = (depth - ESTIMATE_SHORTFALL).max(1);
-                self.aspire(position, &mut estimate, 0);
+                self.aspiration_search(position, &mut estimate, 0);
             }
             let Some(best) = estimate.first().filter(|_| !self.stopped) else { return };
             let mut attempt = ThresholdResult { bar: below(best.value), ..*result };

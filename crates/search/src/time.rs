@@ -12,6 +12,19 @@ const STRETCH: u32 = 5;
 /// Time that is hardly touched, because a busy machine may pause us for nearly this long.
 const RESERVE: Duration = Duration::from_millis(100);
 
+/// Times a search for its result. Bare WebAssembly has no clock, and there it stays at zero.
+pub struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self((!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now))
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.0.map_or(Duration::ZERO, |start| start.elapsed())
+    }
+}
+
 pub struct Deadlines {
     start: Instant,
     /// When a typical search should start no further iteration. Only a clock gives one.
@@ -31,7 +44,7 @@ pub struct Confidence {
 }
 
 impl Deadlines {
-    /// `None` if time plays no part, and the system's clock is then never read.
+    /// `None` if time plays no part.
     pub fn new(limits: &Limits, turn: Color, overhead: Duration) -> Option<Self> {
         let planned = limits.clock.map(|clock| {
             let (remaining, increment) = clock.of(turn);
@@ -50,8 +63,8 @@ impl Deadlines {
         let Some(target) = self.target else { return self.must_stop() };
         let stability = 1.35 - 0.07 * f64::from(confidence.stable_iterations.min(8));
         let effort = 2.1 - 1.5 * confidence.best_move_effort;
-        let trouble = (1.0 + 2.5 * confidence.fall).clamp(0.85, 1.6);
-        let factor = if confidence.only_move { 0.05 } else { stability * effort * trouble };
+        let falling = (1.0 + 2.5 * confidence.fall).clamp(0.85, 1.6);
+        let factor = if confidence.only_move { 0.05 } else { stability * effort * falling };
         self.must_stop() || self.start.elapsed().as_secs_f64() >= target.as_secs_f64() * factor
     }
 }

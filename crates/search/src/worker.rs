@@ -174,7 +174,7 @@ impl<E: Evaluator> Worker<E> {
 
     /// Like [`step`](Self::step), to the position after a null move.
     #[inline(always)]
-    pub fn step_by_passing(&mut self, child: &Position, ply: usize) {
+    pub fn step_null(&mut self, child: &Position, ply: usize) {
         self.table.prefetch(child.key());
         let frame = self.frames.at(ply);
         (frame.mv, frame.moved, frame.quiet) = (Move::NULL, PieceTo::NONE, false);

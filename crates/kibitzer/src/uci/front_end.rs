@@ -117,7 +117,7 @@ impl kibitzer_uci::Engine for FrontEnd {
         match (name, value) {
             ("Hash", &Spin(mib)) => self.engine.set_hash_mib(mib.try_into()?)?,
             ("Clear Hash", Pressed) => self.engine.clear(),
-            ("Threads", &Spin(threads)) => self.engine.set_threads(threads.try_into()?),
+            ("Threads", &Spin(threads)) => self.engine.try_set_threads(threads.try_into()?)?,
             ("Move Overhead", &Spin(millis)) => {
                 self.engine.set_move_overhead(Duration::from_millis(millis.try_into()?));
             }

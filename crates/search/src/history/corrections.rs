@@ -2,15 +2,15 @@
 
 use kibitzer_board::{Color, Position, Role};
 
-use super::{LIMIT, PieceTo, nudge, zeroed};
+use super::{LIMIT, PieceTo, apply_bonus, zeroed};
 use crate::params::Params;
 
 const SLOT_BITS: u32 = 14;
-const LIKENESSES: usize = 4;
+const TABLES: usize = 4;
 
 /// Where a position's counters are: by pawns, by each side's pieces, and by the last two moves.
 #[derive(Clone, Copy, Default)]
-pub struct CorrectionSlots([u16; LIKENESSES]);
+pub struct CorrectionSlots([u16; TABLES]);
 
 impl CorrectionSlots {
     #[inline(always)]
@@ -34,8 +34,8 @@ impl CorrectionSlots {
     }
 
     #[inline(always)]
-    fn get(self, likeness: usize) -> usize {
-        usize::from(self.0[likeness]) % (1 << SLOT_BITS)
+    fn get(self, table: usize) -> usize {
+        usize::from(self.0[table]) % (1 << SLOT_BITS)
     }
 }
 
@@ -45,7 +45,7 @@ fn mix(bits: u64, multiplier: u64) -> u64 {
     (bits ^ bits >> 29).wrapping_mul(multiplier)
 }
 
-pub struct Corrections([Box<[i16; 1 << SLOT_BITS]>; LIKENESSES]);
+pub struct Corrections([Box<[i16; 1 << SLOT_BITS]>; TABLES]);
 
 impl Corrections {
     pub fn new() -> Self {
@@ -59,7 +59,7 @@ impl Corrections {
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, slots: CorrectionSlots, params: &Params) -> i32 {
-        let counter = |likeness: usize| i32::from(self.0[likeness][slots.get(likeness)]);
+        let counter = |table: usize| i32::from(self.0[table][slots.get(table)]);
         let sum = counter(0) * params.pawn_correction()
             + (counter(1) + counter(2)) * params.piece_correction()
             + counter(3) * params.move_correction();
@@ -68,8 +68,8 @@ impl Corrections {
 
     #[inline(always)]
     pub fn update(&mut self, slots: CorrectionSlots, bonus: i32) {
-        for (likeness, counters) in self.0.iter_mut().enumerate() {
-            nudge(&mut counters[slots.get(likeness)], bonus.clamp(-LIMIT / 4, LIMIT / 4));
+        for (table, counters) in self.0.iter_mut().enumerate() {
+            apply_bonus(&mut counters[slots.get(table)], bonus.clamp(-LIMIT / 4, LIMIT / 4));
         }
     }
 }

@@ -11,7 +11,7 @@ const LIMIT: i32 = 16_384;
 
 /// Moves a counter by `bonus`, and by less the nearer it already is to the limit on that side.
 #[inline(always)]
-fn nudge(counter: &mut i16, bonus: i32) {
+fn apply_bonus(counter: &mut i16, bonus: i32) {
     let (old, bonus) = (i32::from(*counter), bonus.clamp(-LIMIT, LIMIT));
     *counter = (old + bonus - old * bonus.abs() / LIMIT) as i16;
 }

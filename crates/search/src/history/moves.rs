@@ -2,7 +2,7 @@
 
 use kibitzer_board::{Bitboard, Color, Move, Piece, Position, Role, Square};
 
-use super::{nudge, zeroed};
+use super::{apply_bonus, zeroed};
 
 const PIECE_SQUARES: usize = 12 * 64;
 
@@ -105,8 +105,8 @@ impl MoveHistory {
     /// Updates a quiet move's worth regardless of the moves before it.
     #[inline(always)]
     pub fn update_quiet(&mut self, context: &Context, mv: Move, moved: PieceTo, bonus: i32) {
-        nudge(&mut self.targets[moved.index()], bonus);
-        nudge(&mut self.quiets[context.quiet_index(mv)], bonus);
+        apply_bonus(&mut self.targets[moved.index()], bonus);
+        apply_bonus(&mut self.quiets[context.quiet_index(mv)], bonus);
     }
 
     /// Updates a quiet move's worth as a sequel to each of the moves before it.
@@ -115,13 +115,13 @@ impl MoveHistory {
         for earlier in context.earlier {
             if earlier != PieceTo::NONE {
                 self.written[earlier.index()] = true;
-                nudge(&mut self.continuations[earlier.index()][moved.index()], bonus);
+                apply_bonus(&mut self.continuations[earlier.index()][moved.index()], bonus);
             }
         }
     }
 
     #[inline(always)]
     pub fn update_capture(&mut self, moved: PieceTo, victim: Option<Role>, bonus: i32) {
-        nudge(&mut self.captures[moved.index()][victim.unwrap_or(Role::King).index()], bonus);
+        apply_bonus(&mut self.captures[moved.index()][victim.unwrap_or(Role::King).index()], bonus);
     }
 }

@@ -26,7 +26,7 @@ impl<E: Evaluator> Worker<E> {
         mv: Move,
     ) -> ControlFlow<i32, i32> {
         if !self.may_be_singular(node, mv) {
-            return Continue(i32::from(self.hangs_on_one_move(node, mv)));
+            return Continue(i32::from(self.is_shallow_singular(node, mv)));
         }
         let bar = node.hit.value - self.params.singular_margin_per_depth() * node.depth / 16;
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
@@ -54,7 +54,7 @@ impl<E: Evaluator> Worker<E> {
 
     /// Too shallow to test: the table's move beat beta in a position that looks bad without it.
     #[inline(always)]
-    fn hangs_on_one_move(&self, node: &Node<'_>, mv: Move) -> bool {
+    fn is_shallow_singular(&self, node: &Node<'_>, mv: Move) -> bool {
         Some(mv) == node.hit.mv
             && node.depth < self.params.singular_min_depth()
             && node.kind == Kind::Cut

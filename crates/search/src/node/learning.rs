@@ -96,7 +96,7 @@ impl<E: Evaluator> Worker<E> {
 
     /// A quiet move that passed its reduced search is judged by the full one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn learn_from_second_look(
+    pub(super) fn learn_from_re_search(
         &mut self,
         node: &Node<'_>,
         candidate: &Candidate,

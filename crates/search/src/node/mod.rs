@@ -20,7 +20,7 @@ use kibitzer_board::{Bitboard, Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
-use self::{evaluation::StaticEval, move_pruning::Verdict, table::Hit};
+use self::{evaluation::StaticEval, move_pruning::Pruning, table::Hit};
 use crate::{
     history::{Context, PieceTo},
     picker::{Ordering, Picker, is_capture},
@@ -167,7 +167,7 @@ impl<E: Evaluator> Worker<E> {
 
         if ply > 0 && excluded.is_none() && !position.is_check() {
             self.learn_from_eval_swing(&node);
-            node.depth += self.hindsight(&node);
+            node.depth += self.correct_reduction(&node);
             if kind != Kind::Pv {
                 self.prune_node(isa, &node)?;
             }
@@ -266,14 +266,14 @@ impl<E: Evaluator> Worker<E> {
             number += 1;
             let candidate = self.candidate(node, mv, number);
             match self.prune_move(isa, node, threats, &candidate, outcome.value) {
-                Verdict::Search => {}
-                Verdict::Skip => continue,
-                Verdict::QuietsFutile(at_most) => {
+                Pruning::Search => {}
+                Pruning::Skip => continue,
+                Pruning::QuietsFutile(at_most) => {
                     outcome.value = outcome.value.max(at_most.min(MAX_EVAL));
                     picker.skip_quiets_but_checks(position, threats);
                     continue;
                 }
-                Verdict::SkipQuiets => {
+                Pruning::SkipQuiets => {
                     picker.skip_quiets();
                     continue;
                 }
@@ -339,7 +339,7 @@ impl<E: Evaluator> Worker<E> {
         if bound == Bound::Lower {
             self.frames.at(node.ply).cutoffs += 1;
             if node.ply > 0 {
-                value = temper(value, node.beta, node.depth);
+                value = pull_towards_beta(value, node.beta, node.depth);
             }
         }
         self.learn_from_moves(node, outcome);
@@ -366,6 +366,6 @@ impl<E: Evaluator> Worker<E> {
 
 /// Pulls a value that failed high towards `beta`: the less `trust`, the further.
 #[inline(always)]
-fn temper(value: i32, beta: i32, trust: i32) -> i32 {
+fn pull_towards_beta(value: i32, beta: i32, trust: i32) -> i32 {
     if is_mate(value) || is_mate(beta) { value } else { (value * trust + beta) / (trust + 1) }
 }

@@ -14,7 +14,7 @@ use crate::{
 const FUTILITY_MAX_DEPTH: i32 = 9;
 const HISTORY_PRUNING_MAX_DEPTH: i32 = 5;
 
-pub enum Verdict {
+pub enum Pruning {
     Search,
     Skip,
     /// Skip this move and the quiet moves after it.
@@ -38,15 +38,15 @@ impl<E: Evaluator> Worker<E> {
         threats: &Threats,
         candidate: &Candidate,
         best_value: i32,
-    ) -> Verdict {
+    ) -> Pruning {
         // Until some move avoids mate, any move may be the one that does.
         if node.ply == 0 || is_loss(best_value) || !has_pieces(node.position) {
-            return Verdict::Search;
+            return Pruning::Search;
         }
         let checks = threats.is_check(node.position, candidate.mv);
         // Looking for a shorter mate, it is the wild checks that matter.
         if checks && is_win(node.alpha) {
-            return Verdict::Search;
+            return Pruning::Search;
         }
         let depth = (node.depth - 1 - self.base_reduction(node, candidate) / 1024).max(0);
         match candidate.quiet {
@@ -64,22 +64,22 @@ impl<E: Evaluator> Worker<E> {
         candidate: &Candidate,
         depth: i32,
         checks: bool,
-    ) -> Verdict {
+    ) -> Pruning {
         let params = &self.params;
         if candidate.number > self.late_move_limit(node) && !is_win(node.alpha) {
-            return Verdict::SkipQuiets;
+            return Pruning::SkipQuiets;
         }
         if !checks && !node.position.is_check() {
-            let hope = params.futility_base()
+            let optimistic = params.futility_base()
                 + params.futility_per_depth() * depth
                 + params.futility_history() * candidate.history / 1024;
-            if depth <= FUTILITY_MAX_DEPTH && node.eval.corrected + hope <= node.alpha {
-                return Verdict::QuietsFutile(node.eval.corrected + hope);
+            if depth <= FUTILITY_MAX_DEPTH && node.eval.corrected + optimistic <= node.alpha {
+                return Pruning::QuietsFutile(node.eval.corrected + optimistic);
             }
             if depth <= HISTORY_PRUNING_MAX_DEPTH
                 && candidate.history < -params.history_pruning_per_depth() * node.depth
             {
-                return Verdict::Skip;
+                return Pruning::Skip;
             }
         }
         let affordable = match checks {
@@ -104,17 +104,17 @@ impl<E: Evaluator> Worker<E> {
         candidate: &Candidate,
         depth: i32,
         checks: bool,
-    ) -> Verdict {
+    ) -> Pruning {
         let params = &self.params;
-        let hope = params.capture_futility_base()
+        let optimistic = params.capture_futility_base()
             + params.capture_futility_per_depth() * depth
             + self.worth_of_capture(node.position, candidate.mv);
         if !checks
             && !node.position.is_check()
             && depth <= FUTILITY_MAX_DEPTH
-            && node.eval.corrected + hope <= node.alpha
+            && node.eval.corrected + optimistic <= node.alpha
         {
-            return Verdict::Skip;
+            return Pruning::Skip;
         }
         let affordable = params.capture_exchange_per_depth() * node.depth
             + params.capture_exchange_history() * candidate.history / 1024;
@@ -128,9 +128,9 @@ fn skip_if_losing(
     node: &Node<'_>,
     candidate: &Candidate,
     affordable: i32,
-) -> Verdict {
+) -> Pruning {
     match node.position.exchange_at_least_with(isa, candidate.mv, &EXCHANGE_VALUES, -affordable) {
-        true => Verdict::Search,
-        false => Verdict::Skip,
+        true => Pruning::Search,
+        false => Pruning::Skip,
     }
 }

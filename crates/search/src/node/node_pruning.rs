@@ -6,7 +6,7 @@ use kibitzer_board::{Isa, Move, Position, Role};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
-use super::{Kind, Node, Query, table::Finding, temper};
+use super::{Kind, Node, Query, pull_towards_beta, table::Finding};
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
     threats::Threats,
@@ -55,7 +55,7 @@ impl<E: Evaluator> Worker<E> {
             && node.depth <= REVERSE_FUTILITY_MAX_DEPTH
             && node.eval.estimate - margin.max(0) >= node.beta
         {
-            return Break(temper(node.eval.estimate, node.beta, 1));
+            return Break(pull_towards_beta(node.eval.estimate, node.beta, 1));
         }
         Continue(())
     }
@@ -103,7 +103,7 @@ impl<E: Evaluator> Worker<E> {
                 / 1024;
         let query = Query::at_least(beta, Kind::All, depth - reduction, ply);
 
-        self.step_by_passing(&child, ply);
+        self.step_null(&child, ply);
         let value = -self.search(isa, &child, query.for_child());
         self.step_back();
         if self.stopped {

@@ -9,8 +9,8 @@ use kibitzer_tt::Bound;
 use super::{
     Kind, Query,
     evaluation::StaticEval,
+    pull_towards_beta,
     table::{Finding, Hit},
-    temper,
 };
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
@@ -48,12 +48,12 @@ impl<E: Evaluator> Worker<E> {
         }
         let eval = self.static_eval(position, query.ply, &hit, hit.was_pv);
         if eval.estimate >= query.beta {
-            return Break(temper(eval.estimate, query.beta, 1));
+            return Break(pull_towards_beta(eval.estimate, query.beta, 1));
         }
         let (mv, mut value) = self.search_captures(isa, position, query, &hit, &eval)?;
         let mut bound = Bound::Upper;
         if value >= query.beta {
-            (value, bound) = (temper(value, query.beta, 1), Bound::Lower);
+            (value, bound) = (pull_towards_beta(value, query.beta, 1), Bound::Lower);
         }
         let finding = Finding { mv, value, bound, depth: 0, eval: eval.raw, was_pv: hit.was_pv };
         self.store(position, query.ply, finding);
@@ -90,7 +90,7 @@ impl<E: Evaluator> Worker<E> {
             self.table.prefetch(position.likely_key_after(mv));
             if !is_loss(best_value)
                 && let Some(at_most) =
-                    self.dismiss(isa, position, mv, &query, eval.corrected, searched)
+                    self.prune_leaf_move(isa, position, mv, &query, eval.corrected, searched)
             {
                 best_value = best_value.max(at_most.min(MAX_EVAL));
                 continue;
@@ -121,7 +121,7 @@ impl<E: Evaluator> Worker<E> {
 
     /// If a capture is too late, too small or too costly to raise alpha, the most it may be worth.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn dismiss(
+    fn prune_leaf_move(
         &self,
         isa: impl Isa,
         position: &Position,
@@ -137,13 +137,13 @@ impl<E: Evaluator> Worker<E> {
             if searched >= MOST_MOVES || mv.promotion().is_some() {
                 return Some(-INFINITE);
             }
-            let hope = eval + self.params.quiescence_futility();
-            if !position.is_check() && hope <= query.alpha {
-                let with_victim = hope + self.worth_of_capture(position, mv);
+            let optimistic = eval + self.params.quiescence_futility();
+            if !position.is_check() && optimistic <= query.alpha {
+                let with_victim = optimistic + self.worth_of_capture(position, mv);
                 if with_victim <= query.alpha {
                     return Some(with_victim);
                 }
-                (needed, at_most) = (1, hope);
+                (needed, at_most) = (1, optimistic);
             }
         }
         (!position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed)).then_some(at_most)

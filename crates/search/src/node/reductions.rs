@@ -41,7 +41,7 @@ pub(super) fn internal(node: &Node<'_>) -> i32 {
 impl<E: Evaluator> Worker<E> {
     /// Corrects the parent's reduction, now that the evaluation shows what its move did.
     #[inline(always)]
-    pub(super) fn hindsight(&self, node: &Node<'_>) -> i32 {
+    pub(super) fn correct_reduction(&self, node: &Node<'_>) -> i32 {
         let parent = self.frames.before(node.ply, 1);
         if parent.eval == NO_EVAL {
             return 0;
@@ -118,7 +118,7 @@ impl<E: Evaluator> Worker<E> {
                 if reduced < depth {
                     value = -self.search(isa, child, beats_alpha(kind.child(), depth));
                 }
-                self.learn_from_second_look(node, candidate, value);
+                self.learn_from_re_search(node, candidate, value);
             }
         } else if candidate.number > 1 || kind != Kind::Pv {
             value = -self.search(isa, child, beats_alpha(kind.child(), depth));

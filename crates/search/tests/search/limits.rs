@@ -67,6 +67,28 @@ fn time_does_not_count_while_pondering() {
 }
 
 #[test]
+fn pondering_ends_at_a_limit_other_than_time() {
+    let ponder = StopHandle::pondering();
+    assert_eq!(search().run(&game(MIDDLEGAME, ""), &Limits::depth(3).with_stop(&ponder)).depth, 3);
+}
+
+#[test]
+fn results_tell_the_time_so_far() {
+    let (mut times, pause) = (Vec::new(), Duration::from_millis(2));
+    let result = search().run_observed(&game(MIDDLEGAME, ""), &Limits::depth(2), |progress| {
+        times.push(progress.result.elapsed);
+        thread::sleep(pause);
+    });
+    assert!(times[1] >= times[0] + pause && result.elapsed >= times[1] + pause);
+}
+
+#[test]
+fn an_empty_list_of_moves_means_all() {
+    let limits = Limits::depth(1).with_search_moves([]);
+    assert_eq!(search().score_moves(&Default::default(), &limits).len(), 20);
+}
+
+#[test]
 fn a_mate_limit_ends_the_search_at_the_mate() {
     let limits = Limits::none().with_mate(2);
     assert_eq!(
