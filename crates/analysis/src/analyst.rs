@@ -9,8 +9,8 @@ use std::{
     thread::{self, ScopedJoinHandle},
 };
 
-use kibitzer_board::History;
-use kibitzer_eval::{Analyser, Scale, StopHandle};
+use kibitzer_board::{History, Position};
+use kibitzer_eval::{Analyser, Limits, Scale, StopHandle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
@@ -27,6 +27,7 @@ pub struct Analyst<'a> {
     pub(crate) searchers: Pool<'a>,
     pub(crate) workers: ThreadPool,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
+    stop: StopHandle,
 }
 
 impl<'a> Analyst<'a> {
@@ -59,13 +60,57 @@ impl<'a> Analyst<'a> {
             .stack_size(16 << 20)
             .build()
             .map_err(|error| AnalysisError::Thread(io::Error::other(error)))?;
-        Ok(Self { settings, scale, searchers, workers, on_progress: Box::new(|| {}) })
+        Ok(Self {
+            settings,
+            scale,
+            searchers,
+            workers,
+            on_progress: Box::new(|| {}),
+            stop: StopHandle::new(),
+        })
     }
 
     /// Has a function called, from any thread, each time that a position is finished.
     #[must_use]
     pub fn on_progress(self, position_done: impl Fn() + Send + Sync + 'a) -> Self {
         Self { on_progress: Box::new(position_done), ..self }
+    }
+
+    /// Lets another thread cancel all its work. The searches under way end at once, and their games
+    /// fail with [`AnalysisError::Stopped`], as do all later ones.
+    #[must_use]
+    pub fn with_stop(self, stop: &StopHandle) -> Self {
+        Self { stop: stop.clone(), ..self }
+    }
+
+    /// Makes one short search, to see that the engine keeps to a limit on nodes. Some outside engines
+    /// answer at once whatever the limit is, and a review by them is worthless.
+    ///
+    /// # Errors
+    ///
+    /// If it reports some nodes, but under a tenth of those asked for, or cannot be started.
+    pub fn check_node_limit(&self) -> Result<(), AnalysisError> {
+        /// A quiet middlegame that is in no book, so that no search has a reason to end early.
+        const FEN: &str = "r2q1rk1/1b1nbpp1/p2ppn1p/1p6/3PP2P/P1N1BN2/1P1QBPP1/1R3RK1 w - - 0 15";
+        const MOST_NODES: u64 = 20_000;
+
+        if self.settings.limit.is_some() {
+            return Ok(());
+        }
+        let position: Position = FEN.parse().expect("the position is legal");
+        let asked = self.settings.budget.nodes().min(MOST_NODES);
+        let mut searcher = self.searchers.take()?;
+        // Any other fault shows in a game, where the message can say which.
+        let Ok(result) = searcher.search(&position.into(), &Limits::nodes(asked)) else {
+            return Ok(());
+        };
+        self.searchers.give_back(searcher);
+        match result.nodes {
+            searched @ 1.. if searched < asked / 10 => {
+                Err(AnalysisError::IgnoresNodes { asked, searched })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The settings.
@@ -83,7 +128,7 @@ impl<'a> Analyst<'a> {
     ///
     /// If the engine fails, or gives a line that is not legal.
     pub fn analyse(&self, game: &impl AsRef<History>) -> Result<GameAnalysis, AnalysisError> {
-        self.analyse_until(game.as_ref(), &StopHandle::new())
+        self.analyse_until(game.as_ref(), &self.stop)
     }
 
     fn analyse_until(
@@ -92,7 +137,7 @@ impl<'a> Analyst<'a> {
         stop: &StopHandle,
     ) -> Result<GameAnalysis, AnalysisError> {
         let mut session = Session::new(self, game, stop);
-        let positions = match self.settings.strategy {
+        let positions = match self.settings.effective_strategy() {
             Strategy::Adaptive => adaptive::analyse(&mut session),
             Strategy::Fishnet => chunks::fishnet(&mut session),
             Strategy::Chunks { size, overlap } => chunks::plain(&mut session, size, overlap),
@@ -104,6 +149,7 @@ impl<'a> Analyst<'a> {
     ///
     /// Only a few games for each job are held at once, so the stream may be endless. Both `games`
     /// and `sink` are called on this thread. If `sink` breaks, the searches under way are stopped.
+    /// Once the analyst is [stopped](Self::with_stop), no further game is taken.
     ///
     /// ```
     /// # use std::ops::ControlFlow;
@@ -121,11 +167,11 @@ impl<'a> Analyst<'a> {
         mut sink: impl FnMut(G, Result<GameAnalysis, AnalysisError>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let window = GAMES_IN_FLIGHT_PER_JOB * self.workers.current_num_threads();
-        let stop = &StopHandle::new();
+        let stop = &self.stop.child();
         thread::scope(|scope| {
             let _stop_on_leaving = StopGuard(stop);
             let mut queue = VecDeque::new();
-            for game in games {
+            for game in games.into_iter().take_while(|_| !stop.is_stopped()) {
                 let history = game.as_ref().clone();
                 let analyse = move || self.analyse_until(&history, stop);
                 queue.push_back((

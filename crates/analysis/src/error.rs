@@ -20,6 +20,18 @@ pub enum AnalysisError {
         /// What the engine did.
         source: AnalyserError,
     },
+    /// The engine does not keep to a limit on nodes.
+    #[error("the engine ignores limits on nodes: asked for {asked}, it searched {searched}")]
+    #[non_exhaustive]
+    IgnoresNodes {
+        /// The limit.
+        asked: u64,
+        /// What it reported.
+        searched: u64,
+    },
+    /// The analyst was [stopped](crate::Analyst::with_stop).
+    #[error("the analysis was stopped")]
+    Stopped,
     /// The system would not start a thread.
     #[error("cannot start a thread")]
     Thread(#[source] io::Error),

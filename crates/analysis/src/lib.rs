@@ -60,5 +60,5 @@ pub use error::AnalysisError;
 pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
 pub use result::{GameAnalysis, PositionAnalysis};
-pub use settings::{Budget, Settings};
+pub use settings::{Budget, SearchLimit, Settings};
 pub use strategy::{ParseStrategyError, Strategy};

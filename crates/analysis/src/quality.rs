@@ -12,7 +12,10 @@
 //! assert!((error.value - 0.005).abs() < 1e-9 && error.low < error.high);
 //! ```
 
-use kibitzer_board::Move;
+use kibitzer_board::{History, Move};
+use kibitzer_eval::{Random, Score};
+
+use crate::review::{Judgement, win_percent};
 
 /// The plies at the start of a game that studies leave out, as most games share them.
 pub const OPENING_PLIES: usize = 10;
@@ -28,10 +31,13 @@ pub struct Verdict {
     pub best: Option<Move>,
 }
 
+/// A position's score for the side to move, and the move to play if one is legal.
+pub type Opinion = (Score, Option<Move>);
+
 /// The errors in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Tally {
     /// The positions that were compared.
     pub positions: u64,
@@ -39,6 +45,13 @@ pub struct Tally {
     pub squared_error: f64,
     /// The positions whose best move is not the reference's.
     pub missed_moves: u64,
+    /// The moves whose judgements were compared.
+    pub moves: u64,
+    /// Those that are two grades or more from the reference's, too harsh or too kind. The grades are
+    /// no error, inaccuracy, mistake and blunder.
+    pub wrong_verdicts: u64,
+    /// The sum of the squared errors of the win percentage before those moves.
+    pub win_percent_squared_error: f64,
 }
 
 impl Tally {
@@ -50,8 +63,33 @@ impl Tally {
                 positions: tally.positions + 1,
                 squared_error: tally.squared_error + error * error,
                 missed_moves: tally.missed_moves + u64::from(found.best != reference.best),
+                ..tally
             }
         })
+    }
+
+    /// Adds the moves of a game for which there are opinions of the position before and after.
+    #[must_use]
+    pub fn with_moves(
+        mut self,
+        game: &History,
+        found: &[Opinion],
+        reference: &[Option<Opinion>],
+    ) -> Self {
+        let grade = |played, (before, best): Opinion, (after, _): Opinion| {
+            let judgement = Judgement::of(before, -after);
+            if best == Some(played) { 0 } else { (judgement as u8).saturating_sub(1) }
+        };
+        let pairs = found.windows(2).zip(reference.windows(2));
+        for (&played, (found, reference)) in game.moves().iter().zip(pairs) {
+            let [Some(before), Some(after)] = *reference else { continue };
+            let gap = grade(played, found[0], found[1]).abs_diff(grade(played, before, after));
+            let error = win_percent(found[0].0) - win_percent(before.0);
+            self.moves += 1;
+            self.wrong_verdicts += u64::from(gap >= 2);
+            self.win_percent_squared_error += error * error;
+        }
+        self
     }
 }
 
@@ -63,19 +101,32 @@ pub enum Metric {
     SquaredError,
     /// 1 for a best move that is not the reference's, else 0.
     MissedMoves,
+    /// 1 for a move with a [wrong verdict](Tally::wrong_verdicts), else 0.
+    WrongVerdicts,
+    /// The error of the win percentage, in points. Its mean is the root mean square.
+    WinPercentError,
 }
 
 impl Metric {
-    fn sum(self, tally: &Tally) -> f64 {
+    /// The sum of the errors, and how many there are.
+    fn sum(self, tally: &Tally) -> (f64, f64) {
         match self {
-            Self::SquaredError => tally.squared_error,
-            Self::MissedMoves => tally.missed_moves as f64,
+            Self::SquaredError => (tally.squared_error, tally.positions as f64),
+            Self::MissedMoves => (tally.missed_moves as f64, tally.positions as f64),
+            Self::WrongVerdicts => (tally.wrong_verdicts as f64, tally.moves as f64),
+            Self::WinPercentError => (tally.win_percent_squared_error, tally.moves as f64),
         }
     }
 
-    /// The mean over all positions; `None` if there are none.
+    fn figure(self, games: impl Iterator<Item = (f64, f64)>) -> Option<Figure> {
+        let Figure { value, low, high } = Figure::of_ratio(games)?;
+        let finish = |x: f64| if self == Self::WinPercentError { x.sqrt() } else { x };
+        Some(Figure { value: finish(value), low: finish(low), high: finish(high) })
+    }
+
+    /// The mean over all positions or moves; `None` if there are none.
     pub fn mean(self, games: &[Tally]) -> Option<Figure> {
-        Figure::of_ratio(games.iter().map(|game| (self.sum(game), game.positions as f64)))
+        self.figure(games.iter().map(|game| self.sum(game)))
     }
 
     /// The error as a multiple of another analysis's, of the same games in the same order; `None`
@@ -83,7 +134,7 @@ impl Metric {
     /// before the intervals of their [means](Self::mean) do.
     pub fn relative(self, games: &[Tally], baseline: &[Tally]) -> Option<Figure> {
         let pairs = games.iter().zip(baseline);
-        Figure::of_ratio(pairs.map(|(game, baseline)| (self.sum(game), self.sum(baseline))))
+        self.figure(pairs.map(|(game, baseline)| (self.sum(game).0, self.sum(baseline).0)))
     }
 }
 
@@ -110,9 +161,8 @@ impl Figure {
         }
         let games: Vec<_> = games.collect();
         let value = ratio(games.iter().copied())?;
-        let mut random = fastrand::Rng::with_seed(0);
-        // Not `usize`, whose draws differ with its width.
-        let mut draw = || games[random.u64(..games.len() as u64) as usize];
+        let mut random = Random::new(0);
+        let mut draw = || games[random.below(games.len())];
         let mut values: Vec<_> =
             (0..RESAMPLES).filter_map(|_| ratio(games.iter().map(|_| draw()))).collect();
         values.sort_by(f64::total_cmp);
@@ -128,7 +178,7 @@ mod tests {
     use super::*;
 
     fn tally(positions: u64, missed_moves: u64) -> Tally {
-        Tally { positions, squared_error: 0.0, missed_moves }
+        Tally { positions, missed_moves, ..Tally::default() }
     }
 
     #[test]
@@ -138,7 +188,27 @@ mod tests {
         let truth = verdict(0.5, Square::A3);
         let found =
             Tally::of([(verdict(1.0, Square::A3), truth), (verdict(0.25, Square::A4), truth)]);
-        assert_eq!(found, Tally { positions: 2, squared_error: 0.3125, missed_moves: 1 });
+        assert_eq!(found, Tally { squared_error: 0.3125, ..tally(2, 1) });
+    }
+
+    #[test]
+    fn a_verdict_is_wrong_from_two_grades_apart() {
+        let (mut game, played) = (History::default(), Move::normal(Square::A2, Square::A3));
+        game.play(played).unwrap();
+        let opinions = |best, loss| [(Score::DRAW, best), (Score::Cp(loss), None)];
+        let wrong = |found: [Opinion; 2], reference: [Opinion; 2]| {
+            Tally::default().with_moves(&game, &found, &reference.map(Some)).wrong_verdicts
+        };
+        // These losses are no error, an inaccuracy, a mistake and a blunder.
+        for (grade, loss) in [0, 70, 130, 300].into_iter().enumerate() {
+            assert_eq!(wrong(opinions(None, loss), opinions(None, 0)), u64::from(grade >= 2));
+            assert_eq!(wrong(opinions(None, loss), opinions(None, 300)), u64::from(grade < 2));
+        }
+        assert_eq!(wrong(opinions(Some(played), 300), opinions(None, 0)), 0);
+
+        let reference = [Some((Score::Cp(100), None)); 2];
+        let tally = Tally::default().with_moves(&game, &opinions(None, 0), &reference);
+        assert!((Metric::WinPercentError.mean(&[tally]).unwrap().value - 9.1026).abs() < 1e-4);
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! The work on one game, as a strategy sees it.
 //!
 //! A strategy is plain sequential code on a thread that does no searching. It hands out a pass of
-//! tasks, each of which gets a [`Desk`], waits for them, and may plan another pass from their results.
+//! tasks, each of which gets a [`Worker`], waits for them, and may plan another pass from their results.
 
 use kibitzer_board::History;
 use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
 
-use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis};
+use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis, SearchLimit};
 
 pub(crate) struct Session<'a> {
     pub analyst: &'a Analyst<'a>,
@@ -26,7 +26,7 @@ impl<'a> Session<'a> {
     pub fn pass<T: Sync, R: Send>(
         &mut self,
         tasks: &[T],
-        work: impl Fn(&mut Desk<'_>, &T) -> Result<R, AnalysisError> + Sync,
+        work: impl Fn(&mut Worker<'_>, &T) -> Result<R, AnalysisError> + Sync,
     ) -> Result<Vec<R>, AnalysisError> {
         let mut outcomes: Vec<_> = tasks.iter().map(|_| None).collect();
         let (session, work, failed) = (&*self, &work, &StopHandle::new());
@@ -36,9 +36,9 @@ impl<'a> Session<'a> {
                 scope.spawn_fifo(move |_| {
                     // An engine that hangs should cost a game one time-out, not one for each task.
                     if !failed.is_stopped() {
-                        let mut desk = Desk::new(session);
-                        let result = work(&mut desk, task).inspect_err(|_| failed.stop());
-                        *outcome = Some(result.map(|result| (result, desk.leave())));
+                        let mut worker = Worker::new(session);
+                        let result = work(&mut worker, task).inspect_err(|_| failed.stop());
+                        *outcome = Some(result.map(|result| (result, worker.finish())));
                     }
                 });
             }
@@ -57,14 +57,14 @@ impl<'a> Session<'a> {
 }
 
 /// Where one task searches. Its searches share a table.
-pub(crate) struct Desk<'a> {
+pub(crate) struct Worker<'a> {
     session: &'a Session<'a>,
     searcher: Option<Box<dyn Searcher>>,
     history: History,
     nodes: u64,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> Worker<'a> {
     fn new(session: &'a Session<'a>) -> Self {
         Self { session, searcher: None, history: session.game.clone(), nodes: 0 }
     }
@@ -73,9 +73,8 @@ impl<'a> Desk<'a> {
     pub fn search(&mut self, ply: usize, nodes: u64) -> Result<SearchResult, AnalysisError> {
         let Session { analyst, game, stop, .. } = *self.session;
         let fail = |source| AnalysisError::Search { ply, source };
-        if stop.is_stopped() {
-            return Err(fail(AnalyserError::other("the analysis was stopped")));
-        }
+        let go_on = || if stop.is_stopped() { Err(AnalysisError::Stopped) } else { Ok(()) };
+        go_on()?;
         if self.history.moves().len() < ply {
             self.history.clone_from(game);
         }
@@ -87,8 +86,16 @@ impl<'a> Desk<'a> {
             Some(searcher) => searcher,
             None => self.searcher.insert(analyst.searchers.take()?),
         };
-        let limits = Limits::nodes(nodes).with_multipv(analyst.settings().multipv).with_stop(stop);
-        let mut result = searcher.search(&self.history, &limits).map_err(fail)?;
+        let limits = match analyst.settings().limit {
+            None => Limits::nodes(nodes),
+            Some(SearchLimit::Depth(depth)) => Limits::depth(depth),
+            Some(SearchLimit::Time(time)) => Limits::move_time(time),
+        };
+        let limits = limits.with_multipv(analyst.settings().multipv).with_stop(stop);
+        let result = searcher.search(&self.history, &limits);
+        // A search that was cut short must not pass for a whole one.
+        go_on()?;
+        let mut result = result.map_err(fail)?;
         result.lines().try_for_each(|line| check_line(&self.history, line)).map_err(fail)?;
         // A search plays on from a draw that could be claimed. So do players, but not at the end.
         if ply == game.moves().len() && game.ending().is_some() {
@@ -106,7 +113,7 @@ impl<'a> Desk<'a> {
     }
 
     /// Keeps the searcher for others, and gives the nodes that were spent.
-    fn leave(self) -> u64 {
+    fn finish(self) -> u64 {
         if let Some(searcher) = self.searcher {
             self.session.analyst.searchers.give_back(searcher);
         }

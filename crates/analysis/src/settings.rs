@@ -1,5 +1,7 @@
 //! Everything, besides the engine, that decides the result.
 
+use std::time::Duration;
+
 use crate::Strategy;
 
 /// How many nodes to spend.
@@ -42,6 +44,18 @@ impl Default for Budget {
     }
 }
 
+/// A limit for each search in place of nodes, for an engine that does not count them as we do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum SearchLimit {
+    /// So many plies.
+    Depth(u32),
+    /// So much time. The results then differ from run to run.
+    Time(Duration),
+}
+
 /// Everything, besides the engine, that decides the result of an analysis.
 ///
 /// ```
@@ -64,12 +78,29 @@ pub struct Settings {
     pub multipv: usize,
     /// The size of each searcher's table; `None` to have it follow from the budget.
     pub hash_mib: Option<usize>,
+    /// What ends each search, if not its share of the budget.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub limit: Option<SearchLimit>,
 }
 
 impl Settings {
     /// The default strategy with one line a position.
     pub fn new(budget: Budget) -> Self {
-        Self { budget, strategy: Strategy::default(), multipv: 1, hash_mib: None }
+        Self { budget, strategy: Strategy::default(), multipv: 1, hash_mib: None, limit: None }
+    }
+
+    /// Searches by depth or time. The budget then only sets the size of the table.
+    pub fn by_limit(limit: SearchLimit) -> Self {
+        Self { limit: Some(limit), ..Self::default().with_strategy(Strategy::Fishnet) }
+    }
+
+    /// The strategy that is used. [`Strategy::Adaptive`] shares out nodes, so with another
+    /// [`limit`](Self::limit) it gives way to [`Strategy::Fishnet`].
+    pub fn effective_strategy(&self) -> Strategy {
+        match (self.strategy, self.limit) {
+            (Strategy::Adaptive, Some(_)) => Strategy::Fishnet,
+            (strategy, _) => strategy,
+        }
     }
 
     /// Sets the strategy.

@@ -1,13 +1,20 @@
 //! The flags that several commands share.
 
-use std::{fs::File, path::PathBuf};
+use std::{
+    ffi::OsString,
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use kibitzer::{
     Analyser, Engine, Evaluation,
     nnue::{Backend, Layout, Loader, NetworkId},
     uci::Program,
 };
+
+use crate::digest::find_program;
 
 /// The name of the evaluation that has no network.
 pub const CLASSICAL: &str = "classical";
@@ -22,8 +29,8 @@ fn built_in() -> &'static [u8] {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Evaluation")]
 pub struct EvaluationFlags {
-    /// Evaluate with this NNUE network, not the built-in one
-    #[arg(long, value_name = "FILE")]
+    /// Evaluate with this NNUE network, not the built-in one: a file, or a name from `net list`
+    #[arg(long, value_name = "FILE", value_parser = network_file())]
     pub net: Option<PathBuf>,
 
     /// The network's layout, for a file that does not say, such as bullet-128
@@ -80,17 +87,48 @@ pub struct OutsideFlags {
     /// Set one of its options. May be repeated
     #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
     pub option: Vec<(String, String)>,
+
+    /// Send it an option that it does not declare. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
+    hidden_option: Vec<(String, String)>,
+
+    /// An argument for its command line. May be repeated
+    #[arg(long, value_name = "TEXT", requires = "engine", allow_hyphen_values = true)]
+    engine_arg: Vec<OsString>,
 }
 
 impl OutsideFlags {
     /// The outside engine if there is one, or else our own.
     pub fn analyser(&self, own: &EvaluationFlags) -> anyhow::Result<Box<dyn Analyser>> {
         let Some(path) = &self.engine else { return Ok(Box::new(own.engine()?)) };
-        let set =
-            |program: Program, (name, value): &(String, String)| program.with_option(name, value);
-        let program = self.option.iter().fold(Program::new(path), set);
+        let mut program = self.engine_arg.iter().fold(Program::new(path), Program::with_argument);
+        for (name, value) in &self.option {
+            program = program.with_option(name, value);
+        }
+        for (name, value) in &self.hidden_option {
+            program = program.with_hidden_option(name, value);
+        }
         Ok(Box::new(program.start().with_context(|| format!("--engine {}", path.display()))?))
     }
+
+    /// All that the engine is given, each with a name.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        let arguments =
+            self.engine_arg.iter().map(|it| ("argument".into(), it.display().to_string()));
+        self.option.iter().chain(&self.hidden_option).cloned().chain(arguments).collect()
+    }
+
+    /// The program, and the files that its options and arguments may name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let program = self.engine.iter().map(|name| find_program(name).unwrap_or(name.clone()));
+        let named = self.settings().into_iter().map(|(_, value)| PathBuf::from(value));
+        program.chain(named.filter(|path| Path::is_file(path))).collect()
+    }
+}
+
+/// A network's file, from its path or its name.
+pub fn network_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(kibitzer::networks::resolve)
 }
 
 /// The number of threads: as asked, or else one for each core.

@@ -2,9 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-mod chart;
 mod commands;
-mod compressed;
 mod digest;
 mod flags;
 mod outcome;
@@ -40,7 +38,7 @@ enum Command {
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
 
-    /// Describe a network, write it back, or fit its win/draw/loss model
+    /// Get Stockfish's networks, describe one, write it back, or fit its win/draw/loss model
     Net(commands::net::Args),
 
     /// Count the ways to play a number of plies
@@ -70,7 +68,11 @@ enum Command {
 
 fn main() -> ExitCode {
     let (arguments, uci_is_implied) = commands::uci::by_default(std::env::args_os());
-    outcome::exit_code(match Cli::parse_from(arguments).command {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => return outcome::of_flags(&error),
+    };
+    outcome::exit_code(match cli.command {
         Command::Analyse(args) => args.run(),
         Command::Study(args) => args.run(),
         Command::Merge(args) => args.run(),

@@ -7,7 +7,7 @@ use std::{
 };
 
 /// How a command ended that did not fail outright.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Done,
     /// Some input was skipped, and a message has said why.
@@ -50,6 +50,15 @@ pub fn exit_code(result: anyhow::Result<Outcome>) -> ExitCode {
             if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
+}
+
+/// Ends as clap does, but a network that has not been fetched is a failure, as a missing file is.
+pub fn of_flags(error: &clap::Error) -> ExitCode {
+    match std::error::Error::source(error).and_then(|cause| cause.downcast_ref()) {
+        Some(missing @ kibitzer::networks::Error::NotFetched { .. }) => warn(missing),
+        _ => error.exit(),
+    }
+    ExitCode::FAILURE
 }
 
 /// An error and its sources on one line, without those that a message already ends in.

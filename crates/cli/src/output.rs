@@ -34,18 +34,9 @@ impl Output {
         Ok(Self { name, sink })
     }
 
-    /// Writes to a file that is already open.
-    pub fn of_file(path: &Path, file: File) -> Self {
-        Self { name: path.display().to_string(), sink: Box::new(file) }
-    }
-
     /// Writes a whole result at once, so that an interrupted run keeps all that it finished.
     pub fn write(&mut self, text: &str) -> anyhow::Result<()> {
-        self.write_bytes(text.as_bytes())
-    }
-
-    pub fn write_bytes(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
-        let written = self.sink.write_all(bytes).and_then(|()| self.sink.flush());
+        let written = self.sink.write_all(text.as_bytes()).and_then(|()| self.sink.flush());
         written.with_context(|| format!("cannot write to {}", self.name))
     }
 }

@@ -16,6 +16,7 @@ pub struct StopHandle(Arc<Signals>);
 struct Signals {
     stopped: AtomicBool,
     pondering: AtomicBool,
+    parent: Option<StopHandle>,
 }
 
 impl StopHandle {
@@ -30,7 +31,13 @@ impl StopHandle {
     /// The search may still return before that, at a limit on nodes or depth or when it can go no
     /// deeper. Keep its move until the opponent has played, as the UCI server does.
     pub fn pondering() -> Self {
-        Self(Arc::new(Signals { stopped: false.into(), pondering: true.into() }))
+        Self(Arc::new(Signals { pondering: true.into(), ..Signals::default() }))
+    }
+
+    /// A handle that stops when this one does, and can also be stopped alone.
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self(Arc::new(Signals { parent: Some(self.clone()), ..Signals::default() }))
     }
 
     /// Makes the search return as soon as it has a move.
@@ -45,7 +52,7 @@ impl StopHandle {
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Relaxed)
+        self.0.stopped.load(Relaxed) || self.0.parent.as_ref().is_some_and(Self::is_stopped)
     }
 
     /// Whether the search is still on the opponent's time.

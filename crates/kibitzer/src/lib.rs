@@ -37,6 +37,7 @@
 //! | `uci` | serving the engine over UCI, and using outside engines |
 //! | `arena`, `sprt` | matches and their statistics |
 //! | `train` | making training data, and training networks |
+//! | `networks` | finding Stockfish's networks by name, as `--net sf19` does |
 //! | `id` | naming a network by its hash |
 //! | `serde` | serialising positions, settings and results |
 
@@ -45,6 +46,8 @@
 mod bench;
 mod engine;
 mod evaluation;
+#[cfg(feature = "networks")]
+pub mod networks;
 mod skill;
 #[cfg(feature = "uci")]
 pub mod uci;
@@ -72,5 +75,5 @@ pub use kibitzer_sprt as sprt;
 #[cfg(feature = "train")]
 pub use kibitzer_train as train;
 pub use nnue::Network;
-pub use search::{Progress, SizeError, Threshold, ThresholdResult};
+pub use search::{Progress, SizeError, ThreadsError, Threshold, ThresholdResult};
 pub use skill::Skill;

@@ -42,3 +42,9 @@ fn with_a_network_on_every_back_end() {
         assert_eq!(Bench::run(&mut engine, 5).nodes, 25_152, "{backend}");
     }
 }
+
+/// The number that `kibitzer bench` prints.
+#[test]
+fn with_the_default_network() {
+    assert_eq!(Bench::run(&mut Engine::new(), Bench::DEFAULT_DEPTH).nodes, 935_465);
+}

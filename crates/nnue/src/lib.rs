@@ -45,6 +45,9 @@ mod network;
 mod order;
 mod release;
 mod snapshot;
+mod squeeze;
+#[cfg(feature = "id")]
+mod summary;
 
 pub use builder::{Builder, LayerMut};
 pub use calibration::Calibration;

@@ -52,14 +52,18 @@ pub enum ProvenanceError {
 }
 
 impl Provenance {
+    /// This version of Kibitzer. After the `+` stands a digest of some of its results, which a test
+    /// keeps true, so the name changes whenever results do.
+    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "167139e1");
+
     /// An analysis by this version of Kibitzer with the engine of this name.
     pub fn new(engine: &str, settings: Settings) -> Self {
         Self {
-            program: concat!("Kibitzer ", env!("CARGO_PKG_VERSION")).into(),
+            program: Self::PROGRAM.into(),
             engine: as_tag(engine),
             network: String::new(),
             options: String::new(),
-            settings: settings.with_hash_mib(settings.effective_hash_mib()),
+            settings: settings_text::as_read_back(settings),
         }
     }
 
@@ -140,35 +144,47 @@ fn as_tag(text: &str) -> String {
 
 /// Settings as `strategy=fishnet nodes-per-position=100000 multipv=1 hash=8`.
 mod settings_text {
+    use std::time::Duration;
+
+    use kibitzer_analysis::SearchLimit;
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     use super::{Budget, Settings};
 
+    /// With what follows from the others filled in, and without what has no effect.
+    pub fn as_read_back(settings: Settings) -> Settings {
+        parse(&write(&settings)).unwrap_or(settings)
+    }
+
     pub fn write(settings: &Settings) -> String {
-        let (unit, nodes) = match settings.budget {
-            Budget::PerPosition(nodes) => ("position", nodes),
-            Budget::PerSearch(nodes) => ("search", nodes),
+        let limit = match (settings.limit, settings.budget) {
+            (Some(SearchLimit::Depth(plies)), _) => format!("depth={plies}"),
+            (Some(SearchLimit::Time(time)), _) => format!("movetime={}", time.as_millis()),
+            (_, Budget::PerPosition(nodes)) => format!("nodes-per-position={nodes}"),
+            (_, Budget::PerSearch(nodes)) => format!("nodes-per-search={nodes}"),
         };
         let (strategy, multipv, hash) =
-            (settings.strategy, settings.multipv, settings.effective_hash_mib());
-        format!("strategy={strategy} nodes-per-{unit}={nodes} multipv={multipv} hash={hash}")
+            (settings.effective_strategy(), settings.multipv, settings.effective_hash_mib());
+        format!("strategy={strategy} {limit} multipv={multipv} hash={hash}")
     }
 
     pub fn parse(text: &str) -> Option<Settings> {
         let pairs: Vec<_> =
             text.split(' ').map(|pair| pair.split_once('=')).collect::<Option<_>>()?;
-        let [("strategy", strategy), (unit, nodes), ("multipv", multipv), ("hash", hash)] =
+        let [("strategy", strategy), (unit, amount), ("multipv", multipv), ("hash", hash)] =
             pairs[..]
         else {
             return None;
         };
-        let budget = match unit {
-            "nodes-per-position" => Budget::PerPosition,
-            "nodes-per-search" => Budget::PerSearch,
+        let amount: u64 = amount.parse().ok()?;
+        let settings = match unit {
+            "nodes-per-position" => Settings::new(Budget::PerPosition(amount)),
+            "nodes-per-search" => Settings::new(Budget::PerSearch(amount)),
+            "depth" => Settings::by_limit(SearchLimit::Depth(amount.try_into().ok()?)),
+            "movetime" => Settings::by_limit(SearchLimit::Time(Duration::from_millis(amount))),
             _ => return None,
         };
-        let settings =
-            Settings::new(budget(nodes.parse().ok()?)).with_strategy(strategy.parse().ok()?);
+        let settings = settings.with_strategy(strategy.parse().ok()?);
         Some(settings.with_multipv(multipv.parse().ok()?).with_hash_mib(hash.parse().ok()?))
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use kibitzer_board::{History, Move};
 use kibitzer_eval::Line;
 
-use crate::{AnalysisError, Contradiction, PositionAnalysis, session::Desk};
+use crate::{AnalysisError, Contradiction, PositionAnalysis, session::Worker};
 
 /// Under [`Contradiction::MARGIN`], so that a slightly different model of chances finds none either.
 pub const TOLERANCE: f64 = 0.04;
@@ -21,8 +21,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn search(desk: &mut Desk<'_>, ply: usize, nodes: u64) -> Result<Self, AnalysisError> {
-        let result = desk.search(ply, nodes)?;
+    pub fn search(worker: &mut Worker<'_>, ply: usize, nodes: u64) -> Result<Self, AnalysisError> {
+        let result = worker.search(ply, nodes)?;
         let cost = if result.best_move().is_some() { result.nodes.max(nodes) } else { 0 };
         Ok(Self { ply, analysis: result.into(), cost })
     }

@@ -1,6 +1,6 @@
 //! A cheap first pass, then the rest of the budget where it can change the verdict.
 //!
-//! 1. Every position gets a glance, which tells how much it [needs](need).
+//! 1. Every position gets a short search, which tells how much it [needs](need).
 //! 2. The game is cut into segments of equal need, and each is searched backwards in one [`sweep`].
 //! 3. Contradictions between segments are searched again.
 //! 4. All that was found is [reconciled](reconcile).
@@ -18,7 +18,7 @@ use crate::{AnalysisError, PositionAnalysis, session::Session};
 use evidence::{Evidence, Finding};
 
 /// The first pass takes one part in so many of the budget.
-const GLANCE_SHARE: u64 = 20;
+const FIRST_PASS_SHARE: u64 = 20;
 /// One part in so many is kept for contradictions between segments.
 const RESERVE_SHARE: u64 = 64;
 /// The positions of a typical segment. Shorter ones use more cores, and know less of what follows.
@@ -29,34 +29,35 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
     let (positions, mean) = (game.positions().len(), settings.budget.nodes());
     let (budget, count) = (mean.saturating_mul(positions as u64), segment_count(positions));
 
-    let glance = mean.div_ceil(GLANCE_SHARE);
-    let glances = session.pass(&cut(&vec![1.0; positions], count), |desk, plies| {
-        let search = |ply| Finding::search(desk, ply, glance);
+    let first_nodes = mean.div_ceil(FIRST_PASS_SHARE);
+    let first_pass = session.pass(&cut(&vec![1.0; positions], count), |worker, plies| {
+        let search = |ply| Finding::search(worker, ply, first_nodes);
         plies.clone().rev().map(search).collect::<Result<Vec<_>, _>>()
     })?;
-    let glances = glances.into_iter().flat_map(|segment| segment.into_iter().rev());
-    let mut evidence = Evidence::new(game, settings.multipv, glances);
+    let first_pass = first_pass.into_iter().flat_map(|segment| segment.into_iter().rev());
+    let mut evidence = Evidence::new(game, settings.multipv, first_pass);
 
     let needs: Vec<f64> = (0..positions).map(|ply| need::of(&evidence, ply)).collect();
     let segments = cut(&needs, count);
     let reserve = if count > 1 { budget / RESERVE_SHARE } else { 0 };
-    let purse = budget.saturating_sub(evidence.cost()).saturating_sub(reserve);
-    let mut purse = sweep::Purse::new(purse, needs.iter().sum());
-    let with_purse =
-        |plies: &Range<usize>| (plies.clone(), purse.take(needs[plies.clone()].iter().sum()));
-    let tasks: Vec<_> = segments.iter().map(with_purse).collect();
-    let found = session
-        .pass(&tasks, |desk, (plies, nodes)| sweep::run(desk, &evidence, plies.clone(), *nodes))?;
+    let left = budget.saturating_sub(evidence.cost()).saturating_sub(reserve);
+    let mut left = sweep::NodeBudget::new(left, needs.iter().sum());
+    let with_budget =
+        |plies: &Range<usize>| (plies.clone(), left.take(needs[plies.clone()].iter().sum()));
+    let tasks: Vec<_> = segments.iter().map(with_budget).collect();
+    let found = session.pass(&tasks, |worker, (plies, nodes)| {
+        sweep::run(worker, &evidence, plies.clone(), *nodes)
+    })?;
     // In this order, a segment's own findings come after the overlap of the one before it.
     found.into_iter().flatten().for_each(|finding| evidence.add(finding));
 
-    let seams = segments[1..].iter().map(|plies| plies.start - 1);
-    let seams: Vec<_> = seams.filter(|&ply| evidence.is_contradicted(ply)).collect();
+    let borders = segments[1..].iter().map(|plies| plies.start - 1);
+    let borders: Vec<_> = borders.filter(|&ply| evidence.is_contradicted(ply)).collect();
     // A part stays unspent, as some engines pass a limit a little.
-    let nodes = budget.saturating_sub(evidence.cost()) / 8 * 7 / (2 * seams.len().max(1)) as u64;
+    let nodes = budget.saturating_sub(evidence.cost()) / 8 * 7 / (2 * borders.len().max(1)) as u64;
     if nodes > 0 {
-        let found = session.pass(&seams, |desk, &ply| {
-            Ok([Finding::search(desk, ply + 1, nodes)?, Finding::search(desk, ply, nodes)?])
+        let found = session.pass(&borders, |worker, &ply| {
+            Ok([Finding::search(worker, ply + 1, nodes)?, Finding::search(worker, ply, nodes)?])
         })?;
         found.into_iter().flatten().for_each(|finding| evidence.add_second_opinion(finding));
     }

@@ -6,7 +6,7 @@ use super::{
     evidence::{Evidence, Finding},
     need,
 };
-use crate::{AnalysisError, session::Desk};
+use crate::{AnalysisError, session::Worker};
 
 /// The need of the position after the segment, which only fills the table, beside the last one's.
 const OVERLAP: f64 = 0.3;
@@ -16,12 +16,12 @@ const SURPRISE: f64 = 2.0;
 const SPARE: f64 = 0.05;
 
 /// Nodes, and the need that they are to cover.
-pub struct Purse {
+pub struct NodeBudget {
     nodes: u64,
     need: f64,
 }
 
-impl Purse {
+impl NodeBudget {
     pub fn new(nodes: u64, need: f64) -> Self {
         Self { nodes, need }
     }
@@ -36,30 +36,30 @@ impl Purse {
 }
 
 struct Sweep<'a, 'b> {
-    desk: &'a mut Desk<'b>,
+    worker: &'a mut Worker<'b>,
     evidence: Evidence<'a>,
-    purse: Purse,
+    budget: NodeBudget,
     found: Vec<Finding>,
 }
 
 /// Spends at most `nodes` on `plies` and the one after them, and gives the findings as they were made.
 pub fn run(
-    desk: &mut Desk<'_>,
+    worker: &mut Worker<'_>,
     known: &Evidence<'_>,
     plies: Range<usize>,
     nodes: u64,
 ) -> Result<Vec<Finding>, AnalysisError> {
     let planned: Vec<f64> = plies.clone().map(|ply| need::of(known, ply)).collect();
-    let purse = Purse::new(nodes, planned.iter().sum::<f64>() + SPARE);
-    let mut sweep = Sweep { desk, evidence: known.around(&plies), purse, found: Vec::new() };
+    let budget = NodeBudget::new(nodes, planned.iter().sum::<f64>() + SPARE);
+    let mut sweep = Sweep { worker, evidence: known.around(&plies), budget, found: Vec::new() };
     if known.played(plies.end - 1).is_some() {
         sweep.search(plies.end, OVERLAP * planned[planned.len() - 1])?;
     }
     for (ply, planned) in plies.clone().zip(planned).rev() {
         // The plan gives way to what the next position has since shown.
-        sweep.purse.need -= planned;
+        sweep.budget.need -= planned;
         sweep.settle(ply, ply + 1 < plies.end)?;
-        sweep.desk.report_progress();
+        sweep.worker.report_progress();
     }
     Ok(sweep.found)
 }
@@ -81,11 +81,12 @@ impl Sweep<'_, '_> {
 
     /// The nodes come out of those for the positions that are still to be searched.
     fn search(&mut self, ply: usize, need: f64) -> Result<(), AnalysisError> {
-        self.purse.need += need;
-        let nodes = self.purse.take(need);
+        self.budget.need += need;
+        let nodes = self.budget.take(need);
         if nodes > 0 {
-            let finding = Finding::search(self.desk, ply, nodes)?;
-            self.purse.nodes = self.purse.nodes.saturating_sub(finding.cost.saturating_sub(nodes));
+            let finding = Finding::search(self.worker, ply, nodes)?;
+            self.budget.nodes =
+                self.budget.nodes.saturating_sub(finding.cost.saturating_sub(nodes));
             self.evidence.add(finding.clone());
             self.found.push(finding);
         }

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, atomic::Ordering::Relaxed};
 
-use fastrand::Rng;
 use kibitzer_analysis::{Budget, GameAnalysis, Settings, Strategy};
 use kibitzer_board::{History, Move, Position};
+use kibitzer_eval::Random;
 use kibitzer_eval::{Limits, Line, Scale, Score};
 
 use crate::{analyst, game, played, spy::Spy};
@@ -17,11 +17,11 @@ fn settings() -> Settings {
 
 /// Each move is one of the first three, so that the engines below often agree with it.
 fn random_game(seed: u64, plies: usize) -> History {
-    let (mut random, mut game) = (Rng::with_seed(seed), History::default());
+    let (mut random, mut game) = (Random::new(seed), History::default());
     while game.moves().len() < plies && game.position().count_moves() > 0 {
         let moves = game.position().legal_moves();
-        let passes = random.u8(..40) == 0 && !game.position().is_check();
-        let mv = moves[random.usize(..moves.len().min(3))];
+        let passes = random.below(40) == 0 && !game.position().is_check();
+        let mv = moves[random.below(moves.len().min(3))];
         game.play(if passes { Move::NULL } else { mv }).unwrap();
     }
     game
@@ -35,14 +35,14 @@ fn line(score: Score, pv: Vec<Move>) -> Line {
 fn erratic() -> Spy {
     Spy::with(|history, limits, result| {
         let position = history.position();
-        let mut random = Rng::with_seed(position.key() ^ limits.nodes.unwrap());
+        let mut random = Random::new(position.key() ^ limits.nodes.unwrap());
         let mut moves = position.legal_moves().to_vec();
         let likely = moves.len().min(3);
         random.shuffle(&mut moves[..likely]);
-        let mut score = || match random.u8(..12) {
-            0 => Score::Mating(random.u32(1..4)),
-            1 => Score::Mated(random.u32(1..4)),
-            _ => Score::Cp(random.i32(-200..200)),
+        let mut score = || match random.below(12) {
+            0 => Score::Mating(1 + random.below(3) as u32),
+            1 => Score::Mated(1 + random.below(3) as u32),
+            _ => Score::Cp(random.below(400) as i32 - 200),
         };
         let mut scores: Vec<_> = (0..limits.multipv).map(|_| score()).collect();
         scores.sort_by(|a, b| b.cmp(a));

@@ -14,7 +14,7 @@ use std::{
 
 use kibitzer_analysis::{AnalysisError, Analyst, Budget, GameAnalysis, Settings, Strategy};
 use kibitzer_board::{History, Move, Position, Square};
-use kibitzer_eval::{AnalyserError, Score};
+use kibitzer_eval::{AnalyserError, Score, StopHandle};
 use spy::Spy;
 
 fn played(start: Position, moves: &str) -> History {
@@ -166,4 +166,22 @@ fn a_failure_spoils_one_game_and_one_searcher() {
     }
     assert_eq!(analyst.analyse(&game(9)).unwrap(), analyse(chunks(20, 0), &game(9)));
     assert_eq!(spy.opened.load(Relaxed), 4);
+}
+
+#[test]
+fn a_stopped_analyst_ends_its_searches_and_takes_no_more_games() {
+    let stop = StopHandle::new();
+    let in_search = stop.clone();
+    let spy = Spy::with(move |_, limits, _| {
+        in_search.stop();
+        assert!(limits.stop.as_ref().unwrap().is_stopped());
+        Ok(())
+    });
+    let analyst = analyst(&spy, chunks(1, 0), 2).with_stop(&stop);
+    let flow = analyst.analyse_all(std::iter::repeat(game(0)), |_, result| {
+        assert!(matches!(result, Err(AnalysisError::Stopped)));
+        Continue::<()>(())
+    });
+    assert!(flow.is_continue());
+    assert!(matches!(analyst.analyse(&game(3)), Err(AnalysisError::Stopped)));
 }

@@ -14,7 +14,7 @@ impl Args {
         // The generator panics if it cannot write, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "kibitzer", &mut script);
-        Output::create(None, [])?.write_bytes(&script)?;
+        Output::create(None, [])?.write(&String::from_utf8(script)?)?;
         Ok(Outcome::Done)
     }
 }

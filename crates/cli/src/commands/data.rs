@@ -7,13 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kibitzer::train::data::{
     Amount, Counts, DataError, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
 };
+use kibitzer_batch::Input;
 use kibitzer_report::archive::Shard;
 
-use super::analyse::{
-    input::{self, Games},
-    progress::Progress,
-    sink::is_regular,
-};
+use super::analyse::progress::Progress;
 use crate::{
     flags::{EvaluationFlags, OutsideFlags, count, jobs_or_cores},
     outcome::{Outcome, usage},
@@ -156,20 +153,21 @@ impl Args {
             .with("teacher", self.evaluation.name(&evaluation)?)
             .with("shard", self.shard.map_or("1/1".into(), String::from))
             .with_duplicate_filter(self.sampling.duplicate_filter.into());
-        for (name, value) in &self.outside.option {
+        for (name, value) in &self.outside.settings() {
             recipe = recipe.with(&format!("option {name}"), value);
         }
+        let input = Input::new(&self.files)?.with_shard(self.shard);
         if play.is_none() {
-            recipe = recipe.with("input", self.identify_input()?);
+            recipe = recipe.with("input", self.identify(&input)?);
         }
-        let mut folder = self.open(recipe)?;
+        let mut folder = self.open(recipe, &input)?;
         let (amount, skipped) = (Amount::new(self.games, self.positions), Progress::without_bar());
         let counts = if let Some(play) = play {
             let (first, stride) = self.shard.map_or((1, 1), |it| (it.index(), it.count()));
             let numbers = (u64::from(first) - 1..).step_by(stride as usize);
             generator.play_into(&mut folder, &play, numbers, amount, show_counts(amount))?
         } else {
-            let games = Games::new(&self.files, self.shard, Some(&skipped)).map(|it| it.game);
+            let games = input.games(&skipped).map(|it| it.game);
             generator.sample_into(&mut folder, games, amount, show_counts(amount))?
         };
         let Counts { games, training, validation, duplicates, .. } = counts;
@@ -181,17 +179,17 @@ impl Args {
     }
 
     /// The input by its content, so that a resumed run is sure to meet the same games.
-    fn identify_input(&self) -> anyhow::Result<String> {
-        self.files.iter().try_for_each(|path| input::check(path))?;
-        match self.files.iter().all(|path| is_regular(path)) {
-            true => Ok(input::digest(&self.files)),
-            false if self.resume => Err(usage("--resume needs files, not pipes")),
-            false => Ok("a pipe".into()),
+    fn identify(&self, input: &Input) -> anyhow::Result<String> {
+        match input.digest() {
+            Some(digest) => Ok(digest),
+            None if self.resume => Err(usage("--resume needs files, not pipes")),
+            None => Ok("a pipe".into()),
         }
     }
 
-    fn open(&self, recipe: Recipe) -> anyhow::Result<Folder> {
-        let inputs = self.files.iter().chain(&self.evaluation.net).chain(&self.outside.engine);
+    fn open(&self, recipe: Recipe, input: &Input) -> anyhow::Result<Folder> {
+        let engine_files = self.outside.files();
+        let inputs = input.files().iter().chain(&self.evaluation.net).chain(&engine_files);
         for file in Folder::files(&self.output) {
             refuse_to_overwrite(&file, inputs.clone().map(PathBuf::as_path))?;
         }

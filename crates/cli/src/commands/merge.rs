@@ -1,16 +1,8 @@
-use std::path::{Path, PathBuf};
+use std::{io, path::PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
-use kibitzer_report::{
-    Report,
-    archive::{Form, ReadError, ShardSummary, check_shards, merge},
-};
+use kibitzer_batch::{Format, Shards};
 
-use super::analyse::{
-    format::OutputFlags,
-    input,
-    sink::{Sink, is_regular},
-};
+use super::analyse::format::OutputFlags;
 use crate::outcome::{Outcome, usage, warn};
 
 #[derive(clap::Args)]
@@ -27,55 +19,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
-        let read = |path: &PathBuf| {
-            let name = path.display().to_string();
-            summarise(path).context(name.clone()).map(|summary| (name, summary))
-        };
-        let shards = self.files.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
-        check_shards(&shards)?;
-        let first = &shards[0].1;
-        let mut presenter = match self
-            .output
-            .format()
-            .map_or(Some(first.form), |format| format.form())
-        {
-            Some(form) if form == first.form => None,
-            None if first.form == Form::Jsonl => Some(self.output.presenter()),
-            _ => return Err(usage("shards keep their format, but jsonl can become text or html")),
-        };
-
-        let open = |path: &PathBuf| input::open(path).with_context(|| path.display().to_string());
-        let readers = self.files.iter().map(open).collect::<Result<_, _>>()?;
-        let mut sink = Sink::open(&self.output.output, self.files.iter().map(PathBuf::as_path))?;
-        sink.keep(0)?;
-        presenter.iter().try_for_each(|presenter| sink.write(&presenter.start()))?;
-        for record in merge(readers) {
-            let record =
-                record.map_err(|(index, error)| anyhow!("{}: {error}", shards[index].0))?;
-            match &mut presenter {
-                Some(presenter) => {
-                    let report = Report::from_json(record.body());
-                    let place = || format!("line {} of a shard", record.line);
-                    sink.write(&presenter.game(&report.with_context(place)?))
-                }
-                None => sink.write(record.body()),
-            }?;
-        }
-        presenter.iter().try_for_each(|presenter| sink.write(&presenter.end()))?;
-
-        let (games, all) =
-            (shards.iter().map(|(_, shard)| shard.games).sum::<u64>(), first.input.games);
+        let shards = Shards::open(&self.files)?;
+        let format = self.output.format(Format::Stored(shards.form()));
+        shards.check_format(format).map_err(usage)?;
+        shards.write(self.output.open(&self.files, io::stdout())?, format)?;
+        let (games, all) = (shards.games(), shards.input_games());
         if games < all {
             warn(format_args!("the analysis had skipped {} of the {all} games", all - games));
         }
         Ok(Outcome::Done)
     }
-}
-
-fn summarise(path: &Path) -> anyhow::Result<ShardSummary> {
-    ensure!(is_regular(path), "a shard must be a file, as it is read twice");
-    ShardSummary::read(input::open(path)?).map_err(|error| match error {
-        ReadError::NoFooter(_) => anyhow!("{error}; finish it with `analyse --resume`"),
-        other => other.into(),
-    })
 }

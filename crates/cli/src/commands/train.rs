@@ -79,7 +79,7 @@ struct RunFlags {
     positions: u64,
 
     /// Start from this network's weights, not from random ones
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = crate::flags::network_file())]
     start: Option<PathBuf>,
 
     /// The positions of one step

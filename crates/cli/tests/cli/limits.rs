@@ -95,7 +95,9 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     for words in analyses.iter().map(String::as_str).chain(others) {
         let (status, _, stderr) = capped(folder.path(), words, File::create("/dev/full").unwrap());
         assert!(status == 1 && stderr.contains("No space left"), "{words}: {status}, {stderr}");
-        let (status, _, stderr) = capped(folder.path(), words, io::pipe().unwrap().1);
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let (status, _, stderr) = capped(folder.path(), words, writer);
         assert_eq!((status, stderr.as_str()), (0, ""), "{words}");
     }
 }

@@ -9,7 +9,7 @@ use kibitzer_tt::Table;
 use kibitzer_uci::{Console, EngineError, OptionSpec, OptionValue, Reporter};
 
 use super::{commands, openings};
-use crate::{Engine, Evaluation, Skill};
+use crate::{Engine, Evaluation, Skill, networks};
 
 /// An [`Engine`] with UCI options and the commands `eval`, `export_net`, `bench` and `genfens`.
 /// Hand it to [`serve`](kibitzer_uci::serve).
@@ -56,7 +56,8 @@ impl FrontEnd {
     }
 
     fn load(&mut self, path: &str) -> Result<(), EngineError> {
-        let loaded = (!path.is_empty()).then(|| self.loader.open(path)).transpose();
+        let open = || Ok::<_, EngineError>(self.loader.open(networks::resolve(path)?)?);
+        let loaded = (!path.is_empty()).then(open).transpose();
         self.load_error = loaded.as_ref().err().map(ToString::to_string);
         self.chosen_network = loaded?;
         self.choose_evaluation();

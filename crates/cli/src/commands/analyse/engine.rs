@@ -1,16 +1,18 @@
 //! The flags that say what searches, and how to name that in the output.
 
-use std::{
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
+use std::{env, num::NonZeroUsize, path::PathBuf};
 
+use anyhow::{Context, anyhow};
 use clap::builder::RangedU64ValueParser;
 use kibitzer::{Analyser, Engine};
-use kibitzer_analysis::{Analyst, Settings};
+use kibitzer_analysis::{AnalysisError, Analyst, Settings};
 use kibitzer_report::Provenance;
+use kibitzer_study::Study;
 
-use crate::flags::{EvaluationFlags, OutsideFlags};
+use crate::{
+    digest::digest,
+    flags::{CLASSICAL, EvaluationFlags, OutsideFlags},
+};
 
 #[derive(clap::Args)]
 pub struct EngineFlags {
@@ -19,19 +21,33 @@ pub struct EngineFlags {
     jobs: Option<usize>,
 
     #[command(flatten)]
-    pub evaluation: EvaluationFlags,
+    evaluation: EvaluationFlags,
 
     #[command(flatten)]
     outside: OutsideFlags,
 }
 
 impl EngineFlags {
-    pub fn load(&self, settings: Settings) -> anyhow::Result<(Box<dyn Analyser>, Provenance)> {
+    pub fn analyst(&self, settings: Settings) -> anyhow::Result<(Analyst<'static>, Provenance)> {
+        let (engine, provenance) = self.load(settings)?;
+        let analyst = match self.jobs.and_then(NonZeroUsize::new) {
+            Some(jobs) => Analyst::new_with_jobs(engine, settings, jobs),
+            None => Analyst::new(engine, settings),
+        }?;
+        if self.outside.engine.is_some() {
+            analyst.check_node_limit().map_err(|error| match error {
+                AnalysisError::IgnoresNodes { .. } => anyhow!("{error}; use --depth or --movetime"),
+                other => other.into(),
+            })?;
+        }
+        Ok((analyst, provenance))
+    }
+
+    fn load(&self, settings: Settings) -> anyhow::Result<(Box<dyn Analyser>, Provenance)> {
         if self.outside.engine.is_some() {
             let engine = self.outside.analyser(&self.evaluation)?;
-            let provenance =
-                Provenance::new(&engine.name(), settings).with_options(&self.outside.option);
-            return Ok((engine, provenance));
+            let provenance = Provenance::new(&engine.name(), settings);
+            return Ok((engine, provenance.with_options(&self.outside.settings())));
         }
         let engine: Engine = self.evaluation.engine()?;
         let network = self.evaluation.name(engine.evaluation())?;
@@ -39,19 +55,28 @@ impl EngineFlags {
         Ok((Box::new(engine), provenance))
     }
 
-    pub fn analyst(
-        &self,
-        engine: Box<dyn Analyser>,
-        settings: Settings,
-    ) -> anyhow::Result<Analyst<'static>> {
-        Ok(match self.jobs.and_then(NonZeroUsize::new) {
-            Some(jobs) => Analyst::new_with_jobs(engine, settings, jobs),
-            None => Analyst::new(engine, settings),
-        }?)
+    /// A study that keeps its runs in a folder, and knows the engine by the content of its files.
+    pub fn study(&self, runs: PathBuf) -> anyhow::Result<Study<'static>> {
+        let (engine, provenance) = self.load(Settings::default())?;
+        let mut identity = vec![provenance.network, provenance.options];
+        // This program counts even beside an outside engine, as it holds the strategies.
+        let program = env::current_exe().context("cannot find this program")?;
+        for path in [program].into_iter().chain(self.outside.files()) {
+            identity
+                .push(digest(&path).with_context(|| format!("cannot read {}", path.display()))?);
+        }
+        let study = Study::new(engine).with_runs(runs, &identity.join(", "));
+        let study = study.with_node_check(self.outside.engine.is_some());
+        Ok(self.jobs.and_then(NonZeroUsize::new).into_iter().fold(study, Study::with_jobs))
+    }
+
+    /// Follows a file's word that it needs no network. A file never chooses what is loaded or run.
+    pub fn follow(&mut self, stated: &Provenance) {
+        self.evaluation.classical |= stated.network == CLASSICAL;
     }
 
     /// The files that the engine is made of.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.evaluation.net.iter().chain(&self.outside.engine).map(PathBuf::as_path)
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.evaluation.net.iter().cloned().chain(self.outside.files()).collect()
     }
 }

@@ -1,20 +1,22 @@
-//! The forms that reports can take.
+//! The flags that say where reports go, and in which form.
 
 use std::{
     env,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
 use clap::{ColorChoice, ValueEnum};
-use kibitzer_analysis::review::Players;
-use kibitzer_report::{Report, Style, archive::Form, html, players_text};
+use kibitzer_batch::{Format, Output, is_regular};
+use kibitzer_report::{Style, archive::Form};
 
-use super::sink::is_compressed;
-use crate::output::is_standard_stream;
+use crate::{
+    outcome::warn,
+    output::{is_standard_stream, refuse_to_overwrite},
+};
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
     /// A table for each game, and one of the players
     Text,
     /// The games, with scores, glyphs and better lines
@@ -25,17 +27,6 @@ pub enum Format {
     Html,
 }
 
-impl Format {
-    /// The same format, if it is one that can be read back.
-    pub fn form(self) -> Option<Form> {
-        match self {
-            Self::Pgn => Some(Form::Pgn),
-            Self::Jsonl => Some(Form::Jsonl),
-            Self::Text | Self::Html => None,
-        }
-    }
-}
-
 #[derive(clap::Args)]
 pub struct OutputFlags {
     /// Write to this file instead of standard output. A name that ends in .zst compresses it
@@ -44,7 +35,7 @@ pub struct OutputFlags {
 
     /// What to write [default: what the output file's extension names]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<FormatName>,
 
     /// When to colour text. auto is on a terminal, unless NO_COLOR is set
     #[arg(long, alias = "colour", value_name = "WHEN", default_value_t)]
@@ -52,54 +43,47 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
-    /// The format that was asked for, by the flag or by the file's name.
-    pub fn format(&self) -> Option<Format> {
-        let path = &self.output;
-        let name = if is_compressed(path) { Path::new(path.file_stem()?) } else { path };
-        self.format.or_else(|| match name.extension()?.to_ascii_lowercase().to_str()? {
-            "htm" => Some(Format::Html),
-            "txt" => Some(Format::Text),
-            other => Format::from_str(other, false).ok(),
-        })
-    }
-
-    /// For the formats that are not read back.
-    pub fn presenter(&self) -> Presenter {
+    /// The format that the flag or the file's name asks for, or else `usual`.
+    pub fn format(&self, usual: Format) -> Format {
+        let format = match self.format {
+            Some(FormatName::Text) => Format::Text(Style::Plain),
+            Some(FormatName::Pgn) => Format::Stored(Form::Pgn),
+            Some(FormatName::Jsonl) => Format::Stored(Form::Jsonl),
+            Some(FormatName::Html) => Format::Html,
+            None => self.named_format().unwrap_or(usual),
+        };
         let suits_colors = is_standard_stream(&self.output)
             && io::stdout().is_terminal()
             && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let style = match (self.color, suits_colors) {
-            (ColorChoice::Always, _) | (ColorChoice::Auto, true) => Style::Colored,
-            _ => Style::Plain,
-        };
-        let is_page = self.format() == Some(Format::Html);
-        Presenter { is_page, style, players: Players::default() }
-    }
-}
-
-/// Gives text or a page piece by piece, and keeps the players' totals for its end.
-pub struct Presenter {
-    is_page: bool,
-    style: Style,
-    players: Players,
-}
-
-impl Presenter {
-    pub fn start(&self) -> String {
-        if self.is_page { html::start() } else { String::new() }
-    }
-
-    pub fn game(&mut self, report: &Report) -> String {
-        self.players.add(report.game(), report.review());
-        if self.is_page { html::game(report) } else { report.text(self.style).to_string() }
-    }
-
-    pub fn end(&self) -> String {
-        match (self.is_page, self.players.games()) {
-            (true, _) => html::end(&self.players),
-            (false, 0 | 1) => String::new(),
-            (false, _) => players_text(&self.players, self.style).to_string(),
+        match (format, self.color, suits_colors) {
+            (Format::Text(_), ColorChoice::Always, _)
+            | (Format::Text(_), ColorChoice::Auto, true) => Format::Text(Style::Colored),
+            _ => format,
         }
+    }
+
+    fn named_format(&self) -> Option<Format> {
+        let unknown = |extension: &String| {
+            if is_regular(&self.output) {
+                warn(format_args!(
+                    ".{extension} names no format, so the default is written; see --format"
+                ));
+            }
+        };
+        Format::of_path(&self.output).inspect_err(unknown).ok()?
+    }
+
+    /// Opens the output without changing it. `stdout` stands for `-`.
+    pub fn open<'a>(
+        &self,
+        inputs: &[PathBuf],
+        stdout: impl Write + 'a,
+    ) -> anyhow::Result<Output<'a>> {
+        refuse_to_overwrite(&self.output, inputs.iter().map(Path::new))?;
+        Ok(match is_standard_stream(&self.output) {
+            true => Output::stream("standard output", stdout),
+            false => Output::open(&self.output)?,
+        })
     }
 }

@@ -1,14 +1,18 @@
 //! Standard error: a bar if it is a terminal, and what had to be left out.
 
-use std::{cell::Cell, path::PathBuf, thread};
+use std::{
+    cell::Cell,
+    io::{self, Write},
+    thread,
+};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use kibitzer::board::Game;
-use kibitzer_report::archive::Shard;
+use kibitzer_batch::{Error, ErrorKind, Input, Observer};
 
-use super::{input::Games, sink::is_regular};
-use crate::outcome::{Outcome, warn};
+use crate::outcome::{Outcome, warn, with_causes};
 
+#[derive(Debug)]
 pub struct Progress {
     bar: ProgressBar,
     outcome: Cell<Outcome>,
@@ -28,28 +32,13 @@ impl Progress {
 
     /// Adds the games of those files that can be read twice to the total. Counting goes on beside
     /// the analysis, so that a huge file does not delay the start.
-    pub fn count_ahead(&self, files: &[PathBuf], shard: Option<Shard>) {
-        if self.bar.is_hidden() {
-            return;
+    pub fn count_ahead(&self, input: &Input) {
+        if !self.bar.is_hidden() {
+            let (input, bar) = (input.rereadable(), self.bar.downgrade());
+            let count = move |game| bar.upgrade().map(|bar| bar.inc_length(positions(&game)));
+            let _ = thread::Builder::new()
+                .spawn(move || input.games(&drop::<Error>).map(|it| it.game).try_for_each(count));
         }
-        let files: Vec<_> = files.iter().filter(|path| is_regular(path)).cloned().collect();
-        let bar = self.bar.downgrade();
-        let _ = thread::Builder::new().spawn(move || {
-            Games::new(&files, shard, None).try_for_each(|numbered| {
-                bar.upgrade().map(|bar| bar.inc_length(positions(&numbered.game)))
-            })
-        });
-    }
-
-    /// Adds a game to the total.
-    pub fn expect(&self, game: &Game) {
-        self.bar.inc_length(positions(game));
-    }
-
-    /// Counts a game that an earlier run dealt with.
-    pub fn pass_over(&self, game: &Game) {
-        self.bar.inc(positions(game));
-        self.bar.reset_eta();
     }
 
     /// A function that counts one position as done.
@@ -58,24 +47,37 @@ impl Progress {
         move || bar.inc(1)
     }
 
-    /// Runs something that may write to the terminal, with the bar out of its way.
-    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
-        self.bar.suspend(write)
-    }
-
-    /// Says why a game is left out.
-    pub fn skip(&self, why: anyhow::Error) {
-        self.fail(anyhow::anyhow!("{why:#}; the game is skipped"));
-    }
-
-    /// Says what is wrong with the input, and makes the run count as incomplete.
-    pub fn fail(&self, why: anyhow::Error) {
-        self.outcome.set(Outcome::Incomplete);
-        self.aside(|| warn(format_args!("{why:#}")));
-    }
-
     pub fn outcome(&self) -> Outcome {
         self.outcome.get()
+    }
+}
+
+impl Observer for Progress {
+    fn problem(&self, problem: Error) {
+        let end =
+            if problem.kind() == ErrorKind::SkippedGame { "; the game is skipped" } else { "" };
+        self.outcome.set(Outcome::Incomplete);
+        self.bar.suspend(|| warn(with_causes(&problem) + end));
+    }
+
+    fn found(&self, game: &Game) {
+        self.bar.inc_length(positions(game));
+    }
+
+    fn passed_over(&self, game: &Game) {
+        self.bar.inc(positions(game));
+        self.bar.reset_eta();
+    }
+}
+
+/// Standard output, with the bar out of its way.
+impl Write for &Progress {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bar.suspend(|| io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }
 

@@ -45,7 +45,7 @@ struct RefereeFlags {
     referee: Option<PathBuf>,
 
     /// The referee is our engine with this network
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = crate::flags::network_file())]
     referee_net: Option<PathBuf>,
 
     /// The referee is our engine with its built-in network

@@ -30,6 +30,7 @@ macro_rules! player_flags {
         struct $name {
             /// Our engine with this NNUE network
             #[arg(id = concat!($prefix, "net"), long, value_name = "FILE")]
+            #[arg(value_parser = crate::flags::network_file())]
             #[arg(group = concat!($prefix, "player"))]
             net: Option<PathBuf>,
 

@@ -1,32 +1,25 @@
 //! `kibitzer study`: strategies against a deep reference.
 
-mod games;
 mod grid;
-mod plot;
-mod reference;
-mod row;
-mod runner;
-mod store;
-mod table;
 
 use std::{
-    num::NonZeroUsize,
+    fs::File,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
-use clap::{ArgGroup, builder::RangedU64ValueParser, value_parser};
-use kibitzer_analysis::{Budget, Settings, Strategy, quality::OPENING_PLIES};
+use anyhow::{Context, Result, ensure};
+use clap::ArgGroup;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use kibitzer_pgn::Reader;
+use kibitzer_study::{Progress, Reference, Study};
 
+use super::analyse::engine::EngineFlags;
 use crate::{
-    flags::{EvaluationFlags, OutsideFlags},
-    outcome::Outcome,
-    output::{Output, check_outputs},
+    flags::count,
+    outcome::{Outcome, warn},
+    output::{Output, check_outputs, describe},
 };
 use grid::GridFlags;
-use reference::Reference;
-use row::Row;
-use runner::Runner;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("truth").required(true).args(["reference", "make_reference"])))]
@@ -40,12 +33,12 @@ pub struct Args {
     reference: Option<PathBuf>,
 
     /// Write a reference instead, with so many nodes for each position
-    #[arg(long, value_name = "N", conflicts_with_all = ["grid", "csv", "plot"], value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["grid", "csv", "plot"], value_parser = count)]
     make_reference: Option<u64>,
 
     /// Use only the first so many games of the reference, or of the file when making one
-    #[arg(long, value_name = "N")]
-    games: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = count)]
+    games: Option<u64>,
 
     /// Write the table or the reference here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -63,76 +56,63 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER", default_value = "study-runs")]
     runs: PathBuf,
 
-    /// How many searches run at a time. It never changes the results [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
-    jobs: Option<usize>,
+    #[command(flatten)]
+    engine: EngineFlags,
 
     #[command(flatten)]
     grid: GridFlags,
-
-    #[command(flatten)]
-    evaluation: EvaluationFlags,
-
-    #[command(flatten)]
-    outside: OutsideFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
-        self.check_outputs()?;
-        match (&self.reference, self.make_reference) {
-            (Some(reference), _) => self.score(reference).map(|()| Outcome::Done),
-            (None, nodes) => self.make_reference(nodes.expect("one of the two is required")),
-        }
-    }
+        // Outputs are written last, so that a run that fails leaves the old ones.
+        let (engine_files, table) = (self.engine.files(), self.output.as_deref());
+        let inputs = engine_files.iter().chain(&self.reference).chain([&self.file]);
+        let outputs = [table.or(Some(Path::new("-"))), self.csv.as_deref(), self.plot.as_deref()];
+        check_outputs(outputs.into_iter().flatten(), inputs.map(Path::new))?;
 
-    fn make_reference(&self, nodes: u64) -> Result<Outcome> {
-        let (games, outcome) = games::first(&self.file, self.most_games())?;
-        let mut settings = Settings::new(Budget::PerSearch(nodes));
-        settings.strategy = Strategy::SEQUENTIAL;
-        let records = self.runner()?.run(settings, &games)?;
-        let text = reference::text(&games, &records)?;
-        Output::create(self.output.as_deref(), [])?.write(&text)?;
+        let name = describe(&self.file, "standard input");
+        let pgn = kibitzer_text::open(&self.file).with_context(|| format!("cannot read {name}"))?;
+        let pgn = Reader::new(pgn);
+        let most = self.games.and_then(|games| games.try_into().ok()).unwrap_or(usize::MAX);
+        let study = || with_bar(self.engine.study(self.runs.clone())?);
+        let mut outcome = Outcome::Done;
+        let text = if let Some(path) = &self.reference {
+            let read = || anyhow::Ok(Reference::read(File::open(path)?, pgn, most)?);
+            let reference = read().with_context(|| path.display().to_string())?;
+            let scores = study()?.score(&reference, self.grid.grid().settings())?;
+            if let Some(path) = &self.csv {
+                Output::create(Some(path), [])?.write(&scores.csv())?;
+            }
+            if let Some(path) = &self.plot {
+                Output::create(Some(path), [])?.write(&scores.svg()?)?;
+            }
+            scores.to_string()
+        } else {
+            let mut skip = |error| {
+                warn(format_args!("{name}: {error}"));
+                outcome = Outcome::Incomplete;
+            };
+            let games = kibitzer_study::games(pgn).filter_map(|game| game.map_err(&mut skip).ok());
+            let games: Vec<_> = games.take(most).collect();
+            ensure!(!games.is_empty(), "{name}: no games");
+            study()?
+                .make_reference(&games, self.make_reference.expect("one of the two is required"))?
+        };
+        Output::create(table, [])?.write(&text)?;
         Ok(outcome)
     }
+}
 
-    fn score(&self, path: &Path) -> Result<()> {
-        let reference = Reference::read(path, &self.file, self.most_games())?;
-        ensure!(
-            !reference.games.is_empty(),
-            "{}: no position is {OPENING_PLIES} plies or more into its game",
-            path.display()
-        );
-        let runner = self.runner()?;
-        let score =
-            |settings| Row::new(settings, &runner.run(settings, &reference.games)?, &reference);
-        let rows = self.grid.settings().into_iter().map(score).collect::<Result<Vec<_>>>()?;
-
-        if let Some(path) = &self.csv {
-            Output::create(Some(path), [])?.write(&table::csv(&rows))?;
+fn with_bar(study: Study<'static>) -> Result<Study<'static>> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} positions, {eta} left")?;
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    Ok(study.on_progress(move |progress| match progress {
+        Progress::Run(settings, positions) => {
+            bar.reset();
+            bar.set_length(positions);
+            bar.set_message(format!("{} at {} nodes", settings.strategy, settings.budget.nodes()));
         }
-        if let Some(path) = &self.plot {
-            Output::create(Some(path), [])?.write(&plot::svg(&rows)?)?;
-        }
-        Output::create(self.output.as_deref(), [])?.write(&table::text(&rows))
-    }
-
-    fn most_games(&self) -> usize {
-        self.games.map_or(usize::MAX, NonZeroUsize::get)
-    }
-
-    fn runner(&self) -> Result<Runner<'_>> {
-        let jobs = self.jobs.and_then(NonZeroUsize::new);
-        Runner::new(&self.evaluation, &self.outside, jobs, &self.runs)
-    }
-
-    /// Outputs are written last, so that a run that fails leaves the old ones. What can be known to
-    /// go wrong with them is found now.
-    fn check_outputs(&self) -> Result<()> {
-        let inputs = [&self.reference, &self.evaluation.net, &self.outside.engine];
-        let inputs = inputs.into_iter().flatten().chain([&self.file]).map(PathBuf::as_path);
-        let table = self.output.as_deref().unwrap_or(Path::new("-"));
-        let outputs = [Some(table), self.csv.as_deref(), self.plot.as_deref()];
-        check_outputs(outputs.into_iter().flatten(), inputs)
-    }
+        _ => bar.inc(1),
+    }))
 }

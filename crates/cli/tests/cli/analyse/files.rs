@@ -16,12 +16,22 @@ fn the_extension_picks_the_format() {
         ("a.pgn", "[Event"),
         ("a.jsonl", "{\"version\":1"),
         ("a.html", "<!doctype"),
-        ("a.out", "Game 1"),
+        ("a", "Game 1"),
     ] {
         let path = folder.path().join(name);
         assert_eq!(clean(analyse(&[OPERA, "-o", path.to_str().unwrap()], "")), "");
         assert!(fs::read_to_string(path).unwrap().starts_with(start));
     }
+}
+
+#[test]
+fn an_unknown_extension_gets_text_and_a_warning() {
+    let folder = Folder::new();
+    let path = folder.path("a.xlsx");
+    let ran = analyse(&[OPERA, "-o", &path], "");
+    assert!(ran.status == 0 && ran.stderr.contains(".xlsx names no format"), "{}", ran.stderr);
+    assert!(fs::read_to_string(&path).unwrap().starts_with("Game 1"));
+    clean(analyse(&[OPERA, "-o", &path, "--format", "text"], ""));
 }
 
 #[test]
@@ -65,11 +75,12 @@ fn the_output_never_replaces_the_network() {
 #[test]
 fn a_run_that_cannot_start_names_the_file_and_keeps_the_old_output() {
     let folder = tempfile::tempdir().unwrap();
-    let [old, missing, net, here] = ["old.pgn", "missing.pgn", "my net.bin", ""]
+    let [old, missing, net, empty] = ["old.pgn", "missing.pgn", "my net.bin", "empty"]
         .map(|name| folder.path().join(name).into_os_string().into_string().unwrap());
     fs::write(&old, "precious").unwrap();
     fs::write(&net, "no network").unwrap();
-    for args in [[OPERA, OPERA, &missing], [OPERA, OPERA, &here], [OPERA, "--net", &net]] {
+    fs::create_dir(&empty).unwrap();
+    for args in [[OPERA, OPERA, &missing], [OPERA, OPERA, &empty], [OPERA, "--net", &net]] {
         let ran = analyse(&[&args[..], &["-o", &old]].concat(), "");
         assert!(ran.status == 1 && ran.stderr.contains(args[2]), "{}", ran.stderr);
         assert_eq!(fs::read_to_string(&old).unwrap(), "precious");

@@ -2,7 +2,10 @@
 
 #[cfg(unix)]
 mod files;
+#[cfg(unix)]
+mod outside;
 mod page;
+mod provenance;
 mod real_games;
 mod results;
 mod resume;

@@ -1,0 +1,72 @@
+//! What goes wrong, and where.
+
+use std::fmt::Display;
+
+use kibitzer_report::Provenance;
+
+type Source = Box<dyn std::error::Error + Send + Sync>;
+
+/// What went wrong. The message says where, and its sources say why.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    #[source]
+    source: Option<Source>,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file cannot be read, or is not what it should be.
+    Input,
+    /// One game cannot be read or analysed, and is left out.
+    SkippedGame,
+    /// The output cannot be written.
+    Output,
+    /// The engine cannot be started, or failed where no game may be left out.
+    Engine,
+    /// The output cannot take the format that was asked for.
+    Format,
+    /// Another version of Kibitzer made the file, so its results are not this one's.
+    OtherVersion,
+    /// The file was made from other input, or with another engine or other settings.
+    OtherRun,
+    /// A game's stored analysis is not what analysing it again gives.
+    Different,
+}
+
+impl Error {
+    /// What kind it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn because(self, source: impl Into<Source>) -> Self {
+        Self { source: Some(source.into()), ..self }
+    }
+
+    /// Puts a place, or what was being done, ahead of the message.
+    pub(crate) fn within(self, context: impl Display) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+}
+
+impl ErrorKind {
+    pub(crate) fn saying(self, message: impl Display) -> Error {
+        Error { kind: self, message: message.to_string(), source: None }
+    }
+}
+
+/// Fails unless this version of Kibitzer is the one that made a file.
+pub(crate) fn check_version(stated: &Provenance) -> Result<(), Error> {
+    let (theirs, ours) = (&stated.program, Provenance::PROGRAM);
+    if theirs == ours {
+        return Ok(());
+    }
+    Err(ErrorKind::OtherVersion.saying(format_args!(
+        "another version made it: {theirs:?}, and this is {ours:?}, whose results differ"
+    )))
+}

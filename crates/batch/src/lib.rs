@@ -1,0 +1,52 @@
+//! Analyses files of games, as `kibitzer analyse`, `merge` and `verify` do.
+//!
+//! A [`Run`] takes the games of an [`Input`] through an [`Analyst`](analysis::Analyst) to an
+//! [`Output`], and can [resume](Run::resume) one that was stopped. [`Shards`] joins the parts of a
+//! run, and a [`Verifier`] analyses a sample of it again. What is wrong with one game or file does
+//! not end a run: it goes to an [`Observer`], which may be a closure.
+//!
+//! ```no_run
+//! use kibitzer_batch::analysis::{Analyst, Settings};
+//! use kibitzer_batch::report::{Provenance, archive::Form};
+//! use kibitzer_batch::{Error, Input, Output, Run, eval::Analyser};
+//!
+//! fn annotate(engine: impl Analyser) -> Result<(), Box<dyn std::error::Error>> {
+//!     let provenance = Provenance::new(&engine.name(), Settings::default());
+//!     let analyst = Analyst::new(engine, Settings::default())?;
+//!     let input = Input::new(["games.pgn.zst"])?;
+//!     let complain = |problem: Error| eprintln!("{problem}");
+//!     let run = Run::new(&analyst, provenance, &input, &complain);
+//!     Ok(run.resume(Output::open("annotated.pgn")?, Form::Pgn)?)
+//! }
+//! ```
+//!
+//! Zstandard is built from C, so this crate needs a C compiler.
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod format;
+mod games;
+mod input;
+mod merge;
+mod note;
+mod observer;
+mod output;
+mod resume;
+mod run;
+mod verify;
+
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use games::{Games, NumberedGame};
+pub use input::Input;
+pub use kibitzer_analysis as analysis;
+pub use kibitzer_board as board;
+pub use kibitzer_eval as eval;
+pub use kibitzer_pgn as pgn;
+pub use kibitzer_report as report;
+pub use merge::Shards;
+pub use observer::Observer;
+pub use output::{Output, is_regular};
+pub use run::Run;
+pub use verify::{Verified, Verifier};

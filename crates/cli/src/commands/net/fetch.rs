@@ -1,0 +1,97 @@
+//! `kibitzer net fetch`: the only code that reaches the network.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use anyhow::{Result, anyhow};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use kibitzer::networks::{Error, Folder, Name};
+use ureq::{Agent, http::Uri, tls::TlsConfig};
+
+use crate::outcome::{warn, with_causes};
+
+#[derive(clap::Args)]
+#[command(after_help = "The labels are sf12, sf14, sf14.1, sf15.1, sf16, sf17-big, sf17-small, \
+    sf18-big and sf19. Then give --net NAME: the built-in network stays the default.")]
+pub struct Args {
+    /// A label, or any nn-….nnue that Stockfish has published
+    #[arg(default_value_t)]
+    name: Name,
+
+    /// Use this mirror, not Stockfish's addresses: a folder's URL, or the file's. May be repeated
+    #[arg(long, value_name = "URL", value_parser = url)]
+    from: Vec<String>,
+
+    /// How long a server may stay silent
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: u16,
+}
+
+fn url(text: &str) -> Result<String, &'static str> {
+    let is_http = |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+    text.parse().is_ok_and(is_http).then(|| text.into()).ok_or("expected http://… or https://…")
+}
+
+impl Args {
+    /// Returns the network's name once it is in the folder.
+    pub fn run(self, folder: &Folder) -> Result<Name> {
+        if folder.holds_intact(&self.name) {
+            return Ok(self.name);
+        }
+        for address in self.addresses() {
+            match self.download(&address, folder) {
+                Ok(_) => return Ok(self.name),
+                // No other address would help.
+                Err(error) if matches!(error.downcast_ref(), Some(Error::File { .. })) => {
+                    return Err(error);
+                }
+                Err(error) => warn(format_args!("{address}: {}", with_causes(&*error))),
+            }
+        }
+        Err(anyhow!(
+            "cannot fetch {}. If this machine is offline, copy {} into {}, name a mirror with \
+             --from, or run `kibitzer net import PROGRAM` on an installed Stockfish",
+            self.name,
+            self.name.file_name(),
+            folder.path().display()
+        ))
+    }
+
+    fn addresses(&self) -> Vec<String> {
+        let in_mirror = |url: &String| match url.contains(".nnue") {
+            true => url.clone(),
+            false => format!("{}/{}", url.trim_end_matches('/'), self.name.file_name()),
+        };
+        match self.from.is_empty() {
+            true => self.name.addresses().into(),
+            false => self.from.iter().map(in_mirror).collect(),
+        }
+    }
+
+    fn download(&self, address: &str, folder: &Folder) -> Result<PathBuf> {
+        let timeout = Some(Duration::from_secs(self.timeout.into()));
+        #[expect(
+            deprecated,
+            reason = "it is not post-quantum, but the file is public and has a hash"
+        )]
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let settings = Agent::config_builder()
+            .tls_config(
+                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
+            )
+            .user_agent(concat!("Kibitzer/", env!("CARGO_PKG_VERSION")))
+            .timeout_resolve(timeout)
+            .timeout_connect(timeout)
+            .timeout_recv_response(timeout)
+            .timeout_per_read(timeout);
+        let body = settings.build().new_agent().get(address).call()?.into_body();
+        let (bar, template) = match body.content_length() {
+            Some(bytes) => {
+                (ProgressBar::new(bytes), "{wide_bar} {bytes}/{total_bytes}, {eta} left")
+            }
+            None => (ProgressBar::no_length(), "{spinner} {bytes}"),
+        };
+        let bar = bar.with_style(ProgressStyle::with_template(template)?);
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        Ok(folder.store(&self.name, bar.wrap_read(body.into_reader()))?)
+    }
+}
