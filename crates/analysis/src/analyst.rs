@@ -6,11 +6,12 @@ use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
     panic::resume_unwind,
+    sync::Arc,
     thread::{self, ScopedJoinHandle},
 };
 
 use kibitzer_board::{History, Position};
-use kibitzer_eval::{Analyser, Limits, Scale, StopHandle};
+use kibitzer_eval::{Analyser, Limits, Scale, StopHandle, Tablebase};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
@@ -24,6 +25,7 @@ const GAMES_IN_FLIGHT_PER_JOB: usize = 4;
 pub struct Analyst<'a> {
     settings: Settings,
     pub(crate) scale: Option<Scale>,
+    pub(crate) tablebase: Option<Arc<dyn Tablebase>>,
     pub(crate) searchers: Pool<'a>,
     pub(crate) workers: ThreadPool,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
@@ -51,7 +53,7 @@ impl<'a> Analyst<'a> {
         settings: Settings,
         jobs: NonZeroUsize,
     ) -> Result<Self, AnalysisError> {
-        let scale = analyser.scale();
+        let (scale, tablebase) = (analyser.scale(), analyser.tablebase());
         let searchers = Pool::new(analyser, settings.effective_hash_mib())?;
         let workers = ThreadPoolBuilder::new()
             .num_threads(jobs.get())
@@ -63,6 +65,7 @@ impl<'a> Analyst<'a> {
         Ok(Self {
             settings,
             scale,
+            tablebase,
             searchers,
             workers,
             on_progress: Box::new(|| {}),
@@ -122,7 +125,8 @@ impl<'a> Analyst<'a> {
     /// [`Game`](kibitzer_board::Game).
     ///
     /// Each search knows the earlier moves, so repetitions count. If the rules draw the game in its
-    /// last position, that position is scored as a draw.
+    /// last position, that position is scored as a draw. Where the players went on past a draw that
+    /// they could have claimed, positions are scored as though nobody will claim.
     ///
     /// # Errors
     ///
@@ -136,7 +140,7 @@ impl<'a> Analyst<'a> {
         game: &History,
         stop: &StopHandle,
     ) -> Result<GameAnalysis, AnalysisError> {
-        let mut session = Session::new(self, game, stop);
+        let mut session = Session::new(self, game, stop)?;
         let positions = match self.settings.effective_strategy() {
             Strategy::Adaptive => adaptive::analyse(&mut session),
             Strategy::Fishnet => chunks::fishnet(&mut session),

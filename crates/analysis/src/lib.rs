@@ -44,6 +44,7 @@
 mod adaptive;
 mod analyst;
 mod chunks;
+mod claims;
 mod contradiction;
 mod error;
 mod pool;
@@ -62,3 +63,7 @@ pub use kibitzer_eval as eval;
 pub use result::{GameAnalysis, PositionAnalysis};
 pub use settings::{Budget, SearchLimit, Settings};
 pub use strategy::{ParseStrategyError, Strategy};
+
+pub(crate) fn knob(name: &'static str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}

@@ -1,7 +1,7 @@
 //! What analysis finds.
 
 use kibitzer_board::Move;
-use kibitzer_eval::{Line, Score, SearchResult};
+use kibitzer_eval::{Line, Score, SearchResult, TableWdl};
 
 /// The analysis of a game. Two are equal if their positions and nodes are.
 #[derive(Clone, Debug, Eq)]
@@ -39,12 +39,18 @@ pub struct PositionAnalysis {
     pub best: Line,
     /// The next best, in order, if [`Settings::multipv`](crate::Settings::multipv) asked for them.
     pub alternatives: Vec<Line>,
+    /// The depth of the search that the lines come from, if that is known.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub depth: Option<u32>,
+    /// The result with best play, if endgame tables or a rule prove it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub exact: Option<TableWdl>,
 }
 
 impl PositionAnalysis {
     /// An analysis from its parts.
     pub fn new(best: Line, alternatives: Vec<Line>) -> Self {
-        Self { best, alternatives }
+        Self { best, alternatives, depth: None, exact: None }
     }
 
     /// The position's score.
@@ -65,6 +71,6 @@ impl PositionAnalysis {
 
 impl From<SearchResult> for PositionAnalysis {
     fn from(result: SearchResult) -> Self {
-        Self::new(result.best, result.alternatives)
+        Self { depth: Some(result.depth), ..Self::new(result.best, result.alternatives) }
     }
 }

@@ -3,14 +3,17 @@
 //! A strategy is plain sequential code on a thread that does no searching. It hands out a pass of
 //! tasks, each of which gets a [`Worker`], waits for them, and may plan another pass from their results.
 
-use kibitzer_board::History;
-use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
+use kibitzer_board::{History, Move, Position};
+use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, TableWdl, Wdl, is_wrong_bishop_draw};
 
-use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis, SearchLimit};
+use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis, SearchLimit, claims};
 
 pub(crate) struct Session<'a> {
     pub analyst: &'a Analyst<'a>,
     pub game: &'a History,
+    /// For each position, its result with best play, if that is known.
+    pub exact: Vec<Option<TableWdl>>,
+    stand_ins: Vec<Option<Position>>,
     /// Set once nobody waits for the result.
     stop: &'a StopHandle,
     nodes: u64,
@@ -18,8 +21,33 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(analyst: &'a Analyst<'a>, game: &'a History, stop: &'a StopHandle) -> Self {
-        Self { analyst, game, stop, nodes: 0, longest_chain: 0 }
+    pub fn new(
+        analyst: &'a Analyst<'a>,
+        game: &'a History,
+        stop: &'a StopHandle,
+    ) -> Result<Self, AnalysisError> {
+        let stand_ins = claims::stand_ins(game);
+        let mut session =
+            Self { analyst, game, exact: Vec::new(), stand_ins, stop, nodes: 0, longest_chain: 0 };
+        session.exact = (0..game.positions().len()).map(|ply| session.probe(ply)).collect::<Result<_, _>>()?;
+        Ok(session)
+    }
+
+    fn probe(&self, ply: usize) -> Result<Option<TableWdl>, AnalysisError> {
+        let position = &self.stand_ins[ply].unwrap_or(self.game.positions()[ply]);
+        let Some(tables) = self.analyst.tablebase.as_ref().filter(|_| position.count_moves() > 0) else {
+            return Ok(None);
+        };
+        let fail = |error| AnalysisError::Search { ply, source: AnalyserError::other(error) };
+        let pieces = position.pieces();
+        let is_dead = pieces.is_insufficient_material() || is_wrong_bishop_draw(pieces);
+        let result = tables.result(position).map_err(fail)?.or(is_dead.then_some(TableWdl::Draw));
+        Ok(result.map(|result| if self.ends_in_draw(ply) { TableWdl::Draw } else { result }))
+    }
+
+    /// A search plays on from a draw that could be claimed. So do players, but not at the end.
+    pub fn ends_in_draw(&self, ply: usize) -> bool {
+        ply == self.game.moves().len() && self.game.ending().is_some()
     }
 
     /// Does the tasks in parallel, each with a cleared table, and gives their results in order.
@@ -51,7 +79,8 @@ impl<'a> Session<'a> {
         Ok(results)
     }
 
-    pub fn finish(self, positions: Vec<PositionAnalysis>) -> GameAnalysis {
+    pub fn finish(self, mut positions: Vec<PositionAnalysis>) -> GameAnalysis {
+        positions.iter_mut().zip(self.exact).for_each(|(position, exact)| position.exact = exact);
         GameAnalysis { positions, nodes: self.nodes, longest_chain: Some(self.longest_chain) }
     }
 }
@@ -61,24 +90,79 @@ pub(crate) struct Worker<'a> {
     session: &'a Session<'a>,
     searcher: Option<Box<dyn Searcher>>,
     history: History,
+    /// How many of the game's moves `history` starts with, if it starts where the game does.
+    game_plies: Option<usize>,
     nodes: u64,
 }
 
 impl<'a> Worker<'a> {
     fn new(session: &'a Session<'a>) -> Self {
-        Self { session, searcher: None, history: session.game.clone(), nodes: 0 }
+        Self { session, searcher: None, history: History::default(), game_plies: None, nodes: 0 }
     }
 
     /// Searches the position after `ply` moves.
     pub fn search(&mut self, ply: usize, nodes: u64) -> Result<SearchResult, AnalysisError> {
-        let Session { analyst, game, stop, .. } = *self.session;
+        self.go_to(ply);
+        let multipv = self.session.analyst.settings().multipv;
+        let mut result = self.run(ply, nodes, multipv, &[])?;
+        if self.session.ends_in_draw(ply) && result.best_move().is_some() {
+            for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
+                *line = Line::new(Score::DRAW, Wdl::DRAW, line.pv[..1].to_vec());
+            }
+        }
+        Ok(result)
+    }
+
+    /// Searches only some moves there, and gives so many of them a line. An outside engine may
+    /// ignore the list.
+    pub fn search_among(
+        &mut self,
+        ply: usize,
+        nodes: u64,
+        moves: &[Move],
+        lines: usize,
+    ) -> Result<SearchResult, AnalysisError> {
+        self.go_to(ply);
+        self.run(ply, nodes, lines, moves)
+    }
+
+    /// Searches the position at the end of a legal line from there, unless the game ends on the way.
+    pub fn search_after(
+        &mut self,
+        ply: usize,
+        line: &[Move],
+        nodes: u64,
+    ) -> Result<Option<SearchResult>, AnalysisError> {
+        self.go_to(ply);
+        let goes_on = |&mv: &Move| self.history.play(mv).is_ok() && self.history.ending().is_none();
+        line.iter().all(goes_on).then(|| self.run(ply, nodes, 1, &[])).transpose()
+    }
+
+    fn go_to(&mut self, ply: usize) {
+        match self.session.stand_ins[ply] {
+            Some(position) => (self.history, self.game_plies) = (position.into(), None),
+            None => {
+                // The usual step is backwards, which needs no copy of a long game.
+                if self.game_plies.is_none_or(|held| held < ply) {
+                    self.history.clone_from(self.session.game);
+                }
+                self.history.truncate(ply);
+                self.game_plies = Some(ply);
+            }
+        }
+    }
+
+    fn run(
+        &mut self,
+        ply: usize,
+        nodes: u64,
+        lines: usize,
+        moves: &[Move],
+    ) -> Result<SearchResult, AnalysisError> {
+        let Session { analyst, stop, .. } = *self.session;
         let fail = |source| AnalysisError::Search { ply, source };
         let go_on = || if stop.is_stopped() { Err(AnalysisError::Stopped) } else { Ok(()) };
         go_on()?;
-        if self.history.moves().len() < ply {
-            self.history.clone_from(game);
-        }
-        self.history.truncate(ply);
         if let Some(finished) = SearchResult::without_moves(self.history.position()) {
             return Ok(finished);
         }
@@ -91,18 +175,12 @@ impl<'a> Worker<'a> {
             Some(SearchLimit::Depth(depth)) => Limits::depth(depth),
             Some(SearchLimit::Time(time)) => Limits::move_time(time),
         };
-        let limits = limits.with_multipv(analyst.settings().multipv).with_stop(stop);
+        let limits = limits.with_multipv(lines).with_search_moves(moves.iter().copied()).with_stop(stop);
         let result = searcher.search(&self.history, &limits);
         // A search that was cut short must not pass for a whole one.
         go_on()?;
-        let mut result = result.map_err(fail)?;
+        let result = result.map_err(fail)?;
         result.lines().try_for_each(|line| check_line(&self.history, line)).map_err(fail)?;
-        // A search plays on from a draw that could be claimed. So do players, but not at the end.
-        if ply == game.moves().len() && game.ending().is_some() {
-            for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
-                *line = Line::new(Score::DRAW, Wdl::DRAW, line.pv[..1].to_vec());
-            }
-        }
         self.nodes = self.nodes.saturating_add(result.nodes);
         Ok(result)
     }

@@ -4,12 +4,14 @@ use std::{
     ffi::OsString,
     fs::File,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use kibitzer::{
     Analyser, Engine, Evaluation,
+    endgame::Tables,
     nnue::{Backend, Layout, Loader, NetworkId},
     uci::Program,
 };
@@ -44,6 +46,10 @@ pub struct EvaluationFlags {
     /// The SIMD back end: auto, scalar, avx2, neon and so on. All give the same results
     #[arg(long, value_name = "NAME", default_value = "auto")]
     pub simd: Backend,
+
+    /// Use the Syzygy tables in this folder too; up to four pieces need none. May be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub syzygy: Vec<PathBuf>,
 }
 
 impl EvaluationFlags {
@@ -72,7 +78,9 @@ impl EvaluationFlags {
     }
 
     pub fn engine(&self) -> anyhow::Result<Engine> {
-        self.load().map(Engine::with_evaluation)
+        let mut engine = Engine::with_evaluation(self.load()?);
+        engine.set_tablebase(Some(Arc::new(tables(&self.syzygy)?)));
+        Ok(engine)
     }
 }
 
@@ -81,7 +89,7 @@ impl EvaluationFlags {
 #[command(next_help_heading = "Outside engine")]
 pub struct OutsideFlags {
     /// Search with this UCI engine
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["net", "classical", "simd"])]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["net", "classical", "simd", "syzygy"])]
     pub engine: Option<PathBuf>,
 
     /// Set one of its options. May be repeated
@@ -124,6 +132,16 @@ impl OutsideFlags {
         let named = self.settings().into_iter().map(|(_, value)| PathBuf::from(value));
         program.chain(named.filter(|path| Path::is_file(path))).collect()
     }
+}
+
+/// The built-in tables and those in some folders.
+pub fn tables(folders: &[PathBuf]) -> anyhow::Result<Tables> {
+    let mut tables = Tables::new();
+    for folder in folders {
+        let files = tables.add_folder(folder).context("--syzygy")?;
+        ensure!(files > 0, "--syzygy: {} has no .rtbw or .rtbz file", folder.display());
+    }
+    Ok(tables)
 }
 
 /// A network's file, from its path or its name.

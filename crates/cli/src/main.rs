@@ -38,6 +38,9 @@ enum Command {
     /// Evaluate positions without searching
     Eval(commands::eval::Args),
 
+    /// Look up the exact result of endings
+    Probe(commands::probe::Args),
+
     /// Get Stockfish's networks, describe one, write it back, or fit its win/draw/loss model
     Net(commands::net::Args),
 
@@ -78,6 +81,7 @@ fn main() -> ExitCode {
         Command::Merge(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Eval(args) => args.run(),
+        Command::Probe(args) => args.run(),
         Command::Net(args) => args.run(),
         Command::Perft(args) => args.run(),
         Command::Bench(args) => args.run(),

@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use kibitzer_board::History;
 
-use crate::{Limits, Scale, SearchResult};
+use crate::{Limits, Scale, SearchResult, Tablebase};
 
 /// An engine that analysis and matches can use: it opens any number of independent [`Searcher`]s.
 ///
@@ -53,6 +53,11 @@ pub trait Analyser: Send + Sync {
         None
     }
 
+    /// The endgame tables that its searches use, if they can be probed from outside.
+    fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
+        None
+    }
+
     /// Opens a searcher whose transposition table takes `hash_mib` MiB.
     ///
     /// # Errors
@@ -89,6 +94,10 @@ macro_rules! forward_analyser {
 
             fn scale(&self) -> Option<Scale> {
                 (**self).scale()
+            }
+
+            fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
+                (**self).tablebase()
             }
 
             fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

@@ -4,6 +4,7 @@
 //!   number into centipawns and [`Wdl`]. [`Classical`] is one that needs no network.
 //! - An [`Analyser`] opens [`Searcher`]s, which search within [`Limits`] and give a
 //!   [`SearchResult`] with a [`Score`]. Analysis and matches work with any of them.
+//! - A [`Tablebase`] knows the exact result of an ending.
 //!
 //! ```
 //! use kibitzer_board::Position;
@@ -21,6 +22,7 @@
 mod analyser;
 mod classical;
 mod evaluator;
+mod fortress;
 mod limits;
 mod random;
 mod result;
@@ -28,10 +30,12 @@ mod scale;
 mod score;
 mod score_text;
 mod stop;
+mod tablebase;
 
 pub use analyser::{Analyser, AnalyserError, Searcher};
 pub use classical::Classical;
 pub use evaluator::Evaluator;
+pub use fortress::is_wrong_bishop_draw;
 pub use kibitzer_board as board;
 pub use limits::{Clock, Limits};
 pub use random::Random;
@@ -40,3 +44,4 @@ pub use scale::{Phase, PhaseMeasure, Scale, WinModel};
 pub use score::{Score, Wdl};
 pub use score_text::ParseScoreError;
 pub use stop::StopHandle;
+pub use tablebase::{TableWdl, Tablebase, TablebaseError};

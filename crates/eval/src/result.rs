@@ -41,6 +41,9 @@ pub struct SearchResult {
     pub selective_depth: u32,
     /// The nodes searched.
     pub nodes: u64,
+    /// How many positions endgame tables gave a result for.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub tablebase_hits: u64,
     /// How long the search took. As it differs from run to run, it is neither compared nor
     /// serialised.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -49,10 +52,10 @@ pub struct SearchResult {
 
 impl PartialEq for SearchResult {
     fn eq(&self, other: &Self) -> bool {
-        let Self { best, alternatives, depth, selective_depth, nodes, elapsed: _ } = self;
+        let Self { best, alternatives, depth, selective_depth, nodes, tablebase_hits, elapsed: _ } = self;
         (best, alternatives) == (&other.best, &other.alternatives)
-            && (*depth, *selective_depth, *nodes)
-                == (other.depth, other.selective_depth, other.nodes)
+            && (*depth, *selective_depth) == (other.depth, other.selective_depth)
+            && (*nodes, *tablebase_hits) == (other.nodes, other.tablebase_hits)
     }
 }
 
@@ -65,6 +68,7 @@ impl SearchResult {
             depth: 0,
             selective_depth: 0,
             nodes: 0,
+            tablebase_hits: 0,
             elapsed: Duration::ZERO,
         }
     }

@@ -19,7 +19,7 @@ use kibitzer_board::Color;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Score {
-    /// An advantage in centipawns.
+    /// An advantage in centipawns, or a [table win](Self::is_table_win) or loss.
     Cp(i32),
     /// This side mates in so many of its own moves. 0: it has mated.
     Mating(u32),
@@ -27,9 +27,41 @@ pub enum Score {
     Mated(u32),
 }
 
+const TABLE_WIN: i32 = 20_000;
+const TABLE_WIN_PLIES: i32 = 1000;
+
 impl Score {
     /// An even position.
     pub const DRAW: Self = Self::Cp(0);
+
+    /// A win that endgame tables prove after so many plies: 20,000 centipawns less the plies, as
+    /// Stockfish writes it. That is above every evaluation and below every mate.
+    ///
+    /// ```
+    /// use kibitzer_eval::Score;
+    ///
+    /// assert_eq!(Score::table_win(3), Score::Cp(19_997));
+    /// assert!(Score::table_win(3).is_table_win() && (-Score::table_win(3)).is_table_loss());
+    /// assert!(!Score::Cp(5000).is_table_win() && !Score::Mating(1).is_table_win());
+    /// ```
+    pub fn table_win(plies: u32) -> Self {
+        Self::Cp(TABLE_WIN - plies.min(TABLE_WIN_PLIES as u32) as i32)
+    }
+
+    /// Whether this is a [`table_win`](Self::table_win).
+    pub const fn is_table_win(self) -> bool {
+        matches!(self, Self::Cp(cp) if TABLE_WIN - TABLE_WIN_PLIES <= cp && cp <= TABLE_WIN)
+    }
+
+    /// Whether the opponent has a [`table_win`](Self::table_win).
+    pub fn is_table_loss(self) -> bool {
+        (-self).is_table_win()
+    }
+
+    /// The centipawns of an estimate: neither a mate nor a table win or loss.
+    pub fn estimate(self) -> Option<i32> {
+        self.centipawns().filter(|_| !self.is_table_win() && !self.is_table_loss())
+    }
 
     /// A mate as UCI writes it: positive if this side mates, else it is mated.
     pub const fn from_signed_mate(moves: i32) -> Self {

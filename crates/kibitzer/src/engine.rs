@@ -1,12 +1,12 @@
 //! The engine: an evaluation, a search and a table.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use kibitzer_board::History;
 use kibitzer_eval::{
-    Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher,
+    Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher, Tablebase, TablebaseError,
 };
-use kibitzer_search::{Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult};
+use kibitzer_search::{ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult};
 
 use crate::{Evaluation, Skill, evaluation::Either};
 
@@ -15,7 +15,7 @@ use crate::{Evaluation, Skill, evaluation::Either};
 /// Its methods search a [`Position`](crate::Position), or a [`History`] if repetitions matter.
 /// With one thread and no limit on time, the same calls give the same results on every machine.
 ///
-/// As an [`Analyser`] it opens searchers with the same evaluation, skill and threads.
+/// As an [`Analyser`] it opens searchers with the same evaluation, tables, skill and threads.
 #[derive(Debug)]
 pub struct Engine {
     search: Search<Either>,
@@ -40,7 +40,17 @@ impl Engine {
     ///
     /// If the system has no memory for the default table.
     pub fn with_evaluation(evaluation: impl Into<Evaluation>) -> Self {
-        Self::with_hash(evaluation.into(), Self::DEFAULT_HASH_MIB).expect("out of memory")
+        let mut engine =
+            Self::with_hash(evaluation.into(), Self::DEFAULT_HASH_MIB).expect("out of memory");
+        engine.set_tablebase(Self::default_tablebase());
+        engine
+    }
+
+    fn default_tablebase() -> Option<Arc<dyn Tablebase>> {
+        #[cfg(feature = "endgames")]
+        return Some(Arc::new(kibitzer_endgame::Tables::new()));
+        #[cfg(not(feature = "endgames"))]
+        None
     }
 
     fn with_hash(evaluation: Evaluation, hash_mib: usize) -> Result<Self, SizeError> {
@@ -168,6 +178,45 @@ impl Engine {
         self.search.set_move_overhead(overhead);
     }
 
+    /// Replaces the endgame tables, and forgets every earlier search. With the feature `endgames`,
+    /// a new engine knows every ending of up to four pieces.
+    pub fn set_tablebase(&mut self, tables: Option<Arc<dyn Tablebase>>) {
+        self.search.set_tablebase(tables);
+    }
+
+    /// Uses the built-in tables and the Syzygy files in these folders, and says how many files
+    /// there are.
+    ///
+    /// # Errors
+    ///
+    /// If a folder cannot be listed. The tables then stay as they were.
+    #[cfg(feature = "endgames")]
+    pub fn set_syzygy_folders(
+        &mut self,
+        folders: impl IntoIterator<Item = impl AsRef<std::path::Path>>,
+    ) -> Result<usize, TablebaseError> {
+        let mut tables = kibitzer_endgame::Tables::new();
+        let files = folders.into_iter().map(|folder| tables.add_folder(folder)).sum::<Result<_, _>>()?;
+        self.set_tablebase(Some(Arc::new(tables)));
+        Ok(files)
+    }
+
+    /// How the endgame tables are used.
+    pub fn probe_settings(&self) -> ProbeSettings {
+        self.search.probe_settings()
+    }
+
+    /// Sets how the endgame tables are used, and forgets every earlier search.
+    pub fn set_probe_settings(&mut self, settings: ProbeSettings) {
+        self.search.set_probe_settings(settings);
+    }
+
+    /// The first damaged table that the last search met. It went on as though that were missing.
+    /// A [`Searcher`] fails instead.
+    pub fn tablebase_error(&self) -> Option<&TablebaseError> {
+        self.search.tablebase_error()
+    }
+
     /// Sets how well [`search`](Self::search) plays.
     pub fn set_skill(&mut self, skill: Skill) {
         self.skill = skill;
@@ -189,12 +238,18 @@ impl Analyser for Engine {
         Some(self.evaluation.evaluator().scale())
     }
 
+    fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
+        self.search.tablebase().cloned()
+    }
+
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
         let mut engine =
             Self::with_hash(self.evaluation.clone(), hash_mib).map_err(AnalyserError::other)?;
         engine.try_set_threads(self.search.threads()).map_err(AnalyserError::other)?;
         engine.set_move_overhead(self.search.move_overhead());
         engine.set_skill(self.skill);
+        engine.set_tablebase(self.tablebase());
+        engine.set_probe_settings(self.probe_settings());
         Ok(Box::new(Opened(engine)))
     }
 }
@@ -213,6 +268,7 @@ impl Searcher for Opened {
         history: &History,
         limits: &Limits,
     ) -> Result<SearchResult, AnalyserError> {
-        Ok(self.0.play(history, limits, None))
+        let result = self.0.play(history, limits, None);
+        self.0.tablebase_error().map_or(Ok(result), |error| Err(AnalyserError::other(error.clone())))
     }
 }

@@ -28,10 +28,11 @@
 //!
 //! # Features
 //!
-//! None is on by default. Each but the last two adds the module of its name:
+//! Only `endgames` is on by default. Most add a module:
 //!
 //! | Feature | For |
 //! |---|---|
+//! | `endgames` | exact results of up to four pieces, and Syzygy files for more |
 //! | `analysis`, `report` | analysing whole games, and writing the results |
 //! | `pgn` | reading PGN. This makes a program GPL-3.0-or-later |
 //! | `uci` | serving the engine over UCI, and using outside engines |
@@ -62,6 +63,8 @@ pub use kibitzer_analysis as analysis;
 #[cfg(feature = "arena")]
 pub use kibitzer_arena as arena;
 pub use kibitzer_board as board;
+#[cfg(feature = "endgames")]
+pub use kibitzer_endgame as endgame;
 pub use kibitzer_eval as eval;
 pub use kibitzer_net as net;
 pub use kibitzer_nnue as nnue;
@@ -75,5 +78,5 @@ pub use kibitzer_sprt as sprt;
 #[cfg(feature = "train")]
 pub use kibitzer_train as train;
 pub use nnue::Network;
-pub use search::{Progress, SizeError, ThreadsError, Threshold, ThresholdResult};
+pub use search::{ProbeSettings, Progress, SizeError, ThreadsError, Threshold, ThresholdResult};
 pub use skill::Skill;

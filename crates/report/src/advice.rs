@@ -9,6 +9,7 @@ use kibitzer_eval::Score;
 const MATE_ALLOWED: &str = "Checkmate is now unavoidable";
 const MATE_LOST: &str = "Lost forced checkmate sequence";
 const ERRORS: [&str; 3] = ["Inaccuracy", "Mistake", "Blunder"];
+const TABLE_RESULTS: [&str; 2] = ["Table win", "Table loss"];
 const ENDING: &str = " was best.";
 
 /// Why a move is an error; `None` if it is none.
@@ -27,6 +28,8 @@ pub(crate) fn comment(review: &MoveReview, position: &Position) -> Option<String
     let best = position.san(*review.better.as_ref()?.pv.first()?).ok()?;
     let [before, after] =
         [review.before, review.after].map(|score| match score.for_white(review.mover) {
+            score if score.is_table_win() => TABLE_RESULTS[0].into(),
+            score if score.is_table_loss() => TABLE_RESULTS[1].into(),
             Score::Cp(centipawns) => format!("{:.2}", f64::from(centipawns) / 100.0),
             Score::Mating(moves) | Score::Mated(moves) => format!("Mate in {moves}"),
         });
@@ -67,6 +70,9 @@ fn find(comment: &str) -> Option<(Range<usize>, &str)> {
 }
 
 fn skip_score(text: &str) -> Option<&str> {
+    if let Some(rest) = TABLE_RESULTS.into_iter().find_map(|words| skip_words(text, words)) {
+        return Some(rest);
+    }
     let text = skip_words(text, "Mate in").unwrap_or(text).trim_start();
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
     (rest.len() < text.len()).then_some(rest)

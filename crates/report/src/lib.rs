@@ -30,6 +30,7 @@ pub mod html;
 mod json;
 mod provenance;
 mod report;
+mod score_text;
 mod tags;
 mod text;
 

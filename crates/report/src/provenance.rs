@@ -34,6 +34,9 @@ pub struct Provenance {
     /// The options that an outside engine was given, if any.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub options: String,
+    /// The endgame tables that it used, if they are known.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub tables: String,
     /// The settings, with the size of the table filled in.
     #[serde(with = "settings_text")]
     pub settings: Settings,
@@ -63,6 +66,7 @@ impl Provenance {
             engine: as_tag(engine),
             network: String::new(),
             options: String::new(),
+            tables: String::new(),
             settings: settings_text::as_read_back(settings),
         }
     }
@@ -71,6 +75,12 @@ impl Provenance {
     #[must_use]
     pub fn with_network(self, network: &str) -> Self {
         Self { network: as_tag(network), ..self }
+    }
+
+    /// Names the endgame tables.
+    #[must_use]
+    pub fn with_tables(self, tables: &str) -> Self {
+        Self { tables: as_tag(tables), ..self }
     }
 
     /// Lists an outside engine's options, each with its value.
@@ -95,6 +105,7 @@ impl Provenance {
                 engine: tag("Engine")?.into(),
                 network: tag("Network").unwrap_or_default().into(),
                 options: tag("Options").unwrap_or_default().into(),
+                tables: tag("Tables").unwrap_or_default().into(),
                 settings: settings_text::parse(tag("Settings")?)
                     .ok_or_else(|| wrong("Settings"))?,
             }),
@@ -115,12 +126,13 @@ impl Provenance {
         Some(format!("{} {found:?}, not {expected:?}", name.to_lowercase()))
     }
 
-    fn fields(&self) -> [(&'static str, String); 5] {
+    fn fields(&self) -> [(&'static str, String); 6] {
         [
             ("Program", self.program.clone()),
             ("Engine", self.engine.clone()),
             ("Network", self.network.clone()),
             ("Options", self.options.clone()),
+            ("Tables", self.tables.clone()),
             ("Settings", settings_text::write(&self.settings)),
         ]
     }
@@ -132,6 +144,9 @@ impl fmt::Display for Provenance {
         f.write_str(&self.engine)?;
         for detail in [&self.network, &self.options].into_iter().filter(|text| !text.is_empty()) {
             write!(f, ", {detail}")?;
+        }
+        if !self.tables.is_empty() {
+            write!(f, ", tables {}", self.tables)?;
         }
         write!(f, ", {}", settings_text::write(&self.settings))
     }

@@ -8,8 +8,8 @@ use crate::{Provenance, Report, annotate::foreign_comments};
 
 /// The name of each of our tags is this and one of [`NAMES`].
 pub(crate) const PREFIX: &str = "Kibitzer";
-const NAMES: [&str; 9] =
-    ["Format", "Program", "Engine", "Network", "Options", "Settings", "Source", "White", "Black"];
+const NAMES: [&str; 10] =
+    ["Format", "Program", "Engine", "Network", "Options", "Tables", "Settings", "Source", "White", "Black"];
 
 /// The game's own tags, without those of an earlier analysis.
 pub(crate) fn foreign(game: &Game) -> Tags {

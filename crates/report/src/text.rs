@@ -4,9 +4,8 @@ use std::fmt::{self, Write};
 
 use kibitzer_analysis::review::{Judgement, Players, Summary};
 use kibitzer_board::{Color, Move, Nag, Position};
-use kibitzer_eval::Score;
 
-use crate::Report;
+use crate::{Report, score_text};
 
 /// So much of a line makes a row of about 80 columns.
 const LINE_PLIES: usize = 6;
@@ -88,13 +87,13 @@ impl Report {
     }
 
     fn write_rows(&self, out: &mut impl Write, style: Style) -> fmt::Result {
-        writeln!(out, "{}{:>7}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
+        writeln!(out, "{}{:>10}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
         for (ply, (position, found)) in self.positions().enumerate() {
             let mut played = self.played_cells(ply, position, style);
             for line in found.lines().filter(|line| !line.pv.is_empty()) {
-                let score = line.score.for_white(position.turn());
+                let score = score_text::of_line(line, found, position);
                 let moves = numbered(position, &line.pv[..line.pv.len().min(LINE_PLIES)]);
-                writeln!(out, "{played}{score:>7}  {moves}")?;
+                writeln!(out, "{played}{score:>10}  {moves}")?;
                 played = move_cells("", "", "");
             }
         }
@@ -107,16 +106,14 @@ impl Report {
         };
         let glyph = review.judgement.nag().and_then(Nag::suffix).unwrap_or_default();
         let played = numbered(position, &self.game().moves()[ply..=ply]) + glyph;
-        let after = match review.after {
-            Score::Mating(0) => "mate".into(),
-            score => score.for_white(review.mover).to_string(),
-        };
+        let next = &self.game().history().positions()[ply + 1];
+        let after = score_text::of_position(&self.analysis().positions[ply + 1], next);
         style.paint(Some(review.judgement), move_cells(&played, &after, review.judgement.as_str()))
     }
 }
 
 fn move_cells(played: &str, after: &str, verdict: &str) -> String {
-    format!("{played:<14} {after:>7}  {verdict:<10} ")
+    format!("{played:<12} {after:>10}  {verdict:<10} ")
 }
 
 /// A table with each player's totals. It is empty if no game named its players.

@@ -1,14 +1,15 @@
 //! The root: iterative deepening, aspiration windows and several lines.
 
-use std::time::Duration;
+use std::cmp::Reverse;
 
 use kibitzer_board::{History, Move, Position, with_isa};
-use kibitzer_eval::{Evaluator, Limits, Line, SearchResult};
+use kibitzer_eval::{Evaluator, Limits};
 
 use crate::{
     node::{Kind, Query},
+    tablebase::{Prober, Ranking},
     time::Confidence,
-    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_loss, is_mate, is_win},
+    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_loss, is_decisive, is_mate, is_win},
     worker::Worker,
 };
 
@@ -16,16 +17,18 @@ const ASPIRATION_MIN_DEPTH: i32 = 4;
 /// How much shallower a search may get while it keeps failing high.
 const FAIL_HIGH_REDUCTION: i32 = 3;
 
+#[derive(Clone)]
 struct RootMove {
     mv: Move,
     /// The nodes spent on it.
     effort: u64,
-    /// False while it heads an earlier line of this iteration.
+    /// False while it heads an earlier line of this iteration, or the tables prefer another.
     open: bool,
+    ranking: Option<Ranking>,
 }
 
 /// What the root node and the loop around it tell each other.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Root {
     moves: Vec<RootMove>,
     legal_moves: usize,
@@ -44,8 +47,31 @@ impl Root {
         let unrestricted = !legal.iter().any(|mv| wanted.contains(mv));
         let chosen = legal.iter().filter(|mv| unrestricted || wanted.contains(mv));
         self.moves.clear();
-        self.moves.extend(chosen.map(|&mv| RootMove { mv, effort: 0, open: true }));
+        self.moves.extend(chosen.map(|&mv| RootMove { mv, effort: 0, open: true, ranking: None }));
         (self.legal_moves, self.depth, self.first, self.best) = (legal.len(), 0, None, None);
+    }
+
+    /// Asks the tables about every move, and puts the best first.
+    pub fn rank(&mut self, game: &History, prober: &mut Prober) {
+        let moves: Vec<_> = self.moves.iter().map(|root| root.mv).collect();
+        for (root, ranking) in self.moves.iter_mut().zip(prober.rank(game, &moves).unwrap_or_default()) {
+            root.ranking = Some(ranking);
+        }
+        self.moves.sort_by_key(|root| Reverse(root.ranking));
+        self.close_heads_of(&[]);
+    }
+
+    pub fn ranking(&self, mv: Move) -> Option<Ranking> {
+        self.moves.iter().find(|root| root.mv == mv)?.ranking
+    }
+
+    /// The move that the tables like best, if they know the position.
+    pub fn best_ranked(&self) -> Option<(Move, Ranking)> {
+        self.moves.first().and_then(|root| Some((root.mv, root.ranking?)))
+    }
+
+    fn sort(&self, lines: &mut [RootLine]) {
+        lines.sort_by_key(|line| Reverse((self.ranking(line.pv[0]), line.value)));
     }
 
     pub fn is_open(&self, mv: Move) -> bool {
@@ -66,8 +92,10 @@ impl Root {
     }
 
     fn close_heads_of(&mut self, lines: &[RootLine]) {
+        let is_free = |mv| lines.iter().all(|line| line.pv[0] != mv);
+        let best = self.moves.iter().find(|root| is_free(root.mv)).and_then(|root| root.ranking);
         for root in &mut self.moves {
-            root.open = lines.iter().all(|line| line.pv[0] != root.mv);
+            root.open = is_free(root.mv) && root.ranking == best;
         }
     }
 }
@@ -76,7 +104,7 @@ pub struct RootLine {
     /// Never empty.
     pub pv: Vec<Move>,
     pub value: i32,
-    depth: i32,
+    pub depth: i32,
 }
 
 /// How the best line has behaved from one iteration to the next.
@@ -101,15 +129,21 @@ pub fn last_depth(limits: &Limits) -> i32 {
     depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32)
 }
 
-/// Orders the lines of an iteration that was cut short at `reached`. Those after that one are
-/// older, and were since found to be no better than it, unless they mate.
-fn rank_unfinished(lines: &mut [RootLine], reached: usize) {
+/// For an iteration that was cut short at `reached`. The lines after that one are older, and were
+/// since found to be no better than it, unless they win.
+fn cap_unfinished(lines: &mut [RootLine], reached: usize) {
     if let Some((last_seen, older)) = lines[reached..].split_first_mut() {
         for line in older.iter_mut().filter(|line| !is_win(line.value)) {
             line.value = line.value.min(last_seen.value);
         }
     }
-    lines.sort_by_key(|line| -line.value);
+}
+
+/// A bound of a window around `value`, or else `open`. A bound between the estimates and the proven
+/// wins would come back as an absurd value, as the search may return its bounds.
+fn near(value: i32, bound: i32, open: i32) -> i32 {
+    let band = |value: i32| (is_win(value), is_loss(value), is_mate(value));
+    if band(bound) == band(value) { bound.clamp(-INFINITE, INFINITE) } else { open }
 }
 
 impl<E: Evaluator> Worker<E> {
@@ -141,7 +175,8 @@ impl<E: Evaluator> Worker<E> {
                 self.aspiration_search(game.position(), &mut lines, index);
                 lines.truncate(wanted);
                 if self.stopped {
-                    rank_unfinished(&mut lines, index);
+                    cap_unfinished(&mut lines, index);
+                    self.root.sort(&mut lines);
                     return lines;
                 }
             }
@@ -149,7 +184,7 @@ impl<E: Evaluator> Worker<E> {
                 self.budget.charge(self.nodes.saturating_sub(granted));
                 self.allowance = self.nodes.max(granted);
             }
-            lines.sort_by_key(|line| -line.value);
+            self.root.sort(&mut lines);
             report(self, &lines);
             if self.is_finished(limits, &lines[0], &mut trend) {
                 break;
@@ -169,8 +204,9 @@ impl<E: Evaluator> Worker<E> {
         let (mut alpha, mut beta, mut width) =
             (-INFINITE, INFINITE, self.params.aspiration_window());
         if let Some(line) = lines.get(index).filter(|_| self.root.depth >= ASPIRATION_MIN_DEPTH) {
-            width += line.value.abs() / 32;
-            (alpha, beta) = ((line.value - width).max(alpha), (line.value + width).min(beta));
+            let value = line.value;
+            width += if is_decisive(value) { PAWN / 4 } else { value.abs() / 32 };
+            (alpha, beta) = (near(value, value - width, alpha), near(value, value + width, beta));
         }
         let mut reduction = 0;
         loop {
@@ -183,16 +219,18 @@ impl<E: Evaluator> Worker<E> {
                 return;
             } else if value <= alpha {
                 if let Some(line) =
-                    lines.get_mut(index).filter(|line| !is_mate(value) && !is_mate(line.value))
+                    lines.get_mut(index).filter(|line| !is_decisive(value) && !is_decisive(line.value))
                 {
                     line.value = value;
                 }
-                (alpha, beta, reduction) =
-                    ((value - width).max(-INFINITE), (alpha + beta + 1) >> 1, 0);
+                if !is_decisive(alpha) && !is_decisive(beta) {
+                    beta = (alpha + beta + 1) >> 1;
+                }
+                (alpha, reduction) = (near(value, value - width, -INFINITE), 0);
             } else if value >= beta {
-                beta = (value + width).min(INFINITE);
+                beta = near(value, value + width, INFINITE);
                 reduction =
-                    if is_mate(value) { 0 } else { (reduction + 1).min(FAIL_HIGH_REDUCTION) };
+                    if is_decisive(value) { 0 } else { (reduction + 1).min(FAIL_HIGH_REDUCTION) };
             } else {
                 return;
             }
@@ -205,10 +243,10 @@ impl<E: Evaluator> Worker<E> {
         let Some((mv, value)) = self.root.best else { return };
         // Moves that were not reached may escape a mate, and the line to a mate that failed high
         // is not known in full. A mate already found is not given up for a longer one.
-        let unproven = is_mate(value) && (value >= beta || (self.stopped && is_loss(value)));
+        let unproven = is_decisive(value) && (value >= beta || (self.stopped && is_loss(value)));
         let old = lines.get(index).map(|line| line.value);
         let value = match old {
-            Some(old) if is_mate(old) && (unproven || (self.stopped && old > value.max(DRAW))) => {
+            Some(old) if is_decisive(old) && (unproven || (self.stopped && old > value.max(DRAW))) => {
                 return;
             }
             Some(old) if unproven => old,
@@ -244,26 +282,5 @@ impl<E: Evaluator> Worker<E> {
     /// A line for a search that had no nodes to spend: some move, and the static evaluation.
     pub fn unsearched_line(&mut self, position: &Position) -> RootLine {
         RootLine { pv: vec![self.root.moves[0].mv], value: self.raw_eval(position), depth: 0 }
-    }
-
-    /// The result that users see. There must be a line.
-    pub fn result(
-        &self,
-        position: &Position,
-        lines: &[RootLine],
-        nodes: u64,
-        elapsed: Duration,
-    ) -> SearchResult {
-        let convert = |line: &RootLine| {
-            let (score, wdl) = self.units.report(line.value, position);
-            Line::new(score, wdl, line.pv.clone())
-        };
-        let mut result = SearchResult::new(convert(&lines[0]));
-        result.alternatives = lines[1..].iter().map(convert).collect();
-        result.depth = lines[0].depth as u32;
-        result.selective_depth = self.selective_depth as u32;
-        result.nodes = nodes;
-        result.elapsed = elapsed;
-        result
     }
 }

@@ -34,7 +34,9 @@ mod node;
 mod params;
 mod path;
 mod picker;
+mod result;
 mod search;
+mod tablebase;
 mod threads;
 mod threats;
 mod threshold;
@@ -48,5 +50,6 @@ pub use kibitzer_tt::SizeError;
 #[cfg(feature = "tune")]
 pub use params::{ParamInfo, Params, UnknownParam};
 pub use search::{Progress, Search};
+pub use tablebase::ProbeSettings;
 pub use threads::ThreadsError;
 pub use threshold::{Threshold, ThresholdResult};

@@ -3,13 +3,14 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use kibitzer_board::History;
-use kibitzer_eval::{AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher};
+use kibitzer_eval::{AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher, Tablebase, TablebaseError};
 use kibitzer_tt::{SizeError, Table};
 
 use crate::{
     budget::{Budget, CloseOnDrop},
     deepening::Goal,
     params::Params,
+    tablebase::ProbeSettings,
     threads::{ThreadsError, check_room, with_helpers},
     time::{Deadlines, Stopwatch},
     worker::Worker,
@@ -94,6 +95,33 @@ impl<E: Evaluator> Search<E> {
         self.move_overhead = overhead;
     }
 
+    /// The endgame tables.
+    pub fn tablebase(&self) -> Option<&Arc<dyn Tablebase>> {
+        self.main.prober.tables.as_ref()
+    }
+
+    /// Sets the endgame tables, and forgets every earlier search. A new search has none.
+    pub fn set_tablebase(&mut self, tables: Option<Arc<dyn Tablebase>>) {
+        self.workers().for_each(|worker| worker.prober.tables = tables.clone());
+        self.clear();
+    }
+
+    /// How the endgame tables are used.
+    pub fn probe_settings(&self) -> ProbeSettings {
+        self.main.prober.settings
+    }
+
+    /// Sets how the endgame tables are used, and forgets every earlier search.
+    pub fn set_probe_settings(&mut self, settings: ProbeSettings) {
+        self.workers().for_each(|worker| worker.prober.settings = settings);
+        self.clear();
+    }
+
+    /// The first damaged table that the last search met. It went on as though that were missing.
+    pub fn tablebase_error(&self) -> Option<&TablebaseError> {
+        std::iter::once(&self.main).chain(&self.helpers).find_map(|it| it.prober.error.as_ref())
+    }
+
     /// Sets the margins and weights.
     #[cfg(feature = "tune")]
     pub fn set_params(&mut self, params: &Params) {
@@ -111,6 +139,11 @@ impl<E: Evaluator> Search<E> {
         let budget = Arc::new(Budget::new(limits, deadlines));
         self.main.table.start_search();
         self.workers().for_each(|worker| worker.prepare(game, limits, &budget));
+        self.main.root.rank(game, &mut self.main.prober);
+        for helper in &mut self.helpers {
+            helper.root.clone_from(&self.main.root);
+            helper.prober.pieces_in_tree = self.main.prober.pieces_in_tree;
+        }
         self.main.allowance = budget.first_grant();
         budget
     }
@@ -136,8 +169,11 @@ impl<E: Evaluator + Clone> Search<E> {
         if helpers > self.helpers.len() {
             check_room(helpers)?;
         }
-        let Worker { evaluator, table, params, .. } = &self.main;
-        let helper = || Worker::new(evaluator.clone(), Arc::clone(table), params.clone());
+        let Worker { evaluator, table, params, prober, .. } = &self.main;
+        let helper = || Worker {
+            prober: prober.clone(),
+            ..Worker::new(evaluator.clone(), Arc::clone(table), params.clone())
+        };
         self.helpers.resize_with(helpers, helper);
         Ok(())
     }
@@ -215,7 +251,7 @@ impl<E: Evaluator + Send> Search<E> {
                     let unspent = worker.allowance - worker.nodes;
                     let nodes = budget.granted().saturating_sub(unspent).max(worker.nodes);
                     observer(&Progress {
-                        result: worker.result(position, lines, nodes, stopwatch.elapsed()),
+                        result: worker.result(goal.game, lines, nodes, stopwatch.elapsed()),
                         table_usage: worker.table.usage(),
                     });
                 }
@@ -227,7 +263,9 @@ impl<E: Evaluator + Send> Search<E> {
             lines.push(main.unsearched_line(position));
         }
         let nodes = main.nodes + helpers.iter().map(|helper| helper.nodes).sum::<u64>();
-        main.result(position, &lines, nodes, stopwatch.elapsed())
+        let mut result = main.result(goal.game, &lines, nodes, stopwatch.elapsed());
+        result.tablebase_hits += helpers.iter().map(|helper| helper.prober.hits).sum::<u64>();
+        result
     }
 }
 
@@ -242,7 +280,8 @@ impl<E: Evaluator + Send> Searcher for Search<E> {
         history: &History,
         limits: &Limits,
     ) -> Result<SearchResult, AnalyserError> {
-        Ok(self.run(history, limits))
+        let result = self.run(history, limits);
+        self.tablebase_error().map_or(Ok(result), |error| Err(AnalyserError::other(error.clone())))
     }
 }
 

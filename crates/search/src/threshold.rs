@@ -7,7 +7,7 @@ use crate::{
     Search,
     deepening::last_depth,
     node::{Kind, Query},
-    value::{MATE, PAWN},
+    value::{MATE, PAWN, is_decisive},
     worker::Worker,
 };
 
@@ -76,6 +76,12 @@ impl<E: Evaluator> Search<E> {
         self.prepare(game, limits);
         let worker = &mut self.main;
         let last_depth = last_depth(limits);
+        // The tables know any result but the length of a mate.
+        if let Some((mv, ranking)) = worker.root.best_ranked().filter(|_| bar.signed_mate().is_none()) {
+            let score = ranking.result.score();
+            result.bar = if let Threshold::AtLeast(_) = threshold { bar } else { score };
+            return ThresholdResult { found: (score >= result.bar).then_some(mv), moves_tried: 1, ..result };
+        }
         match threshold {
             Threshold::AtLeast(score) => {
                 let bar = worker.units.lowest_value_for(score, position);
@@ -122,8 +128,8 @@ impl<E: Evaluator> Worker<E> {
     ) {
         let units = self.units;
         let below = |value| match units.report(value, position).0 {
-            Score::Cp(cp) => Score::Cp(cp.saturating_sub_unsigned(margin)),
-            mate => mate,
+            Score::Cp(cp) if !is_decisive(value) => Score::Cp(cp.saturating_sub_unsigned(margin)),
+            proven => proven,
         };
         let mut estimate = Vec::new();
         for depth in 1..=last_depth {

@@ -29,7 +29,7 @@ pub struct Deadlines {
     start: Instant,
     /// When a typical search should start no further iteration. Only a clock gives one.
     target: Option<Duration>,
-    limit: Duration,
+    pub limit: Duration,
 }
 
 /// How settled a search looks after an iteration.

@@ -1,4 +1,4 @@
-//! The search's own unit of value, and its mate scores.
+//! The search's own unit of value, and its scores for mates and table wins.
 
 use kibitzer_board::Position;
 use kibitzer_eval::{Scale, Score, Wdl};
@@ -15,7 +15,14 @@ pub const NO_EVAL: i32 = -INFINITE;
 pub const MAX_PLY: usize = 128;
 pub const MAX_DEPTH: i32 = 120;
 /// Beyond this, values are mates. Through the table a mate can be longer than [`MAX_PLY`].
-pub const MAX_EVAL: i32 = MATE - 1000;
+const LONGEST_MATE: i32 = MATE - 1000;
+/// A win that endgame tables prove at the root. The gap above keeps a bound that is moved by some
+/// plies from passing for a mate.
+pub const TABLE_WIN: i32 = LONGEST_MATE - 2 * MAX_PLY as i32;
+/// Beyond this, values are table wins or mates.
+pub const MAX_EVAL: i32 = TABLE_WIN - 744;
+/// Reported estimates stay below the centipawns that stand for table wins.
+const MOST_CENTIPAWNS: i32 = 15_000;
 
 #[inline(always)]
 pub const fn mated_at(ply: usize) -> i32 {
@@ -33,27 +40,38 @@ pub const fn is_loss(value: i32) -> bool {
 }
 
 #[inline(always)]
-pub const fn is_mate(value: i32) -> bool {
+pub const fn is_decisive(value: i32) -> bool {
     value.abs() > MAX_EVAL
 }
 
-/// The table counts mates from the position, the search from the root.
 #[inline(always)]
-pub const fn to_table(value: i32, ply: usize) -> i16 {
-    (if is_mate(value) { value + value.signum() * ply as i32 } else { value }) as i16
+pub const fn is_mate(value: i32) -> bool {
+    value.abs() > LONGEST_MATE
 }
 
-/// Undoes [`to_table`]. A mate that the fifty-move rule may now prevent becomes a large advantage.
+/// The transposition table counts wins from the position, the search from the root.
+#[inline(always)]
+pub const fn to_table(value: i32, ply: usize) -> i16 {
+    (if is_decisive(value) { value + value.signum() * ply as i32 } else { value }) as i16
+}
+
+/// Undoes [`to_table`]. A win that the fifty-move rule may now prevent becomes a large advantage.
 #[inline(always)]
 pub fn from_table(stored: i16, ply: usize, halfmove_clock: u32) -> i32 {
     let value = i32::from(stored);
-    if !is_mate(value) {
+    if !is_decisive(value) {
         value
-    } else if (MATE - value.abs()) as u32 > 100_u32.saturating_sub(halfmove_clock) {
+    } else if plies_to_win(value) > 100_u32.saturating_sub(halfmove_clock) {
         value.signum() * 20 * PAWN
     } else {
         value - value.signum() * ply as i32
     }
+}
+
+/// The plies to the mate, or to the position that endgame tables know.
+#[inline(always)]
+fn plies_to_win(value: i32) -> u32 {
+    (if is_mate(value) { MATE } else { TABLE_WIN } - value.abs()).max(0) as u32
 }
 
 /// Converts between the evaluator's units, ours, and what users see.
@@ -78,14 +96,18 @@ impl Units {
     }
 
     pub fn report(&self, value: i32, root: &Position) -> (Score, Wdl) {
-        if is_win(value) {
-            (Score::Mating((MATE - value + 1) as u32 / 2), Wdl::WIN)
-        } else if is_loss(value) {
-            (Score::Mated((MATE + value) as u32 / 2), Wdl::LOSS)
-        } else {
-            let evaluation = ((i64::from(value) << 16) / self.gain) as i32;
-            (Score::Cp(self.scale.centipawns(evaluation, root)), self.scale.wdl(evaluation, root))
+        if is_decisive(value) {
+            let plies = plies_to_win(value);
+            let win = match is_mate(value) {
+                true => Score::Mating((plies + u32::from(value > 0)) / 2),
+                false => Score::table_win(plies),
+            };
+            return if value > 0 { (win, Wdl::WIN) } else { (-win, Wdl::LOSS) };
         }
+        let evaluation = ((i64::from(value) << 16) / self.gain) as i32;
+        let centipawns = self.scale.centipawns(evaluation, root);
+        let score = Score::Cp(centipawns.clamp(-MOST_CENTIPAWNS, MOST_CENTIPAWNS));
+        (score, self.scale.wdl(evaluation, root))
     }
 
     /// The lowest value that is reported as `score` or better; [`MATE`] if there is none.

@@ -14,6 +14,7 @@ use crate::{
     params::Params,
     path::Path,
     picker::is_capture,
+    tablebase::Prober,
     value::{MAX_PLY, NO_EVAL, Units},
 };
 
@@ -80,6 +81,7 @@ pub struct Worker<E> {
     pub units: Units,
     pub params: Params,
     pub table: Arc<Table>,
+    pub prober: Prober,
     pub history: MoveHistory,
     pub corrections: Corrections,
     pub frames: Frames,
@@ -88,6 +90,7 @@ pub struct Worker<E> {
     pub path: Path,
     pub root: Root,
     pub budget: Arc<Budget>,
+    pub prunes_pawn_endings: bool,
     pub nodes: u64,
     /// The node count at which to ask the budget for more.
     pub allowance: u64,
@@ -105,6 +108,7 @@ impl<E: Evaluator> Worker<E> {
             evaluator,
             params,
             table,
+            prober: Prober::default(),
             history: MoveHistory::new(),
             corrections: Corrections::new(),
             frames: Frames(Box::new([Frame::BLANK; FRAMES])),
@@ -112,6 +116,7 @@ impl<E: Evaluator> Worker<E> {
             path: Path::new(),
             root: Root::default(),
             budget: Arc::new(Budget::new(&Limits::none(), None)),
+            prunes_pawn_endings: std::env::var_os("PRUNE").is_some(),
             nodes: 0,
             allowance: 0,
             stopped: false,
@@ -134,6 +139,7 @@ impl<E: Evaluator> Worker<E> {
         self.evaluator.reset(game.position());
         self.path.reset(game.positions());
         self.root.reset(game.position(), &limits.search_moves);
+        self.prober.prepare(budget.deadlines.as_ref().map(|deadlines| deadlines.limit));
         self.frames.0.fill(Frame::BLANK);
         let recent = game.positions().iter().zip(game.moves()).rev();
         for (frame, (position, &mv)) in self.frames.0[..LOOK_BACK].iter_mut().rev().zip(recent) {

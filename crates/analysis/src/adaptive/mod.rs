@@ -2,15 +2,19 @@
 //!
 //! 1. Every position gets a short search, which tells how much it [needs](need).
 //! 2. The game is cut into segments of equal need, and each is searched backwards in one [`sweep`].
+//!    Each move that may be an error is [checked](verify) on the way.
 //! 3. Contradictions between segments are searched again.
-//! 4. All that was found is [reconciled](reconcile).
+//! 4. All that was found is [reconciled](reconcile), and the [lines](lines) of errors are filled up.
 //!
 //! No table outlives its task, so memory does not grow with the game.
 
 mod evidence;
+mod lines;
+mod mates;
 mod need;
 mod reconcile;
 mod sweep;
+mod verify;
 
 use std::ops::Range;
 
@@ -19,8 +23,8 @@ use evidence::{Evidence, Finding};
 
 /// The first pass takes one part in so many of the budget.
 const FIRST_PASS_SHARE: u64 = 20;
-/// One part in so many is kept for contradictions between segments.
-const RESERVE_SHARE: u64 = 64;
+/// One part in so many is kept for contradictions between segments, and for short lines.
+const RESERVE_SHARE: u64 = 50;
 /// The positions of a typical segment. Shorter ones use more cores, and know less of what follows.
 pub(crate) const SEGMENT: usize = 12;
 
@@ -35,11 +39,12 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
         plies.clone().rev().map(search).collect::<Result<Vec<_>, _>>()
     })?;
     let first_pass = first_pass.into_iter().flat_map(|segment| segment.into_iter().rev());
-    let mut evidence = Evidence::new(game, settings.multipv, first_pass);
+    let exact = session.exact.clone();
+    let mut evidence = Evidence::new(game, settings.multipv, &exact, first_pass);
 
-    let needs: Vec<f64> = (0..positions).map(|ply| need::of(&evidence, ply)).collect();
+    let needs: Vec<f64> = (0..positions).map(|ply| sweep::planned_need(&evidence, ply)).collect();
     let segments = cut(&needs, count);
-    let reserve = if count > 1 { budget / RESERVE_SHARE } else { 0 };
+    let reserve = budget / RESERVE_SHARE;
     let left = budget.saturating_sub(evidence.cost()).saturating_sub(reserve);
     let mut left = sweep::NodeBudget::new(left, needs.iter().sum());
     let with_budget =
@@ -51,17 +56,19 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
     // In this order, a segment's own findings come after the overlap of the one before it.
     found.into_iter().flatten().for_each(|finding| evidence.add(finding));
 
-    let borders = segments[1..].iter().map(|plies| plies.start - 1);
-    let borders: Vec<_> = borders.filter(|&ply| evidence.is_contradicted(ply)).collect();
-    // A part stays unspent, as some engines pass a limit a little.
-    let nodes = budget.saturating_sub(evidence.cost()) / 8 * 7 / (2 * borders.len().max(1)) as u64;
+    // Within a segment too, as checking a move searches the position after it again.
+    let is_open = |&ply: &usize| evidence.is_contradicted(ply) || verify::is_refuted(&evidence, ply);
+    let open: Vec<_> = (0..positions).filter(is_open).collect();
+    let nodes = budget.saturating_sub(evidence.cost()) / 4 * 3 / (2 * open.len().max(1)) as u64;
     if nodes > 0 {
-        let found = session.pass(&borders, |worker, &ply| {
+        let found = session.pass(&open, |worker, &ply| {
             Ok([Finding::search(worker, ply + 1, nodes)?, Finding::search(worker, ply, nodes)?])
         })?;
         found.into_iter().flatten().for_each(|finding| evidence.add_second_opinion(finding));
     }
-    Ok(reconcile::verdicts(&evidence, session.analyst.scale.as_ref()))
+    let verdicts = reconcile::verdicts(&evidence, session.analyst.scale.as_ref());
+    // A part stays unspent, as some engines pass a limit a little.
+    lines::lengthen(session, verdicts, budget.saturating_sub(evidence.cost()) / 4 * 3)
 }
 
 /// A multiple of four, which two and four cores share evenly, unless the game is very short.

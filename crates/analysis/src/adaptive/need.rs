@@ -1,6 +1,6 @@
 //! How much a position stands to gain from more nodes. Only the ratios matter.
 
-use kibitzer_eval::{Line, Score};
+use kibitzer_eval::Line;
 
 use super::evidence::Evidence;
 
@@ -20,6 +20,9 @@ pub fn of(evidence: &Evidence<'_>, ply: usize) -> f64 {
     let (Some(line), moves @ 1..) = (evidence.line(ply), position.count_moves()) else {
         return 0.0;
     };
+    if evidence.exact[ply].is_some() {
+        return MOVE * MATE;
+    }
     if moves == 1 && evidence.played(ply).is_some() {
         return FORCED;
     }
@@ -36,15 +39,19 @@ pub fn of(evidence: &Evidence<'_>, ply: usize) -> f64 {
     // One cheap search is noisy, so the neighbours have a say.
     let neighbour = |other| stakes(evidence.line(other).unwrap_or(line));
     let stakes = 0.6 * stakes(line) + 0.2 * (neighbour(ply.saturating_sub(1)) + neighbour(ply + 1));
-    let open = if line.score.centipawns().is_some() { 1.0 } else { MATE };
+    let open = if line.score.estimate().is_some() { 1.0 } else { MATE };
     MOVE * open * move_doubt + stakes * score_doubt
 }
 
 /// From 0 to 1: how much an error in the score would change the expected result.
 fn stakes(line: &Line) -> f64 {
-    let Score::Cp(centipawns) = line.score else { return 0.0 };
-    let distance = (f64::from(centipawns).abs() - TIPPING_POINT) / REACH;
-    // A bell with long tails. Unlike `exp`, a square root is rounded alike on every machine.
-    let spread = 1.0 + distance * distance;
-    1.0 / (spread * spread.sqrt())
+    let Some(centipawns) = line.score.estimate() else { return 0.0 };
+    let bell = |centre: f64, reach: f64| {
+        let distance = (f64::from(centipawns).abs() - centre) / reach;
+        // A bell with long tails. Unlike `exp`, a square root is rounded alike on every machine.
+        let spread = 1.0 + distance * distance;
+        1.0 / (spread * spread.sqrt())
+    };
+    let wide = crate::knob("WIDE", 0.6);
+    (1.0 - wide) * bell(TIPPING_POINT, REACH) + wide * bell(crate::knob("CENTRE", 300.0), crate::knob("REACH", 350.0))
 }

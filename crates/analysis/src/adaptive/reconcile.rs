@@ -1,11 +1,12 @@
 //! From many searches to one verdict on each position, with no contradiction left.
 
-use std::iter::once;
-
-use kibitzer_board::Move;
 use kibitzer_eval::{Line, Scale, Score, Wdl};
 
-use super::evidence::{Evidence, TOLERANCE};
+use super::{
+    evidence::{Evidence, TOLERANCE},
+    lines::{after_first_move, promote, through},
+    mates,
+};
 use crate::{Contradiction, PositionAnalysis};
 
 /// How many plies away a search still counts, and what each ply leaves of its weight.
@@ -15,8 +16,6 @@ const FADE: f64 = 0.75;
 const OUTLIER: f64 = 300.0;
 /// Moves count as equal within so many centipawns, and one part in so many of the score.
 const TIE: (i64, i64) = (8, 25);
-/// Lines that are joined together end here, or those of a long game could grow with it.
-const LONGEST_LINE: usize = 256;
 
 pub fn verdicts(evidence: &Evidence<'_>, scale: Option<&Scale>) -> Vec<PositionAnalysis> {
     let plies = 0..evidence.game.positions().len();
@@ -24,23 +23,33 @@ pub fn verdicts(evidence: &Evidence<'_>, scale: Option<&Scale>) -> Vec<PositionA
         plies.clone().filter_map(|ply| evidence.trusted(ply).cloned()).collect();
     let moves = || plies.clone().filter_map(|ply| Some((ply, evidence.played(ply)?)));
 
+    // A proof holds, whichever search found it.
+    for ply in plies.clone().filter(|&ply| !is_decided_by_rule(evidence, ply)) {
+        for finding in evidence.at(ply).iter().rev() {
+            if certainty(finding.analysis.score()) > certainty(verdicts[ply].score()) {
+                promote(&mut verdicts[ply], finding.analysis.best.clone());
+            }
+        }
+    }
     for (ply, played) in moves().rev() {
         if let Some(line) = break_tie(evidence, ply, &through(played, &verdicts[ply + 1].best)) {
             promote(&mut verdicts[ply], line);
         }
     }
-    // A mate is proven, so it holds along its line.
+    // And it holds along its line.
     for (ply, played) in moves().filter(|&(ply, _)| !is_decided_by_rule(evidence, ply + 1)) {
         let (before, after) = (&verdicts[ply].best, &verdicts[ply + 1].best);
-        if Contradiction::between(before, played, after, TOLERANCE)
-            == Some(Contradiction::MateIsGone)
-            && let Some(line) = rest_of_mate(before)
+        let is_gone = Contradiction::between(before, played, after, TOLERANCE)
+            == Some(Contradiction::MateIsGone);
+        let is_weaker = before.pv[0] == played && certainty(before.score) > certainty(after.score);
+        if (is_gone || is_weaker)
+            && let Some(line) = after_first_move(before)
         {
             promote(&mut verdicts[ply + 1], line);
         }
     }
     for ply in plies.clone().filter(|&ply| !is_decided_by_rule(evidence, ply)) {
-        if let Some(line) = average(evidence, &verdicts, ply, scale) {
+        if evidence.exact[ply].is_none() && let Some(line) = average(evidence, &verdicts, ply, scale) {
             promote(&mut verdicts[ply], line);
         }
     }
@@ -48,11 +57,14 @@ pub fn verdicts(evidence: &Evidence<'_>, scale: Option<&Scale>) -> Vec<PositionA
     for (ply, played) in moves().rev() {
         let (before, after) = (&verdicts[ply].best, &verdicts[ply + 1].best);
         let line = through(played, after);
-        let mates_sooner = matches!(line.score, Score::Mating(_)) && line.score > before.score;
-        if mates_sooner || Contradiction::between(before, played, after, TOLERANCE).is_some() {
+        let wins_sooner = line.score > before.score
+            && (matches!(line.score, Score::Mating(_)) || certainty(line.score) > certainty(before.score));
+        let is_now_proven = before.pv[0] == played && certainty(line.score) > certainty(before.score);
+        if wins_sooner || is_now_proven || Contradiction::between(before, played, after, TOLERANCE).is_some() {
             promote(&mut verdicts[ply], line);
         }
     }
+    mates::withdraw_unverified(evidence, &mut verdicts);
     verdicts
 }
 
@@ -60,36 +72,16 @@ fn is_decided_by_rule(evidence: &Evidence<'_>, ply: usize) -> bool {
     ply == evidence.game.moves().len() && evidence.game.ending().is_some()
 }
 
-/// A move, followed by the line of the position that it leads to.
-fn through(mv: Move, after: &Line) -> Line {
-    let pv = once(mv).chain(after.pv.iter().copied()).take(LONGEST_LINE).collect();
-    Line::new(after.score.one_ply_earlier(), -after.wdl, pv)
-}
-
-fn rest_of_mate(line: &Line) -> Option<Line> {
-    let score = match line.score {
-        Score::Mating(moves @ 2..) => Score::Mated(moves - 1),
-        Score::Mated(moves @ 1..) => Score::Mating(moves),
-        _ => return None,
-    };
-    (line.pv.len() > 1).then(|| Line::new(score, -line.wdl, line.pv[1..].to_vec()))
-}
-
-/// Makes a line the best. The others keep their number and their order, and none is worth more.
-fn promote(verdict: &mut PositionAnalysis, line: Line) {
-    let others = verdict.lines().filter(|other| other.pv.first() != line.pv.first());
-    let capped = others.take(verdict.alternatives.len()).map(|other| {
-        let worth = if other.score > line.score { &line } else { other };
-        Line::new(worth.score, worth.wdl, other.pv.clone())
-    });
-    *verdict = PositionAnalysis { alternatives: capped.collect(), best: line };
+/// Mates before table wins, and those before estimates.
+fn certainty(score: Score) -> u8 {
+    u8::from(score.estimate().is_none()) + u8::from(score.signed_mate().is_some())
 }
 
 /// The line of the move played, if it is as good as the best and another search has chosen it.
 fn break_tie(evidence: &Evidence<'_>, ply: usize, played: &Line) -> Option<Line> {
     let (best, mv) = (evidence.line(ply)?, played.pv[0]);
     let (ours, theirs) =
-        (i64::from(best.score.centipawns()?), i64::from(played.score.centipawns()?));
+        (i64::from(best.score.estimate()?), i64::from(played.score.estimate()?));
     let was_chosen =
         evidence.at(ply).iter().any(|finding| finding.analysis.best_move() == Some(mv));
     let was_foreseen = ply
@@ -97,7 +89,7 @@ fn break_tie(evidence: &Evidence<'_>, ply: usize, played: &Line) -> Option<Line>
         .and_then(|ply| evidence.line(ply))
         .is_some_and(|line| line.pv.starts_with(&evidence.game.moves()[ply - 1..=ply]));
     let is_tied = ours - theirs <= TIE.0 + ours.abs() / TIE.1;
-    (best.pv[0] != mv && is_tied && (was_chosen || was_foreseen)).then(|| played.clone())
+    (best.pv[0] != mv && evidence.exact[ply].is_none() && is_tied && (was_chosen || was_foreseen)).then(|| played.clone())
 }
 
 /// The best line with the mean score of all the searches that measure it.
@@ -111,21 +103,22 @@ fn average(
     scale: Option<&Scale>,
 ) -> Option<Line> {
     let own = &verdicts[ply].best;
-    let centre = f64::from(own.score.centipawns()?);
+    let centre = f64::from(own.score.estimate()?);
     let joins =
         |ply: usize| evidence.played(ply).is_some_and(|mv| verdicts[ply].best_move() == Some(mv));
     let first = ply - (0..ply).rev().take(REACH).take_while(|&ply| joins(ply)).count();
     let last = ply + (ply..).take(REACH).take_while(|&ply| joins(ply)).count();
 
+    let (partial, fade) = (crate::knob("PARTIAL", 2.0), crate::knob("FADE", FADE));
     let (mut total, mut sums) = (0.0, [0.0; 3]);
     for finding in (first..=last).flat_map(|ply| evidence.at(ply)) {
         let (distance, Line { score, wdl, .. }) =
             (finding.ply.abs_diff(ply), &finding.analysis.best);
         let (score, wdl) = if distance % 2 == 0 { (*score, *wdl) } else { (-*score, -*wdl) };
-        let Some(centipawns) = score.centipawns().map(f64::from) else { continue };
+        let Some(centipawns) = score.estimate().map(f64::from) else { continue };
         let gap = (centipawns - centre) / OUTLIER;
         let weight =
-            (0..distance).fold(finding.cost as f64, |weight, _| weight * FADE) / (1.0 + gap * gap);
+            (0..distance).fold(finding.cost as f64 * if finding.is_partial { partial } else { 1.0 }, |weight, _| weight * fade) / (1.0 + gap * gap);
         total += weight;
         for (sum, value) in sums.iter_mut().zip([centipawns, wdl.win.into(), wdl.loss.into()]) {
             *sum += weight * value;

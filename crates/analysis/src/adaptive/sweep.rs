@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     evidence::{Evidence, Finding},
-    need,
+    need, verify,
 };
 use crate::{AnalysisError, session::Worker};
 
@@ -42,6 +42,12 @@ struct Sweep<'a, 'b> {
     found: Vec<Finding>,
 }
 
+/// A position's need, and that of checking its move. The first pass only hints at which moves.
+pub fn planned_need(evidence: &Evidence<'_>, ply: usize) -> f64 {
+    let chance = if evidence.played(ply).is_some() { 0.15 + 0.5 * verify::doubt(evidence, ply) } else { 0.0 };
+    need::of(evidence, ply) + crate::knob("CHECK", 1.0) * chance
+}
+
 /// Spends at most `nodes` on `plies` and the one after them, and gives the findings as they were made.
 pub fn run(
     worker: &mut Worker<'_>,
@@ -49,46 +55,71 @@ pub fn run(
     plies: Range<usize>,
     nodes: u64,
 ) -> Result<Vec<Finding>, AnalysisError> {
-    let planned: Vec<f64> = plies.clone().map(|ply| need::of(known, ply)).collect();
+    let planned: Vec<f64> = plies.clone().map(|ply| planned_need(known, ply)).collect();
     let budget = NodeBudget::new(nodes, planned.iter().sum::<f64>() + SPARE);
     let mut sweep = Sweep { worker, evidence: known.around(&plies), budget, found: Vec::new() };
     if known.played(plies.end - 1).is_some() {
-        sweep.search(plies.end, OVERLAP * planned[planned.len() - 1])?;
+        sweep.search(plies.end, OVERLAP * need::of(known, plies.end - 1))?;
     }
     for (ply, planned) in plies.clone().zip(planned).rev() {
         // The plan gives way to what the next position has since shown.
         sweep.budget.need -= planned;
-        sweep.settle(ply, ply + 1 < plies.end)?;
+        sweep.settle(ply)?;
         sweep.worker.report_progress();
     }
     Ok(sweep.found)
 }
 
 impl Sweep<'_, '_> {
-    /// Searches a position, and once more if the result calls for it.
-    fn settle(&mut self, ply: usize, owns_next: bool) -> Result<(), AnalysisError> {
+    /// Searches a position, and checks the verdict on its move if the result calls for it.
+    fn settle(&mut self, ply: usize) -> Result<(), AnalysisError> {
         let expected = need::of(&self.evidence, ply);
         self.search(ply, expected)?;
         let need = need::of(&self.evidence, ply);
-        if owns_next && self.evidence.is_contradicted(ply) {
-            self.search(ply + 1, need / 2.0)?;
-            self.search(ply, need / 2.0)?;
+        let check = crate::knob("CHECK", 1.0) * verify::doubt(&self.evidence, ply);
+        if check > 0.0 {
+            self.check(ply, check)
         } else if need > SURPRISE * expected {
-            self.search(ply, need - expected)?;
+            self.search(ply, need - expected)
+        } else {
+            Ok(())
         }
-        Ok(())
+    }
+
+    /// Looks deeper after the move, then before it, and last at it and the best move together.
+    fn check(&mut self, ply: usize, need: f64) -> Result<(), AnalysisError> {
+        let (after, both) = (crate::knob("AFTER", 0.35), crate::knob("BOTH", 0.3));
+        self.search(ply + 1, after * need)?;
+        self.search(ply, (1.0 - after - both) * need)?;
+        if verify::is_refuted(&self.evidence, ply) {
+            self.spend(both * need, |worker, evidence, nodes| verify::other_moves(worker, evidence, ply, nodes))
+        } else if self.evidence.step(ply).is_some_and(|(before, played, _)| before.pv[0] != played) {
+            self.spend(both * need, |worker, evidence, nodes| verify::compare(worker, evidence, ply, nodes))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn search(&mut self, ply: usize, need: f64) -> Result<(), AnalysisError> {
+        self.spend(need, |worker, _, nodes| Finding::search(worker, ply, nodes).map(Some))
     }
 
     /// The nodes come out of those for the positions that are still to be searched.
-    fn search(&mut self, ply: usize, need: f64) -> Result<(), AnalysisError> {
+    fn spend<F: IntoIterator<Item = Finding>>(
+        &mut self,
+        need: f64,
+        search: impl FnOnce(&mut Worker<'_>, &Evidence<'_>, u64) -> Result<F, AnalysisError>,
+    ) -> Result<(), AnalysisError> {
         self.budget.need += need;
         let nodes = self.budget.take(need);
         if nodes > 0 {
-            let finding = Finding::search(self.worker, ply, nodes)?;
-            self.budget.nodes =
-                self.budget.nodes.saturating_sub(finding.cost.saturating_sub(nodes));
-            self.evidence.add(finding.clone());
-            self.found.push(finding);
+            let mut cost = 0_u64;
+            for finding in search(self.worker, &self.evidence, nodes)? {
+                cost = cost.saturating_add(finding.cost);
+                self.evidence.add(finding.clone());
+                self.found.push(finding);
+            }
+            self.budget.nodes = self.budget.nodes.saturating_add(nodes).saturating_sub(cost);
         }
         Ok(())
     }

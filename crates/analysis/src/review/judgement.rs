@@ -90,9 +90,23 @@ impl fmt::Display for Judgement {
     }
 }
 
+/// A move's two scores as Lichess's rules should see them. Those know no table win, which is a mate
+/// of unknown length: it is as good as any mate, or as a lead that decides the game.
+pub(crate) fn comparable(before: Score, after: Score) -> (Score, Score) {
+    const DECIDED: Score = Cp(400);
+    const SURE: Score = Cp(1000);
+    let stand_in = |score: Score, other: Score| match other {
+        _ if score.is_table_win() => if other >= DECIDED { other } else { SURE },
+        _ if score.is_table_loss() => if other <= -DECIDED { other } else { -SURE },
+        _ => score,
+    };
+    let before = stand_in(before, after);
+    (before, stand_in(after, before))
+}
+
 impl MateSwing {
-    pub(super) fn of(before: Score, after: Score) -> Option<Self> {
-        match (before, after) {
+    pub(crate) fn of(before: Score, after: Score) -> Option<Self> {
+        match comparable(before, after) {
             (Cp(_), Mated(_)) => Some(Self::Allowed),
             (Mating(_), Cp(_) | Mated(_)) => Some(Self::Lost),
             _ => None,

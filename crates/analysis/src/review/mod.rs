@@ -21,6 +21,7 @@ mod judgement;
 mod summary;
 
 pub use accuracy::win_percent;
+pub(crate) use judgement::comparable;
 pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
@@ -51,6 +52,9 @@ pub struct MoveReview {
     pub judgement: Judgement,
     /// What to play instead, if the move is an [error](Judgement::is_error) and a line is known.
     pub better: Option<Line>,
+    /// How the opponent punishes an error, with the score for the opponent.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub refutation: Option<Line>,
 }
 
 impl Review {
@@ -63,6 +67,7 @@ impl Review {
             let mut review =
                 MoveReview::new(position.turn(), found[0].score(), -found[1].score(), is_best);
             review.better = review.judgement.is_error().then(|| found[0].best.clone());
+            review.refutation = review.judgement.is_error().then(|| found[1].best.clone());
             review
         });
         Self::of(moves.collect())
@@ -107,8 +112,9 @@ impl Review {
 
 impl MoveReview {
     fn new(mover: Color, before: Score, after: Score, is_best: bool) -> Self {
-        let judgement = if is_best { Judgement::Excellent } else { Judgement::of(before, after) };
-        Self { mover, before, after, judgement, better: None }
+        let (from, to) = comparable(before, after);
+        let judgement = if is_best { Judgement::Excellent } else { Judgement::of(from, to) };
+        Self { mover, before, after, judgement, better: None, refutation: None }
     }
 
     /// The forced mate that the move allowed or lost, if that is why it is an error.

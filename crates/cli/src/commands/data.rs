@@ -7,12 +7,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kibitzer::train::data::{
     Amount, Counts, DataError, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
 };
+use kibitzer::eval::Tablebase;
 use kibitzer_batch::Input;
 use kibitzer_report::archive::Shard;
 
 use super::analyse::progress::Progress;
 use crate::{
-    flags::{EvaluationFlags, OutsideFlags, count, jobs_or_cores},
+    flags::{EvaluationFlags, OutsideFlags, count, jobs_or_cores, tables},
     outcome::{Outcome, usage},
     output::{Output, refuse_to_overwrite},
 };
@@ -155,6 +156,9 @@ impl Args {
             .with_duplicate_filter(self.sampling.duplicate_filter.into());
         for (name, value) in &self.outside.settings() {
             recipe = recipe.with(&format!("option {name}"), value);
+        }
+        if !self.evaluation.syzygy.is_empty() {
+            recipe = recipe.with("tables", tables(&self.evaluation.syzygy)?.name());
         }
         let input = Input::new(&self.files)?.with_shard(self.shard);
         if play.is_none() {

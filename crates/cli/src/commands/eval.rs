@@ -36,13 +36,21 @@ impl Args {
             }
             None => evaluator.centipawns(position).to_string(),
         };
-        let fen = self.fen.join(" ");
-        if self.fen.is_empty() || fen == "-" {
-            return describe_lines(kibitzer_text::open("-").context("standard input")?, describe);
-        }
-        writeln!(io::stdout(), "{}", describe(&parse(&fen)?))?;
-        Ok(Outcome::Done)
+        answer_each(&self.fen, |position| Ok(describe(position)))
     }
+}
+
+/// Prints a line for the position that the words give, or else for each line of standard input.
+pub fn answer_each(
+    words: &[String],
+    mut describe: impl FnMut(&Position) -> anyhow::Result<String>,
+) -> anyhow::Result<Outcome> {
+    let fen = words.join(" ");
+    if words.is_empty() || fen == "-" {
+        return describe_lines(kibitzer_text::open("-").context("standard input")?, describe);
+    }
+    writeln!(io::stdout(), "{}", describe(&parse(&fen)?)?)?;
+    Ok(Outcome::Done)
 }
 
 fn parse(text: &str) -> anyhow::Result<Position> {
@@ -52,11 +60,11 @@ fn parse(text: &str) -> anyhow::Result<Position> {
 
 fn describe_lines(
     input: impl Read,
-    mut describe: impl FnMut(&Position) -> String,
+    mut describe: impl FnMut(&Position) -> anyhow::Result<String>,
 ) -> anyhow::Result<Outcome> {
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Done;
-    for answer in kibitzer_text::entry_answers(input, |text| parse(text).map(|it| describe(&it))) {
+    for answer in kibitzer_text::entry_answers(input, |text| describe(&parse(text)?)) {
         let answer = answer.context("standard input")?;
         writeln!(out, "{}", answer.text)?;
         if let Some(problem) = answer.problem {

@@ -9,6 +9,7 @@ pub mod matches;
 pub mod merge;
 pub mod net;
 pub mod perft;
+pub mod probe;
 pub mod sprt;
 pub mod study;
 pub mod train;

@@ -4,7 +4,7 @@ use std::{
     thread,
 };
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::CommandFactory;
 use kibitzer::uci::{FrontEnd, serve};
 
@@ -45,8 +45,8 @@ impl Args {
             let script: String = commands.map(|command| format!("{command}\n")).collect();
             Box::new(Cursor::new(script))
         };
-        let mut engine =
-            FrontEnd::new(self.evaluation.load()?).with_loader(self.evaluation.loader());
+        let engine = FrontEnd::new(self.evaluation.load()?).with_loader(self.evaluation.loader());
+        let mut engine = engine.with_syzygy_folders(self.evaluation.syzygy).context("--syzygy")?;
         let session = thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn(move || serve(&mut engine, input, io::stdout()))?;

@@ -3,6 +3,7 @@
 mod analyse;
 mod basics;
 #[cfg(target_os = "linux")]
+mod endgames;
 mod limits;
 mod matches;
 mod net;

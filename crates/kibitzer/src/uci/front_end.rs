@@ -1,15 +1,16 @@
 //! The engine's options, and its searches.
 
-use std::time::Duration;
+use std::{env, path::PathBuf, time::Duration};
 
 use kibitzer_board::History;
-use kibitzer_eval::{Analyser, Limits, SearchResult};
+use kibitzer_endgame::Tables;
+use kibitzer_eval::{Analyser, Limits, SearchResult, TablebaseError};
 use kibitzer_nnue::{Loader, Network};
 use kibitzer_tt::Table;
 use kibitzer_uci::{Console, EngineError, OptionSpec, OptionValue, Reporter};
 
 use super::{commands, openings};
-use crate::{Engine, Evaluation, Skill, networks};
+use crate::{Engine, Evaluation, ProbeSettings, Skill, networks};
 
 /// An [`Engine`] with UCI options and the commands `eval`, `export_net`, `bench` and `genfens`.
 /// Hand it to [`serve`](kibitzer_uci::serve).
@@ -24,6 +25,10 @@ pub struct FrontEnd {
     /// Why the last `EvalFile` was refused. It is repeated with each search, as it is easy to miss.
     load_error: Option<String>,
     use_network: bool,
+    /// The Syzygy folders that count whatever `SyzygyPath` says.
+    default_folders: Vec<PathBuf>,
+    /// What to say after the option that is being set.
+    notices: Vec<String>,
     analysing: bool,
     skill_level: u8,
     skill_seed: u64,
@@ -39,6 +44,8 @@ impl FrontEnd {
             chosen_network: None,
             load_error: None,
             use_network: true,
+            default_folders: Vec::new(),
+            notices: Vec::new(),
             analysing: false,
             skill_level: Skill::FULL.level(),
             skill_seed: 0,
@@ -49,6 +56,36 @@ impl FrontEnd {
     #[must_use]
     pub fn with_loader(self, loader: Loader) -> Self {
         Self { loader, ..self }
+    }
+
+    /// Uses the Syzygy files in these folders, besides those of `SyzygyPath`.
+    ///
+    /// # Errors
+    ///
+    /// If a folder cannot be listed.
+    pub fn with_syzygy_folders(mut self, folders: Vec<PathBuf>) -> Result<Self, TablebaseError> {
+        self.engine.set_syzygy_folders(&folders)?;
+        Ok(Self { default_folders: folders, ..self })
+    }
+
+    /// A missing folder is no error, as stock configurations name one.
+    fn set_syzygy_path(&mut self, path: &str) {
+        let named = env::split_paths(path).filter(|folder| !folder.as_os_str().is_empty());
+        let (mut tables, mut files) = (Tables::new(), 0);
+        for folder in named.chain(self.default_folders.iter().cloned()) {
+            match tables.add_folder(folder) {
+                Ok(found) => files += found,
+                Err(error) => self.notices.push(format!("no tables from {error}")),
+            }
+        }
+        self.notices.push(format!("found {files} Syzygy files"));
+        self.engine.set_tablebase(Some(std::sync::Arc::new(tables)));
+    }
+
+    fn set_probing(&mut self, change: impl FnOnce(&mut ProbeSettings)) {
+        let mut settings = self.engine.probe_settings();
+        change(&mut settings);
+        self.engine.set_probe_settings(settings);
     }
 
     fn network(&self) -> Option<&Network> {
@@ -110,6 +147,10 @@ impl kibitzer_uci::Engine for FrontEnd {
             OptionSpec::check("Use NNUE", true),
             OptionSpec::spin("Skill Level", full_skill, 0..=full_skill),
             OptionSpec::spin("Skill Seed", 0, 0..=i32::MAX.into()),
+            OptionSpec::string("SyzygyPath", ""),
+            OptionSpec::spin("SyzygyProbeLimit", 7, 0..=7),
+            OptionSpec::spin("SyzygyProbeDepth", 1, 1..=100),
+            OptionSpec::check("Syzygy50MoveRule", true),
         ]
     }
 
@@ -130,9 +171,17 @@ impl kibitzer_uci::Engine for FrontEnd {
             }
             ("Skill Level", &Spin(level)) => self.skill_level = level.try_into()?,
             ("Skill Seed", &Spin(seed)) => self.skill_seed = seed.try_into()?,
+            ("SyzygyPath", Text(path)) => self.set_syzygy_path(path),
+            ("SyzygyProbeLimit", &Spin(pieces)) => self.set_probing(|it| it.max_pieces = pieces as u32),
+            ("SyzygyProbeDepth", &Spin(depth)) => self.set_probing(|it| it.min_depth = depth as u32),
+            ("Syzygy50MoveRule", &Check(on)) => self.set_probing(|it| it.fifty_move_rule = on),
             _ => {}
         }
         Ok(())
+    }
+
+    fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
     }
 
     fn new_game(&mut self) {
@@ -152,9 +201,14 @@ impl kibitzer_uci::Engine for FrontEnd {
         self.engine.set_skill(self.skill());
         let result = self.engine.search_observed(history.clone(), limits, |progress| {
             reporter.set_hash_full(progress.table_usage);
+            reporter.set_tablebase_hits(progress.result.tablebase_hits);
             reporter.progress(&progress.result);
         });
         reporter.set_hash_full(self.engine.table_usage());
+        reporter.set_tablebase_hits(result.tablebase_hits);
+        if let Some(error) = self.engine.tablebase_error() {
+            reporter.message(format_args!("error: {error}"));
+        }
         Ok(result)
     }
 

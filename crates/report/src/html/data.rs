@@ -2,7 +2,6 @@
 
 use kibitzer_analysis::review::{Players, win_percent};
 use kibitzer_board::{Color, Move, Piece, Position, Square};
-use kibitzer_eval::Score;
 use serde_json::{Value, json};
 
 use crate::{
@@ -10,14 +9,14 @@ use crate::{
     annotate::foreign_comments,
     json::{StoredSummary, thousandths},
     report::VARIATION_PLIES,
-    tags,
+    score_text, tags,
 };
 
 pub(super) fn game(report: &Report) -> Value {
     let (game, review) = (report.game(), report.review());
     let positions = report.positions().enumerate().map(|(ply, (position, found))| {
         let lines = found.lines().filter(|line| !line.pv.is_empty()).map(|line| {
-            let score = line.score.for_white(position.turn()).to_string();
+            let score = score_text::of_line(line, found, position);
             json!({ "score": score, "steps": steps(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]) })
         });
         let comments = match ply.checked_sub(1).and_then(|index| game.main_line.notes(index)) {
@@ -26,7 +25,7 @@ pub(super) fn game(report: &Report) -> Value {
         };
         let score = found.score().for_white(position.turn());
         json!({
-            "score": if found.score() == Score::Mated(0) { "mate".into() } else { score.to_string() },
+            "score": score_text::of_position(found, position),
             "win": thousandths(win_percent(score)),
             "lines": lines.collect::<Vec<_>>(),
             "comment": foreign_comments(comments).join(" "),

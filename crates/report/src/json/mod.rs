@@ -58,6 +58,8 @@ impl Report {
                     .iter()
                     .map(|line| store_line(line, variant))
                     .collect(),
+                depth: found.depth,
+                exact: found.exact,
             });
         let analysis = StoredAnalysis {
             nodes: self.analysis().nodes,
@@ -201,7 +203,9 @@ fn load_position(
     }
     let load = |line| load_line(line, position);
     let alternatives = stored.alternatives.iter().map(load).collect::<Result<_, _>>()?;
-    Ok(PositionAnalysis::new(load(&stored.line)?, alternatives))
+    let mut analysis = PositionAnalysis::new(load(&stored.line)?, alternatives);
+    (analysis.depth, analysis.exact) = (stored.depth, stored.exact);
+    Ok(analysis)
 }
 
 fn load_line(stored: &StoredLine, position: &Position) -> Result<Line, &'static str> {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use kibitzer_analysis::review::{Judgement, Summary};
 use kibitzer_board::Tags;
+use kibitzer_eval::TableWdl;
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{MapAccess, Visitor},
@@ -86,6 +87,10 @@ pub(super) struct StoredPosition {
     pub line: StoredLine,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<StoredLine>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact: Option<TableWdl>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use kibitzer_eval::Evaluator;
 use super::table::{Finding, Hit};
 use crate::{
     history::CorrectionSlots,
-    value::{MAX_EVAL, NO_EVAL, is_mate},
+    value::{MAX_EVAL, NO_EVAL, is_decisive},
     worker::Worker,
 };
 
@@ -69,7 +69,7 @@ impl<E: Evaluator> Worker<E> {
         let corrected = (faded + correction).clamp(-MAX_EVAL, MAX_EVAL);
         self.frames.at(ply).eval = corrected;
         let estimate =
-            if hit.decides(corrected) && !is_mate(hit.value) { hit.value } else { corrected };
+            if hit.decides(corrected) && !is_decisive(hit.value) { hit.value } else { corrected };
         StaticEval { raw, corrected, estimate, uncertainty: correction.abs(), slots }
     }
 

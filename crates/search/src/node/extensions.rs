@@ -9,7 +9,7 @@ use kibitzer_tt::Bound;
 use super::{Kind, Node, Query};
 use crate::{
     picker::is_capture,
-    value::{DRAW, is_mate},
+    value::{DRAW, is_decisive},
     worker::Worker,
 };
 
@@ -42,7 +42,7 @@ impl<E: Evaluator> Worker<E> {
             Break(DRAW)
         } else if others < bar {
             Continue(self.singular_plies(node, mv, bar - others))
-        } else if others >= node.beta && !is_mate(others) && node.kind != Kind::Pv {
+        } else if others >= node.beta && !is_decisive(others) && node.kind != Kind::Pv {
             Break(others)
         } else if node.hit.value >= node.beta || node.kind == Kind::Cut {
             // Other moves are about as good, so little hangs on this one.
@@ -71,7 +71,7 @@ impl<E: Evaluator> Worker<E> {
             && node.depth >= self.params.singular_min_depth()
             && hit.depth >= node.depth - TABLE_DEPTH_SLACK
             && hit.bound.at_least()
-            && !is_mate(hit.value)
+            && !is_decisive(hit.value)
             && node.ply > 0
             // Without this, extensions could feed on each other to the end of the stack.
             && (node.ply as i32) < 2 * self.root.depth

@@ -8,7 +8,7 @@ use super::{Candidate, Kind, Node, Outcome, Query, table::Hit};
 use crate::{
     history::PieceTo,
     picker::is_capture,
-    value::{NO_EVAL, is_mate},
+    value::{NO_EVAL, is_decisive},
     worker::Worker,
 };
 
@@ -139,7 +139,7 @@ impl<E: Evaluator> Worker<E> {
         let proven = if error > 0 { bound.at_least() } else { bound.at_most() };
         if proven
             && !node.position.is_check()
-            && !is_mate(value)
+            && !is_decisive(value)
             && best.is_none_or(|mv| !is_capture(node.position, mv))
         {
             self.corrections

@@ -12,12 +12,13 @@ mod node_pruning;
 mod quiescence;
 mod reductions;
 mod table;
+mod tablebase;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 use kibitzer_board::{Bitboard, Isa, Move, Position};
-use kibitzer_eval::Evaluator;
+use kibitzer_eval::{Evaluator, is_wrong_bishop_draw};
 use kibitzer_tt::Bound;
 
 use self::{evaluation::StaticEval, move_pruning::Pruning, table::Hit};
@@ -25,7 +26,7 @@ use crate::{
     history::{Context, PieceTo},
     picker::{Ordering, Picker, is_capture},
     threats::Threats,
-    value::{DRAW, INFINITE, MAX_DEPTH, MAX_EVAL, MAX_PLY, is_mate, mated_at},
+    value::{DRAW, INFINITE, MAX_DEPTH, MAX_EVAL, MAX_PLY, is_decisive, mated_at},
     worker::Worker,
 };
 
@@ -87,6 +88,8 @@ struct Node<'a> {
     eval: StaticEval,
     /// Whether the side to move stands better than at its last turn.
     improving: bool,
+    /// A table win or loss, which only a mate can improve on.
+    proven: Option<i32>,
 }
 
 /// A move that is about to be searched.
@@ -138,7 +141,7 @@ impl<E: Evaluator> Worker<E> {
         mut query: Query,
     ) -> ControlFlow<i32, i32> {
         self.apply_rules(isa, position, &mut query)?;
-        let Query { kind, alpha, beta, depth, ply } = query;
+        let Query { kind, depth, ply, .. } = query;
         let excluded = self.frames.at(ply).excluded;
         let hit = self.probe(isa, position, ply);
         if ply > 0 && excluded.is_none() && hit.answers(position, &query) {
@@ -146,6 +149,8 @@ impl<E: Evaluator> Worker<E> {
             return Break(hit.value);
         }
         let was_pv = kind == Kind::Pv || hit.was_pv;
+        let proven = self.probe_tablebase(position, &mut query, &hit)?;
+        let Query { alpha, beta, .. } = query;
         let eval = self.static_eval(position, ply, &hit, was_pv);
         let improving = self.is_improving(ply, eval.corrected);
         let depth = depth.min(MAX_DEPTH);
@@ -161,6 +166,7 @@ impl<E: Evaluator> Worker<E> {
             was_pv,
             eval,
             improving,
+            proven,
         };
         self.frames.at(ply + 1).killer = None;
         self.frames.at(ply + 2).cutoffs = 0;
@@ -198,7 +204,7 @@ impl<E: Evaluator> Worker<E> {
         }
         if self.path.is_repetition(position)
             || position.is_fifty_move_draw()
-            || position.pieces().is_insufficient_material()
+            || is_dead_draw(position)
             || ply >= MAX_PLY
         {
             return Break(DRAW);
@@ -321,7 +327,7 @@ impl<E: Evaluator> Worker<E> {
         }
         if node.ply == 0 {
             self.root.best = Some((mv, value));
-        } else if value < node.beta && node.depth > 2 && !is_mate(value) {
+        } else if value < node.beta && node.depth > 2 && !is_decisive(value) {
             // With one good move in hand, a second that is better still is unlikely.
             node.depth -= 1;
         }
@@ -335,7 +341,11 @@ impl<E: Evaluator> Worker<E> {
             Some(_) if outcome.value >= node.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
-        let mut value = outcome.value;
+        let mut value = match node.proven {
+            Some(win) if win > DRAW => outcome.value.max(win),
+            Some(loss) => outcome.value.min(loss),
+            None => outcome.value,
+        };
         if bound == Bound::Lower {
             self.frames.at(node.ply).cutoffs += 1;
             if node.ply > 0 {
@@ -364,8 +374,14 @@ impl<E: Evaluator> Worker<E> {
     }
 }
 
+/// Whether the pieces alone show that nobody can force a win.
+#[inline(always)]
+pub fn is_dead_draw(position: &Position) -> bool {
+    position.pieces().is_insufficient_material() || is_wrong_bishop_draw(position.pieces())
+}
+
 /// Pulls a value that failed high towards `beta`: the less `trust`, the further.
 #[inline(always)]
 fn pull_towards_beta(value: i32, beta: i32, trust: i32) -> i32 {
-    if is_mate(value) || is_mate(beta) { value } else { (value * trust + beta) / (trust + 1) }
+    if is_decisive(value) || is_decisive(beta) { value } else { (value * trust + beta) / (trust + 1) }
 }

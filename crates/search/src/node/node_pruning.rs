@@ -10,7 +10,7 @@ use super::{Kind, Node, Query, pull_towards_beta, table::Finding};
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
     threats::Threats,
-    value::{DRAW, NO_EVAL, is_mate, is_win},
+    value::{DRAW, NO_EVAL, is_decisive, is_win},
     worker::Worker,
 };
 
@@ -34,7 +34,7 @@ impl<E: Evaluator> Worker<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn prune_node(&mut self, isa: impl Isa, node: &Node<'_>) -> ControlFlow<i32> {
         // Guesses from the evaluation cannot tell one mate from another.
-        if is_mate(node.beta) || is_mate(node.alpha) {
+        if is_decisive(node.beta) || is_decisive(node.alpha) {
             return Continue(());
         }
         self.reverse_futility(node)?;
@@ -134,7 +134,7 @@ impl<E: Evaluator> Worker<E> {
             - self.params.probcut_improving() * i32::from(node.improving);
         let target = node.beta + margin.max(1);
         if node.depth < PROBCUT_MIN_DEPTH
-            || is_mate(target)
+            || is_decisive(target)
             || (hit.bound != Bound::None && hit.value < target)
         {
             return Continue(());
@@ -172,7 +172,7 @@ impl<E: Evaluator> Worker<E> {
                     was_pv,
                 };
                 self.store(position, ply, finding);
-                return Break(if is_mate(value) { value } else { value - (target - node.beta) });
+                return Break(if is_decisive(value) { value } else { value - (target - node.beta) });
             }
         }
         Continue(())

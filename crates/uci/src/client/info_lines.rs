@@ -67,6 +67,7 @@ impl InfoLines {
         result.depth = main.depth.unwrap_or(0);
         result.selective_depth = main.selective_depth.unwrap_or(result.depth);
         result.nodes = self.nodes;
+        result.tablebase_hits = main.tablebase_hits.unwrap_or(0);
 
         // An iteration that was cut short can leave one move in two ranks.
         for rank in &self.ranks {

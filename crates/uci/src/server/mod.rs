@@ -60,6 +60,11 @@ pub trait Engine {
         Ok(())
     }
 
+    /// What it has to say about the option that was just set. Each becomes an `info string`.
+    fn take_notices(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Forgets the last game.
     fn new_game(&mut self) {}
 

@@ -95,6 +95,7 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
                 let (name, value) = (option.name.clone(), option.value(value.as_deref())?);
                 self.engine.set_option(&name, &value)?;
                 self.note(&name, &value);
+                self.engine.take_notices().iter().try_for_each(|it| self.console.message(it))?;
             }
             Command::NewGame => self.engine.new_game(),
             Command::Position { start, moves } => {

@@ -52,13 +52,14 @@ impl EngineFlags {
         let engine: Engine = self.evaluation.engine()?;
         let network = self.evaluation.name(engine.evaluation())?;
         let provenance = Provenance::new(&engine.name(), settings).with_network(&network);
-        Ok((Box::new(engine), provenance))
+        let tables = engine.tablebase().map(|tables| tables.name()).unwrap_or_default();
+        Ok((Box::new(engine), provenance.with_tables(&tables)))
     }
 
     /// A study that keeps its runs in a folder, and knows the engine by the content of its files.
     pub fn study(&self, runs: PathBuf) -> anyhow::Result<Study<'static>> {
         let (engine, provenance) = self.load(Settings::default())?;
-        let mut identity = vec![provenance.network, provenance.options];
+        let mut identity = vec![provenance.network, provenance.options, provenance.tables];
         // This program counts even beside an outside engine, as it holds the strategies.
         let program = env::current_exe().context("cannot find this program")?;
         for path in [program].into_iter().chain(self.outside.files()) {

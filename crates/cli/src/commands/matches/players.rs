@@ -11,13 +11,14 @@ use anyhow::{Context, Result, bail};
 use kibitzer::{
     Analyser, Engine, Skill,
     arena::{Player, RandomMover},
+    eval::Tablebase,
     nnue::{Backend, Layout},
 };
 use kibitzer_uci::{Program, Timeouts};
 
 use crate::{
     digest::{digest, find_program},
-    flags::{CLASSICAL, EvaluationFlags},
+    flags::{CLASSICAL, EvaluationFlags, tables},
     outcome::usage,
 };
 
@@ -42,6 +43,11 @@ macro_rules! player_flags {
             /// Our engine with the hand-written evaluation
             #[arg(id = concat!($prefix, "classical"), long, group = concat!($prefix, "player"))]
             classical: bool,
+
+            /// Our engine uses the Syzygy tables in this folder. May be repeated
+            #[arg(id = concat!($prefix, "syzygy"), long, value_name = "FOLDER")]
+            #[arg(conflicts_with_all = [concat!($prefix, "engine"), concat!($prefix, "random")])]
+            syzygy: Vec<PathBuf>,
 
             /// An outside UCI engine
             #[arg(id = concat!($prefix, "engine"), long, value_name = "PROGRAM")]
@@ -78,6 +84,7 @@ macro_rules! player_flags {
                     net: self.net.clone(),
                     layout: self.layout,
                     classical: self.classical,
+                    syzygy: self.syzygy.clone(),
                     program: self.program.clone(),
                     arguments: self.arguments.clone(),
                     random: self.random,
@@ -152,6 +159,7 @@ pub struct Choice {
     pub net: Option<PathBuf>,
     pub layout: Option<Layout>,
     pub classical: bool,
+    pub syzygy: Vec<PathBuf>,
     pub program: Option<PathBuf>,
     pub arguments: Vec<OsString>,
     pub random: bool,
@@ -210,6 +218,7 @@ impl Choice {
             layout: *layout,
             classical: *classical,
             simd: setup.simd,
+            syzygy: self.syzygy.clone(),
         };
         let mut engine = evaluation.engine()?;
         for (name, value) in &self.options {
@@ -220,7 +229,7 @@ impl Choice {
             };
             match name.to_ascii_lowercase().as_str() {
                 "hash" => hash_mib = number(1, 1 << 20)? as usize,
-                "threads" => engine.set_threads(number(1, 1024)? as usize),
+                "threads" => engine.try_set_threads(number(1, 1024)? as usize)?,
                 "move overhead" => {
                     engine.set_move_overhead(Duration::from_millis(number(0, 5000)?.into()))
                 }
@@ -251,6 +260,7 @@ impl Choice {
             file("net", self.net.as_deref()),
             self.layout.map(|layout| layout.to_string()),
             self.classical.then(|| CLASSICAL.to_owned()),
+            tables(&self.syzygy).ok().filter(|_| !self.syzygy.is_empty()).map(|it| it.name()),
         ];
         let arguments = self.arguments.iter().map(|argument| argument.display().to_string());
         let options = self

@@ -10,6 +10,7 @@ mod real_games;
 mod results;
 mod resume;
 mod shards;
+mod verdicts;
 mod verify;
 
 use std::fs;
