@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::{Color, IllegalMove, Move, Position};
+use crate::{Color, IllegalMove, Isa, Move, Position, with_isa};
 
 /// A position with the moves that led to it, which is what it takes to see repetitions.
 ///
@@ -75,6 +75,13 @@ impl History {
         Self { positions: alloc::vec![start], moves: Vec::new() }
     }
 
+    /// A history that starts from a position, with room for so many moves.
+    pub fn with_capacity(start: Position, plies: usize) -> Self {
+        let mut positions = Vec::with_capacity(plies.saturating_add(1));
+        positions.push(start);
+        Self { positions, moves: Vec::with_capacity(plies) }
+    }
+
     /// The first position.
     pub fn start(&self) -> &Position {
         &self.positions[0]
@@ -106,6 +113,19 @@ impl History {
         Ok(())
     }
 
+    /// Plays a move that is known to be legal, which [`Move::NULL`] never is. Any other does what
+    /// it does in [`Position::play_unchecked`].
+    pub fn play_unchecked(&mut self, mv: Move) {
+        with_isa!(|isa| self.play_unchecked_with(isa, mv));
+    }
+
+    /// [`play_unchecked`](Self::play_unchecked) for a chosen instruction set.
+    #[inline(always)]
+    pub fn play_unchecked_with(&mut self, isa: impl Isa, mv: Move) {
+        self.positions.push(self.position().play_unchecked_with(isa, mv));
+        self.moves.push(mv);
+    }
+
     /// Takes the last move back and returns it.
     pub fn undo(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;
@@ -117,6 +137,19 @@ impl History {
     pub fn truncate(&mut self, plies: usize) {
         self.moves.truncate(plies);
         self.positions.truncate(self.moves.len() + 1);
+    }
+
+    /// Cuts off and returns the moves after the first `plies`, which must all be there.
+    pub(crate) fn split_off(&mut self, plies: usize) -> Self {
+        let positions = self.positions[plies..].to_vec();
+        self.positions.truncate(plies + 1);
+        Self { positions, moves: self.moves.split_off(plies) }
+    }
+
+    /// Adds the moves of a history that starts from the present position.
+    pub(crate) fn append(&mut self, rest: &Self) {
+        self.positions.extend(&rest.positions[1..]);
+        self.moves.extend(&rest.moves);
     }
 
     /// How often the present position has stood, this time included.

@@ -26,7 +26,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Game`] adds tags, comments and variations, and writes itself as PGN.
+//! A [`Game`] adds tags, comments and variations, and writes itself as PGN. [`Game::edit`] changes
+//! its tree, and [`Notes`] has each move's clock and evaluation. Positions, histories and games
+//! have compact forms for storage: see [`Position::to_packed`] and [`Game::to_packed`].
 //!
 //! Text is parsed in two steps. [`Setup`] (FEN), [`Epd`], [`San`] and [`UciMove`] hold what was
 //! written; turning one into a position or a move checks it against the rules.
@@ -34,7 +36,13 @@
 //! POPCNT and BMI2 are detected at run time, so a plain release build is fast. An engine can make
 //! that choice once, outside its hot loop: see [`Isa`]. The crate is `no_std` and needs `alloc`.
 //!
-//! The `serde` feature serialises positions, moves and their parts.
+//! # Features
+//!
+//! All are off by default.
+//!
+//! - `serde` serialises games, histories, positions, moves and their parts.
+//! - `shakmaty` and `cozy-chess` convert positions and their parts to and from those crates' with
+//!   `From` and `TryFrom`, and moves with methods of [`Position`]. shakmaty is under the GPL.
 
 #![no_std]
 
@@ -43,6 +51,10 @@ extern crate alloc;
 pub mod attacks;
 mod bitboard;
 mod board;
+mod checks;
+mod chess960;
+#[cfg(any(feature = "cozy-chess", feature = "shakmaty"))]
+mod convert;
 mod exchange;
 mod game;
 mod history;
@@ -51,6 +63,7 @@ mod legality;
 mod move_list;
 mod movegen;
 mod moves;
+mod packed;
 mod perft;
 mod piece;
 mod pieces;
@@ -64,14 +77,20 @@ mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
+#[cfg(any(feature = "cozy-chess", feature = "shakmaty"))]
+pub use convert::UnsupportedPosition;
 pub use exchange::PieceValues;
-pub use game::{Game, Nag, Notes, Outcome, ParseOutcomeError, Tags, Variation, VariationError};
+pub use game::{
+    Eval, Game, Nag, Notes, Outcome, ParseEvalError, ParseOutcomeError, Tags, Variation,
+    VariationError, VariationMut, commands,
+};
 pub use history::{Ending, History};
 pub use isa::{Isa, Portable};
 pub use kibitzer_cpu::Bmi2;
 pub use move_list::{MoveList, Moves};
 pub use movegen::{MoveSink, Selection};
 pub use moves::{MAX_MOVES, Move, MoveKind, Variant};
+pub use packed::{PackError, UnpackError};
 pub use piece::{Color, Piece, Role};
 pub use pieces::Pieces;
 pub use position::{IllegalMove, Position};

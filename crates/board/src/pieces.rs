@@ -110,8 +110,15 @@ impl Pieces {
     }
 
     /// Every piece with its square, lowest square first.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
-        self.occupied().into_iter().filter_map(|square| Some((square, self.piece_at(square)?)))
+        // Each bit of a piece's index comes from one bitboard, which needs no branch.
+        let [_, knights, bishops, rooks, queens, kings] = self.roles;
+        let bits = [queens | kings, bishops | rooks, knights | rooks | kings, self.colors[1]];
+        self.occupied().into_iter().map(move |square| {
+            let index = bits.iter().fold(0, |index, bit| 2 * index + bit.contains(square) as usize);
+            (square, Piece::ALL[index.min(11)])
+        })
     }
 
     /// The pieces of both sides that attack a square, if just the `occupied` squares blocked.

@@ -53,15 +53,15 @@ impl Position {
             .en_passant
             .filter(|&passed| board.en_passant_capturers(Portable, turn, passed).any());
         let mut mailbox = [None; 64];
-        for piece in Piece::ALL {
-            for square in pieces.of(piece.color(), piece.role()) {
-                mailbox[square.index()] = Some(piece);
-            }
+        let mut key = zobrist::board(&Board { pieces: Pieces::EMPTY, ..board });
+        for (square, piece) in pieces.iter() {
+            mailbox[square.index()] = Some(piece);
+            key ^= zobrist::occupant(Some(piece), square);
         }
         Self {
             board,
             mailbox,
-            key: zobrist::board(&board),
+            key,
             checkers: board.checkers_with(Portable),
             halfmove_clock: setup.halfmove_clock,
             fullmove_number: setup.fullmove_number.max(1),

@@ -97,27 +97,28 @@ impl Setup {
     #[must_use]
     pub fn with_inferred_variant(self) -> Self {
         let fits = |variant| self.possible_rights(variant) == self.castling_rooks;
-        let only_chess960 = fits(Variant::Chess960) && !fits(Variant::Standard);
+        let only_chess960 = !fits(Variant::Standard) && fits(Variant::Chess960);
         Self { variant: if only_chess960 { Variant::Chess960 } else { self.variant }, ..self }
     }
 
     fn possible_rights(&self, variant: Variant) -> Bitboard {
         let mut possible = Bitboard::EMPTY;
+        if self.castling_rooks.is_empty() {
+            return possible;
+        }
         for color in Color::ALL {
             let back_rank = Bitboard::rank(Rank::First.relative_to(color));
             let Some(king) = (self.pieces.of(color, Role::King) & back_rank).first() else {
                 continue;
             };
-            let mut rooks = self.castling_rooks & self.pieces.of(color, Role::Rook) & back_rank;
-            if variant == Variant::Standard {
-                if king.file() != File::E {
-                    continue;
-                }
-                rooks &= Self::START.castling_rooks;
+            let rooks = self.castling_rooks & self.pieces.of(color, Role::Rook) & back_rank;
+            if variant == Variant::Chess960 {
+                let outermost =
+                    [rooks.first().filter(|&r| r < king), rooks.last().filter(|&r| r > king)];
+                possible |= outermost.into_iter().flatten().collect::<Bitboard>();
+            } else if king.file() == File::E {
+                possible |= rooks & Self::START.castling_rooks;
             }
-            let outermost =
-                [rooks.first().filter(|&r| r < king), rooks.last().filter(|&r| r > king)];
-            possible |= outermost.into_iter().flatten().collect::<Bitboard>();
         }
         possible
     }
@@ -132,10 +133,12 @@ impl Setup {
     fn check(&self) -> Result<(), PositionError> {
         let pieces = &self.pieces;
         for color in Color::ALL {
-            match pieces.of(color, Role::King).count() {
-                0 => return Err(PositionError::MissingKing(color)),
-                1 => {}
-                _ => return Err(PositionError::ExtraKing(color)),
+            let kings = pieces.of(color, Role::King);
+            if kings.is_empty() {
+                return Err(PositionError::MissingKing(color));
+            }
+            if kings.several() {
+                return Err(PositionError::ExtraKing(color));
             }
             if pieces.by_color(color).count() > 16 {
                 return Err(PositionError::TooManyPieces(color));

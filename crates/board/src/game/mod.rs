@@ -1,13 +1,20 @@
 //! The record of a game: tags, moves, notes and result.
 
+pub mod commands;
+mod edit;
+mod eval;
+mod notes;
 mod outcome;
 mod tags;
 mod variation;
 mod write;
 
+pub use edit::VariationMut;
+pub use eval::{Eval, ParseEvalError};
+pub use notes::{Nag, Notes};
 pub use outcome::{Outcome, ParseOutcomeError};
 pub use tags::Tags;
-pub use variation::{Nag, Notes, Variation, VariationError};
+pub use variation::{Variation, VariationError};
 
 use crate::{History, IllegalMove, Move, Position};
 
@@ -27,15 +34,15 @@ use crate::{History, IllegalMove, Move, Position};
 /// game.play(game.position().parse_san("Qh4")?)?;
 /// game.result = Outcome::BlackWins;
 ///
-/// assert_eq!(
-///     game.to_string(),
-///     "[White \"A. Fool\"]\n[Result \"0-1\"]\n\n1. f3 e5 2. g4 $4 { Oops. } 2... Qh4# 0-1\n\n"
-/// );
+/// let pgn = game.to_string();
+/// assert!(pgn.starts_with("[Event \"?\"]\n") && pgn.contains("[White \"A. Fool\"]\n"));
+/// assert!(pgn.ends_with("\n\n1. f3 e5 2. g4 $4 { Oops. } 2... Qh4# 0-1\n\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// The PGN ends in a blank line, so games can be written one after another. Its `Result`,
-/// `Variant`, `SetUp` and `FEN` tags are added or corrected to agree with the moves and the result.
+/// The PGN ends in a blank line, so games can be written one after another. It starts with the Seven
+/// Tag Roster, with `?` where a tag is not set. `Result`, `Variant`, `SetUp` and `FEN` are added or
+/// corrected to agree with the moves and the result. A comment cannot hold `}`, so that becomes `｝`.
 /// `{:#}` writes the moves as Lichess does: on one line, and with `g4??` for `g4 $4`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
@@ -80,6 +87,12 @@ impl Game {
     /// As [`Position::play`]; the game is then unchanged.
     pub fn play(&mut self, mv: Move) -> Result<&mut Notes, IllegalMove> {
         self.main_line.play(mv)
+    }
+
+    /// The main line, to add, promote, cut and remove variations. No edit changes the
+    /// [`result`](Self::result) or the tags.
+    pub fn edit(&mut self) -> VariationMut<'_> {
+        self.main_line.edit()
     }
 }
 

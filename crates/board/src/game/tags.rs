@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use crate::Variant;
 
 /// The tags of a game, in the order in which they were first set. Each name occurs once.
+/// `Display` writes just these, in that order, as lines of PGN.
 ///
 /// ```
 /// use kibitzer_board::Tags;
@@ -17,6 +18,18 @@ use crate::Variant;
 pub struct Tags(Vec<(String, String)>);
 
 impl Tags {
+    /// No tags, and room for so many.
+    pub fn with_capacity(count: usize) -> Self {
+        Self(Vec::with_capacity(count))
+    }
+
+    /// `None` if a name occurs twice. Unlike collecting, it is quick for any number of tags.
+    pub(crate) fn from_distinct(pairs: Vec<(String, String)>) -> Option<Self> {
+        let mut names: Vec<_> = pairs.iter().map(|(name, _)| name).collect();
+        names.sort_unstable();
+        names.is_sorted_by(|a, b| a < b).then_some(Self(pairs))
+    }
+
     /// The value of a tag.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find_map(|(other, value)| (other == name).then_some(value))

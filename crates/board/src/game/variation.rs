@@ -1,53 +1,11 @@
 //! Sequences of annotated moves.
 
 use alloc::{string::String, vec::Vec};
-use core::fmt;
 
-use crate::{History, IllegalMove, Move, Position};
-
-/// A Numeric Annotation Glyph, such as `$2` for a mistake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Nag(pub u8);
-
-impl Nag {
-    /// `!`
-    pub const GOOD: Self = Self(1);
-    /// `?`
-    pub const MISTAKE: Self = Self(2);
-    /// `!!`
-    pub const BRILLIANT: Self = Self(3);
-    /// `??`
-    pub const BLUNDER: Self = Self(4);
-    /// `!?`
-    pub const INTERESTING: Self = Self(5);
-    /// `?!`
-    pub const DUBIOUS: Self = Self(6);
-
-    /// The mark that follows a move in print, for the six glyphs that judge one.
-    pub fn suffix(self) -> Option<&'static str> {
-        ["!", "?", "!!", "??", "!?", "?!"].get(usize::from(self.0).checked_sub(1)?).copied()
-    }
-}
-
-impl fmt::Display for Nag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "${}", self.0)
-    }
-}
-
-/// What is said about one move.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Notes {
-    /// The glyphs.
-    pub nags: Vec<Nag>,
-    /// The comments after the move, without braces. Commands such as `[%clk 0:03:00]` are part of
-    /// their text.
-    pub comments: Vec<String>,
-}
+use crate::{History, IllegalMove, Isa, Move, Notes, Position, with_isa};
 
 /// Legal moves from a position, each with its [`Notes`] and with the variations that could have
-/// been played instead. Moves are counted from 0.
+/// been played instead. Moves are counted from 0. [`edit`](Self::edit) has more ways to change them.
 ///
 /// ```
 /// use kibitzer_board::{Game, Variation};
@@ -68,7 +26,6 @@ pub struct Variation {
     history: History,
     /// One for each move of the history.
     entries: Vec<Entry>,
-    depth: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,7 +34,7 @@ struct Entry {
     alternatives: Vec<Variation>,
 }
 
-/// Why a variation cannot be added to another.
+/// Why a variation cannot be added or moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum VariationError {
@@ -90,6 +47,15 @@ pub enum VariationError {
     /// It would nest deeper than [`Variation::MAX_DEPTH`].
     #[error("variations are nested more than {} deep", Variation::MAX_DEPTH)]
     TooDeep,
+    /// The move has no alternative with that number.
+    #[error("a move has no such variation")]
+    NoSuchVariation,
+    /// It has no moves, so it cannot take the place of one.
+    #[error("a variation has no moves")]
+    Empty,
+    /// One of its moves cannot be played.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
 }
 
 impl Variation {
@@ -99,6 +65,12 @@ impl Variation {
     /// A variation without moves.
     pub fn new(start: Position) -> Self {
         History::new(start).into()
+    }
+
+    /// A variation without moves, and with room for so many.
+    pub fn with_capacity(start: Position, plies: usize) -> Self {
+        let history = History::with_capacity(start, plies);
+        Self { introduction: Vec::new(), history, entries: Vec::with_capacity(plies) }
     }
 
     /// The moves and positions.
@@ -113,9 +85,33 @@ impl Variation {
     /// As [`Position::play`]; the variation is then unchanged.
     pub fn play(&mut self, mv: Move) -> Result<&mut Notes, IllegalMove> {
         self.history.play(mv)?;
+        Ok(self.push_entry())
+    }
+
+    /// [`play`](Self::play) for a move that is known to be legal, as [`History::play_unchecked`].
+    pub fn play_unchecked(&mut self, mv: Move) -> &mut Notes {
+        with_isa!(|isa| self.history.play_unchecked_with(isa, mv));
+        self.push_entry()
+    }
+
+    /// [`play_unchecked`](Self::play_unchecked) for a chosen instruction set.
+    #[inline(always)]
+    pub fn play_unchecked_with(&mut self, isa: impl Isa, mv: Move) -> &mut Notes {
+        self.history.play_unchecked_with(isa, mv);
+        self.push_entry()
+    }
+
+    #[inline]
+    fn push_entry(&mut self) -> &mut Notes {
         let index = self.entries.len();
         self.entries.push(Entry::default());
-        Ok(&mut self.entries[index].notes)
+        &mut self.entries[index].notes
+    }
+
+    /// Each move with the position before it and its notes.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Position, Move, &Notes)> {
+        let moves = self.history.positions().iter().zip(self.history.moves());
+        moves.zip(&self.entries).map(|((before, &mv), entry)| (before, mv, &entry.notes))
     }
 
     /// The notes on a move; `None` past the end.
@@ -139,34 +135,43 @@ impl Variation {
     ///
     /// If it does not start from the position before that move, or nests too deep.
     pub fn add_alternative(&mut self, index: usize, other: Self) -> Result<(), VariationError> {
-        let entry = self.entries.get_mut(index).ok_or(VariationError::NoSuchMove)?;
-        if other.history.start() != &self.history.positions()[index] {
-            return Err(VariationError::WrongStart);
-        }
-        if other.depth >= Self::MAX_DEPTH {
-            return Err(VariationError::TooDeep);
-        }
-        self.depth = self.depth.max(other.depth + 1);
-        entry.alternatives.push(other);
-        Ok(())
+        self.edit().add_alternative(index, other)
     }
 
     /// Removes the alternatives to a move and returns them, to be edited or dropped.
     pub fn take_alternatives(&mut self, index: usize) -> Vec<Self> {
-        let entry = self.entries.get_mut(index);
-        let taken = entry.map(|entry| core::mem::take(&mut entry.alternatives)).unwrap_or_default();
-        if !taken.is_empty() {
-            let rest = self.entries.iter().flat_map(|entry| &entry.alternatives);
-            self.depth = rest.map(|other| other.depth + 1).max().unwrap_or(0);
-        }
-        taken
+        self.alternatives_mut(index).map(core::mem::take).unwrap_or_default()
+    }
+
+    /// Callers must keep each one's start, and the limit on depth.
+    pub(super) fn alternatives_mut(&mut self, index: usize) -> Option<&mut Vec<Self>> {
+        self.entries.get_mut(index).map(|entry| &mut entry.alternatives)
+    }
+
+    /// How deep the variations nest that branch off from a move onwards.
+    pub(super) fn depth_from(&self, index: usize) -> usize {
+        let below = self.entries.iter().skip(index).flat_map(|entry| &entry.alternatives);
+        below.map(|other| other.depth_from(0) + 1).max().unwrap_or(0)
+    }
+
+    /// Cuts off and returns all after the first `plies` moves.
+    pub(super) fn split_off(&mut self, plies: usize) -> Self {
+        let plies = plies.min(self.entries.len());
+        let (history, entries) = (self.history.split_off(plies), self.entries.split_off(plies));
+        Self { introduction: Vec::new(), history, entries }
+    }
+
+    /// Adds the moves of a variation that starts from the last position.
+    pub(super) fn append(&mut self, rest: Self) {
+        self.history.append(&rest.history);
+        self.entries.extend(rest.entries);
     }
 }
 
 impl From<History> for Variation {
     fn from(history: History) -> Self {
         let entries = alloc::vec![Entry::default(); history.moves().len()];
-        Self { introduction: Vec::new(), history, entries, depth: 0 }
+        Self { introduction: Vec::new(), history, entries }
     }
 }
 

@@ -1,50 +1,105 @@
 //! Writing a game as PGN.
 
 use alloc::{
-    format,
+    borrow::Cow,
     string::{String, ToString},
+    vec::Vec,
 };
-use core::fmt::{self, Write};
+use core::fmt;
 
 use crate::{Color, Game, Outcome, Position, Setup, Tags, Variant, Variation};
 
 /// Lines are broken between tokens to fit. A comment is one token, so its text survives.
 const WIDTH: usize = 79;
 
+/// The Seven Tag Roster, with the value of each tag if it is unknown.
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in self.completed_tags().iter() {
-            write_tag(f, name, value)?;
-        }
-        f.write_char('\n')?;
-        let like_lichess = f.alternate();
-        let mut movetext = Movetext { out: &mut *f, like_lichess, column: 0, opening: false };
-        movetext.variation(&self.main_line)?;
-        movetext.token(self.result.as_str())?;
-        f.write_str("\n\n")
+        let mut text = String::with_capacity(4096);
+        self.write(&mut text, f.alternate());
+        f.write_str(&text)
+    }
+}
+
+impl fmt::Display for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.iter().for_each(|(name, value)| write_tag(&mut text, name, value));
+        f.write_str(&text)
     }
 }
 
 impl Game {
-    /// The tags as PGN has them: `Result`, `Variant`, `SetUp` and `FEN` agree with the game.
+    /// Appends what `Display` writes. For many games, one buffer spares a copy of each.
+    pub fn write_pgn(&self, out: &mut String) {
+        self.write(out, false);
+    }
+
+    /// The game's own tags, in their order, with `Result`, `Variant`, `SetUp` and `FEN` made to
+    /// agree with the game.
     pub fn completed_tags(&self) -> Tags {
-        let (mut tags, start) = (self.tags.clone(), self.start());
+        let mut tags = self.tags.clone();
+        tags.extend(self.corrections());
+        tags
+    }
+
+    /// The tags that must be set for them to agree with the game.
+    fn corrections(&self) -> Vec<(&'static str, Cow<'static, str>)> {
+        let (tags, start, mut corrections) = (&self.tags, self.start(), Vec::new());
         // A result that PGN has no word for, such as a forfeit, counts as unknown.
         let stated = tags.get("Result").map(|text| text.parse().unwrap_or(Outcome::Unknown));
         if stated != Some(self.result) || self.result != Outcome::Unknown {
-            tags.set("Result", self.result.as_str());
+            corrections.push(("Result", self.result.as_str().into()));
         }
         if Variant::from_tag(tags.get("Variant").unwrap_or("")) != Some(start.variant()) {
             let chess960 = start.variant() == Variant::Chess960;
-            tags.set("Variant", if chess960 { "Chess960" } else { "Standard" });
+            corrections.push(("Variant", if chess960 { "Chess960" } else { "Standard" }.into()));
         }
-        if *start != Position::start() || tags.get("FEN").is_some() {
-            tags.set("SetUp", "1");
+        if Setup::from(start) != Setup::START || tags.get("FEN").is_some() {
+            corrections.push(("SetUp", "1".into()));
             if !tags.get("FEN").is_some_and(|fen| describes(fen, start)) {
-                tags.set("FEN", start.to_string());
+                corrections.push(("FEN", start.to_string().into()));
             }
         }
-        tags
+        corrections
+    }
+
+    fn write(&self, out: &mut String, like_lichess: bool) {
+        self.write_tags(out);
+        out.push('\n');
+        let mut movetext = Movetext { out, like_lichess, column: 0, opening: false };
+        movetext.variation(&self.main_line);
+        movetext.token(|out| out.push_str(self.result.as_str()));
+        out.push_str("\n\n");
+    }
+
+    fn write_tags(&self, out: &mut String) {
+        let corrections = self.corrections();
+        let mut tags = Vec::with_capacity(ROSTER.len() + self.tags.len() + corrections.len());
+        tags.extend(ROSTER);
+        for (name, value) in self.tags.iter() {
+            match ROSTER.iter().position(|&(other, _)| other == name) {
+                Some(index) => tags[index].1 = value,
+                None => tags.push((name, value)),
+            }
+        }
+        for (name, value) in &corrections {
+            match tags.iter_mut().find(|(other, _)| other == name) {
+                Some((_, old)) => *old = value,
+                None => tags.push((name, value)),
+            }
+        }
+        tags.into_iter().for_each(|(name, value)| write_tag(out, name, value));
     }
 }
 
@@ -58,25 +113,66 @@ fn describes(fen: &str, position: &Position) -> bool {
     })
 }
 
-/// PGN cannot escape anything in a name, or control characters in a value, so they are replaced.
-fn write_tag(out: &mut impl Write, name: &str, value: &str) -> fmt::Result {
-    out.write_str(if name.is_empty() { "[_" } else { "[" })?;
-    for letter in name.chars() {
-        let allowed = letter.is_alphanumeric() || "_+#=:-".contains(letter);
-        out.write_char(if allowed { letter } else { '_' })?;
-    }
-    out.write_str(" \"")?;
-    for letter in value.chars() {
-        if matches!(letter, '"' | '\\') {
-            out.write_char('\\')?;
-        }
-        out.write_char(if letter.is_control() { ' ' } else { letter })?;
-    }
-    out.write_str("\"]\n")
+/// Whether text is printable ASCII without the `special` bytes, and so can be copied as it is.
+fn is_plain(text: &str, special: [u8; 2]) -> bool {
+    // Without an early exit, the loop has no branch.
+    text.bytes().fold(true, |plain, byte| {
+        plain & matches!(byte, b' '..=b'~') & (byte != special[0]) & (byte != special[1])
+    })
 }
 
-struct Movetext<W> {
-    out: W,
+/// PGN cannot escape anything in a name, or control characters in a value, so they are replaced.
+fn write_tag(out: &mut String, name: &str, value: &str) {
+    out.push_str(if name.is_empty() { "[_" } else { "[" });
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        out.push_str(name);
+    } else {
+        let is_allowed = |letter: char| letter.is_alphanumeric() || "_+#=:-".contains(letter);
+        out.extend(name.chars().map(|letter| if is_allowed(letter) { letter } else { '_' }));
+    }
+    out.push_str(" \"");
+    if is_plain(value, *b"\"\\") {
+        out.push_str(value);
+    } else {
+        for letter in value.chars() {
+            if matches!(letter, '"' | '\\') {
+                out.push('\\');
+            }
+            out.push(if letter.is_control() { ' ' } else { letter });
+        }
+    }
+    out.push_str("\"]\n");
+}
+
+/// The text of a comment, changed as little as lets it stand between braces.
+fn safe_comment(text: &str) -> String {
+    let replace = |letter| match letter {
+        // Braces have no escape, and some readers drop the comments that start with `;`.
+        '}' => '｝',
+        '\n' | '\t' => letter,
+        _ if letter.is_control() => ' ',
+        _ => letter,
+    };
+    let text: String = text.chars().map(replace).collect();
+    let text = text.trim();
+    // A brace on a later line can look like the next game, after a comment left open.
+    if text.lines().skip(1).any(|line| line.contains('{')) {
+        return text.replace('\n', " ");
+    }
+    // At the start of a line, readers take `[` for a tag and `%` for a line to skip.
+    text.replace("\n[", "\n [").replace("\n%", "\n %")
+}
+
+/// Much quicker than `write!`.
+fn write_number(out: &mut String, number: u32) {
+    if number >= 10 {
+        write_number(out, number / 10);
+    }
+    out.push(char::from(b'0' + (number % 10) as u8));
+}
+
+struct Movetext<'a> {
+    out: &'a mut String,
     /// Whether lines may be of any length, and a move's first glyph is written as `?!` and so on.
     like_lichess: bool,
     column: usize,
@@ -84,73 +180,95 @@ struct Movetext<W> {
     opening: bool,
 }
 
-impl<W: Write> Movetext<W> {
-    fn variation(&mut self, variation: &Variation) -> fmt::Result {
-        variation.introduction.iter().try_for_each(|comment| self.comment(comment))?;
-        let history = variation.history();
+impl Movetext<'_> {
+    fn variation(&mut self, variation: &Variation) {
+        variation.introduction.iter().for_each(|comment| self.comment(comment));
         let mut interrupted = true;
-        for (index, (&mv, before)) in history.moves().iter().zip(history.positions()).enumerate() {
-            let (number, san) = (before.fullmove_number(), before.san(mv).map_err(|_| fmt::Error)?);
-            let notes = variation.notes(index).ok_or(fmt::Error)?;
-            let mut nags = notes.nags.iter().peekable();
-            let glued = nags.next_if(|nag| self.like_lichess && nag.suffix().is_some());
-            let suffix = glued.and_then(|nag| nag.suffix()).unwrap_or("");
-            self.token(&match before.turn() {
-                Color::White => format!("{number}. {san}{suffix}"),
-                Color::Black if interrupted => format!("{number}... {san}{suffix}"),
-                Color::Black => format!("{san}{suffix}"),
-            })?;
-            nags.try_for_each(|nag| self.token(&nag.to_string()))?;
-            notes.comments.iter().try_for_each(|comment| self.comment(comment))?;
-            let alternatives = variation.alternatives(index);
-            alternatives.iter().try_for_each(|other| self.alternative(other))?;
-            interrupted = !notes.comments.is_empty() || !alternatives.is_empty();
-        }
-        Ok(())
-    }
-
-    fn alternative(&mut self, variation: &Variation) -> fmt::Result {
-        self.opening = true;
-        self.variation(variation)?;
-        if self.opening {
-            self.token("")?;
-        }
-        self.column += 1;
-        self.out.write_char(')')
-    }
-
-    fn comment(&mut self, text: &str) -> fmt::Result {
-        let printable = |c: char| if c.is_control() && !matches!(c, '\n' | '\t') { ' ' } else { c };
-        let text: String = text.chars().map(printable).collect();
-        let text = text.trim();
-        if !text.contains('}') {
-            // A brace on a later line can look like the next game, after a comment left open.
-            if text.lines().skip(1).any(|line| line.contains('{')) {
-                return self.token(&format!("{{ {} }}", text.replace('\n', " ")));
+        for (index, (before, mv, notes)) in variation.iter().enumerate() {
+            let suffix = notes.nags.first().filter(|_| self.like_lichess).and_then(|n| n.suffix());
+            let nags = &notes.nags[usize::from(suffix.is_some())..];
+            self.token(|out| {
+                if before.turn() == Color::White || interrupted {
+                    write_number(out, before.fullmove_number());
+                    out.push_str(if before.turn() == Color::White { ". " } else { "... " });
+                }
+                let _ =
+                    fmt::Write::write_fmt(out, format_args!("{}", before.san(mv).expect("legal")));
+                out.push_str(suffix.unwrap_or(""));
+            });
+            for nag in nags {
+                self.token(|out| {
+                    out.push('$');
+                    write_number(out, nag.0.into());
+                });
             }
-            // At the start of a line, readers take `[` for a tag and `%` for a line to skip.
-            let text = text.replace("\n[", "\n [").replace("\n%", "\n %");
-            return self.token(&format!("{{ {text} }}"));
+            notes.comments.iter().for_each(|comment| self.comment(comment));
+            let alternatives = variation.alternatives(index);
+            alternatives.iter().for_each(|other| self.alternative(other));
+            interrupted =
+                !(nags.is_empty() && notes.comments.is_empty() && alternatives.is_empty());
         }
-        // Braces have no escape, but a comment that runs to the end of the line may hold them.
-        for line in text.lines() {
-            self.token(&format!("; {line}\n"))?;
-        }
-        Ok(())
     }
 
-    fn token(&mut self, text: &str) -> fmt::Result {
-        let lead = if core::mem::take(&mut self.opening) { "(" } else { "" };
-        let width = lead.len() + text.lines().next().map_or(0, |line| line.chars().count());
-        if self.column > 0 {
-            let fits = self.like_lichess || self.column + 1 + width <= WIDTH;
-            self.out.write_char(if fits { ' ' } else { '\n' })?;
-            self.column = if fits { self.column + 1 } else { 0 };
+    fn alternative(&mut self, variation: &Variation) {
+        self.opening = true;
+        self.variation(variation);
+        if self.opening {
+            self.token(|_| {});
         }
-        self.column = match text.rsplit_once('\n') {
-            Some((_, last_line)) => last_line.chars().count(),
-            None => self.column + width,
-        };
-        write!(self.out, "{lead}{text}")
+        if self.column >= WIDTH && !self.like_lichess {
+            self.out.push('\n');
+            self.column = 0;
+        }
+        self.out.push(')');
+        self.column += 1;
+    }
+
+    fn comment(&mut self, text: &str) {
+        if is_plain(text, *b"}}") {
+            return self.token(|out| out.extend(["{ ", text.trim_ascii(), " }"]));
+        }
+        let text = safe_comment(text);
+        let start = self.start_token();
+        self.out.extend(["{ ", &text, " }"]);
+        let token = &self.out[start..];
+        let width = token.lines().next().map_or(0, |line| line.chars().count());
+        let last_line = token.rsplit_once('\n').map(|(_, line)| line.chars().count());
+        self.end_token(start, width);
+        self.column = last_line.unwrap_or(self.column);
+    }
+
+    /// `write` appends one line of ASCII.
+    #[inline]
+    fn token(&mut self, write: impl FnOnce(&mut String)) {
+        let start = self.start_token();
+        write(self.out);
+        self.end_token(start, self.out.len() - start);
+    }
+
+    /// Returns where the token starts.
+    #[inline]
+    fn start_token(&mut self) -> usize {
+        if self.column > 0 {
+            self.out.push(' ');
+        }
+        let start = self.out.len();
+        if core::mem::take(&mut self.opening) {
+            self.out.push('(');
+        }
+        start
+    }
+
+    /// Turns the space before the token into a line break, if its first line does not fit.
+    #[inline]
+    fn end_token(&mut self, start: usize, width: usize) {
+        if self.column == 0 {
+            self.column = width;
+        } else if self.like_lichess || self.column + 1 + width <= WIDTH {
+            self.column += 1 + width;
+        } else {
+            self.out.replace_range(start - 1..start, "\n");
+            self.column = width;
+        }
     }
 }

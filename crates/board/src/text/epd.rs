@@ -7,11 +7,12 @@ use alloc::{
 use core::{fmt, str::FromStr};
 
 use super::fen::{next_word, parse_counter, parse_four_fields};
-use crate::{CastlingNotation, FenError, Position, PositionError, Setup, Variant};
+use crate::{CastlingNotation, FenError, Position, PositionError, San, Setup, Variant};
 
 /// A line of an EPD file, such as an opening book or a test suite.
 ///
-/// The counters may be given as in a FEN, as `hmvc` and `fmvn` operations, or not at all.
+/// The counters may be given as in a FEN, as `hmvc` and `fmvn` operations, or not at all. `Display`
+/// writes the operations in the ASCII order of their opcodes, as the standard asks.
 ///
 /// ```
 /// use kibitzer_board::Epd;
@@ -130,25 +131,54 @@ impl fmt::Display for Epd {
             Variant::Chess960 => CastlingNotation::Shredder,
         };
         self.setup.write_four_fields(f, notation)?;
-        if (halfmove_clock, fullmove_number) != (0, 1) {
-            write!(f, " hmvc {halfmove_clock}; fmvn {fullmove_number};")?;
-        }
-        self.operations.iter().try_for_each(|operation| write!(f, " {operation};"))
+        let counter = |(opcode, count): (&str, u32)| Operation {
+            opcode: opcode.into(),
+            operands: alloc::vec![count.to_string()],
+        };
+        let counters = ((halfmove_clock, fullmove_number) != (0, 1))
+            .then(|| [("hmvc", halfmove_clock), ("fmvn", fullmove_number)].map(counter));
+        let mut operations: Vec<_> = counters.iter().flatten().chain(&self.operations).collect();
+        operations.sort_by_key(|operation| &operation.opcode);
+        operations.iter().try_for_each(|operation| write!(f, " {operation};"))
     }
 }
 
+impl Operation {
+    /// Whether the operands are one string, which other readers take for a move if it is bare.
+    fn is_text(&self) -> bool {
+        match (self.opcode.as_bytes(), &self.operands[..]) {
+            (_, [])
+            | (b"am" | b"bm" | b"pm" | b"pv" | b"sm" | b"sv" | b"refcom" | b"refreq", _) => false,
+            (b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'], _) => true,
+            (_, [only]) => {
+                let is_number = only.parse::<f64>().is_ok_and(f64::is_finite);
+                !is_number && only.parse::<San>().is_err()
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Text is quoted, such as that of `id` and `c0` to `c9`. Line breaks in it become spaces.
 impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.opcode)?;
+        if self.is_text() {
+            return write_quoted(f, &self.operands.join(" "));
+        }
         for operand in &self.operands {
             if operand.is_empty()
                 || operand.contains(|c: char| c.is_whitespace() || c == ';' || c == '"')
             {
-                write!(f, " \"{}\"", operand.replace('\\', "\\\\").replace('"', "\\\""))?;
+                write_quoted(f, operand)?;
             } else {
                 write!(f, " {operand}")?;
             }
         }
         Ok(())
     }
+}
+
+fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    write!(f, " \"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " "))
 }

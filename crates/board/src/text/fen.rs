@@ -1,14 +1,11 @@
 //! Forsyth-Edwards Notation, with the X-FEN and Shredder forms of castling rights.
 
 use alloc::string::{String, ToString};
-use core::{
-    fmt::{self, Write},
-    str::FromStr,
-};
+use core::{fmt, str::FromStr};
 
+use super::placement;
 use crate::{
-    Bitboard, Color, File, Piece, Pieces, Position, PositionError, Rank, Role, Setup, Square,
-    Variant,
+    Bitboard, Color, File, Pieces, Position, PositionError, Rank, Role, Setup, Square, Variant,
 };
 
 /// How a FEN writes castling rights.
@@ -70,7 +67,19 @@ pub enum ParsePositionError {
 }
 
 /// Takes the next word off the front of `text`. A semicolon ends a word and stays.
+#[inline]
 pub(super) fn next_word<'a>(text: &mut &'a str) -> Option<&'a str> {
+    let rest = text.strip_prefix(' ').unwrap_or(text);
+    let length = rest.bytes().take_while(|&byte| byte.is_ascii_graphic() && byte != b';').count();
+    if length == 0 || rest.as_bytes().get(length).is_some_and(|&byte| byte != b' ') {
+        return next_word_after_any_space(text);
+    }
+    let word;
+    (word, *text) = rest.split_at(length);
+    Some(word)
+}
+
+fn next_word_after_any_space<'a>(text: &mut &'a str) -> Option<&'a str> {
     let trimmed = text.trim_start();
     let end = trimmed.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(trimmed.len());
     let word;
@@ -84,8 +93,11 @@ pub(super) fn parse_counter(field: &'static str, text: &str) -> Result<u32, FenE
 
 /// Takes the four fields that FEN and EPD share off the front of `text`.
 pub(super) fn parse_four_fields(text: &mut &str) -> Result<Setup, FenError> {
-    let mut field = |name| next_word(text).ok_or(FenError::Missing(name));
-    let mut setup = Setup { pieces: parse_placement(field("piece placement")?)?, ..Setup::EMPTY };
+    let mut setup = Setup { pieces: placement::take(text)?, ..Setup::EMPTY };
+    let mut field = |name| match next_word(text) {
+        Some(word) => Ok(word),
+        None => Err(FenError::Missing(name)),
+    };
     setup.turn = match field("side to move")? {
         "w" => Color::White,
         "b" => Color::Black,
@@ -97,31 +109,6 @@ pub(super) fn parse_four_fields(text: &mut &str) -> Result<Setup, FenError> {
         name => Some(name.parse().map_err(|_| FenError::field("en passant square", name))?),
     };
     Ok(setup)
-}
-
-fn parse_placement(text: &str) -> Result<Pieces, FenError> {
-    let ranks = text.split('/').count();
-    if ranks != 8 {
-        return Err(FenError::RankCount(ranks));
-    }
-    let mut pieces = Pieces::EMPTY;
-    for (row, rank) in text.split('/').zip(Rank::ALL.into_iter().rev()) {
-        let mut filled = 0;
-        for letter in row.chars() {
-            let file = File::from_index(filled).ok_or(FenError::RankLength(rank))?;
-            if let '1'..='8' = letter {
-                filled += letter as usize - '0' as usize;
-            } else {
-                let piece = Piece::from_char(letter).ok_or(FenError::Piece(letter))?;
-                pieces.toggle(piece.color(), piece.role(), Square::new(file, rank).into());
-                filled += 1;
-            }
-        }
-        if filled != 8 {
-            return Err(FenError::RankLength(rank));
-        }
-    }
-    Ok(pieces)
 }
 
 /// The squares that `Q` and `K` stand for: the outermost rooks, or else the corners.
@@ -141,9 +128,9 @@ fn parse_castling(text: &str, setup: &mut Setup) -> Result<(), FenError> {
     if text == "-" {
         return Ok(());
     }
+    let outer = Color::ALL.map(|color| outer_rooks(&setup.pieces, color));
     for letter in text.chars() {
-        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-        let (queenside, kingside) = outer_rooks(&setup.pieces, color);
+        let (queenside, kingside) = outer[usize::from(!letter.is_ascii_uppercase())];
         setup.castling_rooks |= match letter.to_ascii_lowercase() {
             'k' => kingside,
             'q' => queenside,
@@ -196,8 +183,10 @@ impl Setup {
     pub fn fen(&self, notation: CastlingNotation) -> impl fmt::Display + use<> {
         let setup = *self;
         fmt::from_fn(move |f| {
-            setup.write_four_fields(f, notation)?;
-            write!(f, " {} {}", setup.halfmove_clock, setup.fullmove_number)
+            let mut text = setup.four_fields(notation);
+            text.push_counter(setup.halfmove_clock);
+            text.push_counter(setup.fullmove_number);
+            fmt::Display::fmt(&text, f)
         })
     }
 
@@ -206,47 +195,73 @@ impl Setup {
         f: &mut fmt::Formatter<'_>,
         notation: CastlingNotation,
     ) -> fmt::Result {
-        for rank in Rank::ALL.into_iter().rev() {
-            let row = File::ALL.map(|file| self.pieces.piece_at(Square::new(file, rank)));
-            for run in row.chunk_by(|a, b| a.is_none() && b.is_none()) {
-                f.write_char(run[0].map_or((b'0' + run.len() as u8) as char, Piece::to_char))?;
-            }
-            f.write_char(if rank == Rank::First { ' ' } else { '/' })?;
-        }
-        f.write_str(if self.turn == Color::White { "w " } else { "b " })?;
-        self.write_castling(f, notation)?;
-        match self.en_passant {
-            Some(square) => write!(f, " {square}"),
-            None => f.write_str(" -"),
-        }
+        fmt::Display::fmt(&self.four_fields(notation), f)
     }
 
-    fn write_castling(
-        &self,
-        f: &mut fmt::Formatter<'_>,
-        notation: CastlingNotation,
-    ) -> fmt::Result {
+    fn four_fields(&self, notation: CastlingNotation) -> FenText {
+        let mut text = FenText { bytes: [0; 128], length: 0 };
+        text.length = placement::write(&self.pieces, &mut text.bytes);
+        text.push(if self.turn == Color::White { 'w' } else { 'b' });
+        text.push(' ');
+        self.push_castling(&mut text, notation);
+        text.push(' ');
+        match self.en_passant {
+            Some(square) => {
+                text.push(square.file().to_char());
+                text.push(square.rank().to_char());
+            }
+            None => text.push('-'),
+        }
+        text
+    }
+
+    fn push_castling(&self, text: &mut FenText, notation: CastlingNotation) {
         if (self.castling_rooks & Bitboard::BACK_RANKS).is_empty() {
-            return f.write_char('-');
+            return text.push('-');
         }
         for color in Color::ALL {
             let (queenside, kingside) = outer_rooks(&self.pieces, color);
-            let squares =
-                File::ALL.into_iter().rev().map(|file| Square::new(file, kingside.rank()));
-            for rook in squares.filter(|&square| self.castling_rooks.contains(square)) {
+            let mut rooks = self.castling_rooks & Bitboard::rank(kingside.rank());
+            while let Some(rook) = rooks.last() {
+                rooks ^= rook;
                 let letter = match notation {
                     CastlingNotation::XFen if rook == kingside => 'k',
                     CastlingNotation::XFen if rook == queenside => 'q',
                     _ => rook.file().to_char(),
                 };
-                f.write_char(if color == Color::White {
-                    letter.to_ascii_uppercase()
-                } else {
-                    letter
-                })?;
+                text.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
             }
         }
-        Ok(())
+    }
+}
+
+/// A FEN in the making, in ASCII. The longest has 115 bytes.
+struct FenText {
+    bytes: [u8; 128],
+    length: usize,
+}
+
+impl FenText {
+    fn push(&mut self, letter: char) {
+        self.bytes[self.length] = letter as u8;
+        self.length += 1;
+    }
+
+    fn push_counter(&mut self, mut counter: u32) {
+        self.push(' ');
+        let start = self.length;
+        self.length += 1 + counter.checked_ilog10().unwrap_or(0) as usize;
+        for digit in self.bytes[start..self.length].iter_mut().rev() {
+            *digit = b'0' + (counter % 10) as u8;
+            counter /= 10;
+        }
+    }
+}
+
+impl fmt::Display for FenText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Checking all the bytes takes fewer branches than checking just those in use.
+        f.write_str(&str::from_utf8(&self.bytes).map_err(|_| fmt::Error)?[..self.length])
     }
 }
 

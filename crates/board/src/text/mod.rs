@@ -2,7 +2,9 @@
 
 mod epd;
 mod fen;
+mod placement;
 mod san;
+mod san_search;
 mod uci;
 
 use alloc::string::String;

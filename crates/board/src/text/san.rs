@@ -1,12 +1,13 @@
 //! Standard Algebraic Notation.
 
 use alloc::string::ToString;
-use core::{
-    fmt::{self, Write},
-    str::FromStr,
-};
+use core::{fmt, str::FromStr};
 
-use crate::{File, IllegalMove, Move, MoveError, MoveKind, Piece, Position, Rank, Role, Square};
+use arrayvec::ArrayString;
+
+use crate::{
+    Bitboard, File, IllegalMove, Move, MoveError, MoveKind, Piece, Position, Rank, Role, Square,
+};
 
 /// A move in Standard Algebraic Notation, such as `Nbd7` or `exd8=Q#`, not yet checked against a
 /// position.
@@ -25,65 +26,43 @@ use crate::{File, IllegalMove, Move, MoveError, MoveKind, Piece, Position, Rank,
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct San {
-    body: Body,
+    pub(super) body: Body,
     mark: Option<char>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Body {
+pub(super) enum Body {
     Step(Step),
     Castle { kingside: bool },
     Null,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Step {
+pub(super) struct Step {
     /// `None` where no letter is written.
-    role: Option<Role>,
-    file: Option<File>,
-    rank: Option<Rank>,
-    capture: bool,
-    to: Square,
-    promotion: Option<Role>,
+    pub role: Option<Role>,
+    pub file: Option<File>,
+    pub rank: Option<Rank>,
+    pub capture: bool,
+    pub to: Square,
+    pub promotion: Option<Role>,
 }
 
 impl Step {
-    fn fits(&self, position: &Position, mv: Move) -> bool {
-        let from = mv.from();
-        let role = position.piece_at(from).map(Piece::role);
-        let role_fits = match self.role {
-            Some(_) => role == self.role,
-            None if self.file.is_some() && self.rank.is_some() => true,
-            // A pawn's capture names its file, so `d5` is never one.
-            None => {
-                role == Some(Role::Pawn)
-                    && (self.file.is_some() || self.capture || from.file() == self.to.file())
-            }
-        };
-        mv.to() == self.to
-            && mv.kind() != MoveKind::Castle
-            && role_fits
-            && mv.promotion() == self.promotion
-            && self.file.is_none_or(|file| file == from.file())
-            && self.rank.is_none_or(|rank| rank == from.rank())
-            && (!self.capture || position.captured(mv).is_some())
-    }
-
     /// The shortest description of a legal move that is not castling.
     fn describe(position: &Position, mv: Move) -> Self {
-        let (from, piece) = (mv.from(), position.piece_at(mv.from()));
-        let role = piece.map(Piece::role).filter(|&role| role != Role::Pawn);
+        let (from, to) = (mv.from(), mv.to());
+        let role = position.piece_at(from).map(Piece::role).filter(|&role| role != Role::Pawn);
         let capture = position.captured(mv).is_some();
         let mut step =
-            Self { role, file: None, rank: None, capture, to: mv.to(), promotion: mv.promotion() };
+            Self { role, file: None, rank: None, capture, to, promotion: mv.promotion() };
         let Some(role) = role else {
             return Self { file: capture.then_some(from.file()), ..step };
         };
-        let twins = (position.pieces().of(position.turn(), role) ^ from).into_iter();
-        let rivals = twins.filter(|&twin| position.is_legal(Move::normal(twin, mv.to())));
-        if rivals.clone().next().is_some() {
-            let same_file = rivals.clone().any(|rival| rival.file() == from.file());
-            let same_rank = rivals.clone().any(|rival| rival.rank() == from.rank());
+        let rivals = position.board().rivals(role, from, to);
+        if rivals.any() {
+            let same_file = (rivals & Bitboard::file(from.file())).any();
+            let same_rank = (rivals & Bitboard::rank(from.rank())).any();
             step.file = (!same_file || same_rank).then_some(from.file());
             step.rank = same_file.then_some(from.rank());
         }
@@ -121,10 +100,11 @@ fn take_last<T>(text: &mut &str, read: impl Fn(char) -> Option<T>) -> Option<T> 
 
 /// The role of an upper-case letter or a figurine.
 fn role_of_symbol(symbol: char) -> Option<Role> {
-    match "♙♘♗♖♕♔♟♞♝♜♛♚".chars().position(|figurine| figurine == symbol) {
-        Some(index) => Some(Role::ALL[index % 6]),
-        None => Role::from_char(symbol).filter(|_| symbol.is_ascii_uppercase()),
+    if symbol.is_ascii() {
+        return Role::from_char(symbol).filter(|_| symbol.is_ascii_uppercase());
     }
+    let index = "♙♘♗♖♕♔♟♞♝♜♛♚".chars().position(|figurine| figurine == symbol)?;
+    Some(Role::ALL[index % 6])
 }
 
 impl San {
@@ -134,22 +114,45 @@ impl San {
     ///
     /// If no legal move fits, or several do.
     pub fn to_move(&self, position: &Position) -> Result<Move, MoveError> {
-        if self.body == Body::Null && !position.is_check() {
-            return Ok(Move::NULL);
-        }
-        let moves = position.legal_moves();
-        let mut fitting = moves.iter().filter(|&&mv| match self.body {
-            Body::Step(step) => mv.to() == step.to && step.fits(position, mv),
+        position.board().find(*self).map(|(_, mv)| mv)
+    }
+
+    /// Describes a legal move or a null move, given the positions on either side of it.
+    pub(crate) fn of_legal(before: &Position, mv: Move, after: &Position) -> Self {
+        let body = match mv.kind() {
+            MoveKind::Null => Body::Null,
+            MoveKind::Castle => Body::Castle { kingside: mv.to() > mv.from() },
+            _ => Body::Step(Step::describe(before, mv)),
+        };
+        Self { body, mark: after.is_check().then(|| if after.is_checkmate() { '#' } else { '+' }) }
+    }
+
+    /// What `Display` writes. The longest is `Pe7xd8=Q+`.
+    pub(crate) fn text(self) -> ArrayString<9> {
+        let mut text = ArrayString::new();
+        // The mask tells the compiler that each letter takes one byte.
+        let mut push = |letter: Option<char>| {
+            letter.into_iter().for_each(|letter| text.push((letter as u8 & 0x7f).into()));
+        };
+        match self.body {
+            Body::Null => "--".chars().map(Some).for_each(&mut push),
             Body::Castle { kingside } => {
-                mv.kind() == MoveKind::Castle && kingside == (mv.to() > mv.from())
+                let letters = if kingside { "O-O" } else { "O-O-O" };
+                letters.chars().map(Some).for_each(&mut push);
             }
-            Body::Null => false,
-        });
-        match (fitting.next(), fitting.next()) {
-            (Some(&mv), None) => Ok(mv),
-            (None, _) => Err(MoveError::Illegal(self.to_string())),
-            _ => Err(MoveError::Ambiguous(self.to_string())),
+            Body::Step(Step { role, file, rank, capture, to, promotion }) => {
+                push(role.map(Role::to_char));
+                push(file.map(File::to_char));
+                push(rank.map(Rank::to_char));
+                push(capture.then_some('x'));
+                push(Some(to.file().to_char()));
+                push(Some(to.rank().to_char()));
+                push(promotion.map(|_| '='));
+                push(promotion.map(Role::to_char));
+            }
         }
+        push(self.mark);
+        text
     }
 }
 
@@ -169,13 +172,7 @@ impl Position {
     ///
     /// As [`play`](Self::play).
     pub fn san(&self, mv: Move) -> Result<San, IllegalMove> {
-        let next = self.play(mv)?;
-        let body = match mv.kind() {
-            MoveKind::Null => Body::Null,
-            MoveKind::Castle => Body::Castle { kingside: mv.to() > mv.from() },
-            _ => Body::Step(Step::describe(self, mv)),
-        };
-        Ok(San { body, mark: next.is_check().then(|| if next.is_checkmate() { '#' } else { '+' }) })
+        Ok(San::of_legal(self, mv, &self.play(mv)?))
     }
 }
 
@@ -196,26 +193,6 @@ impl FromStr for San {
 
 impl fmt::Display for San {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // The longest is `Pe7xd8=Q+`. Writing it in one piece lets callers pad it.
-        let mut text = arrayvec::ArrayString::<9>::new();
-        match self.body {
-            Body::Null => text.push_str("--"),
-            Body::Castle { kingside } => text.push_str(if kingside { "O-O" } else { "O-O-O" }),
-            Body::Step(Step { role, file, rank, capture, to, promotion }) => {
-                let lead = [
-                    role.map(Role::to_char),
-                    file.map(File::to_char),
-                    rank.map(Rank::to_char),
-                    capture.then_some('x'),
-                ];
-                lead.into_iter().flatten().for_each(|letter| text.push(letter));
-                write!(text, "{to}")?;
-                if let Some(role) = promotion {
-                    write!(text, "={}", role.to_char())?;
-                }
-            }
-        }
-        self.mark.into_iter().for_each(|mark| text.push(mark));
-        f.pad(&text)
+        f.pad(&self.text())
     }
 }

@@ -1,25 +1,8 @@
-//! Game records and their PGN.
+//! Game records.
 
-use kibitzer_board::{Game, History, Outcome, Position, Variation, VariationError};
+use kibitzer_board::{Game, History, Outcome, Portable, Position, Variation, VariationError};
 
-fn line(start: &Position, moves: &str) -> Variation {
-    let mut line = Variation::new(*start);
-    for text in moves.split_whitespace() {
-        line.play(line.history().position().parse_san(text).unwrap()).unwrap();
-    }
-    line
-}
-
-#[test]
-fn nested_variations_are_numbered() {
-    let mut game = Game { main_line: line(&Position::start(), "e4 e5 Nf3 Nc6"), ..Game::default() };
-    let mut sicilian = line(&game.history().positions()[1], "c5 Nf3 d6");
-    sicilian.introduction.push("Or".into());
-    sicilian.add_alternative(1, line(&sicilian.history().positions()[1], "c3")).unwrap();
-    game.main_line.add_alternative(1, sicilian).unwrap();
-    let expected = "1. e4 e5 ({ Or } 1... c5 2. Nf3 (2. c3) 2... d6) 2. Nf3 Nc6 *";
-    assert_eq!(game.to_string(), format!("[Result \"*\"]\n\n{expected}\n\n"));
-}
+use crate::{line, nested};
 
 #[test]
 fn a_variation_must_fit() {
@@ -27,34 +10,7 @@ fn a_variation_must_fit() {
     let mut main = line(&start, "e4 e5");
     assert_eq!(main.add_alternative(1, line(&start, "d4")), Err(VariationError::WrongStart));
     assert_eq!(main.add_alternative(2, line(&start, "d4")), Err(VariationError::NoSuchMove));
-    let nested = (0..Variation::MAX_DEPTH).fold(line(&start, "d4"), |inner, _| {
-        let mut outer = line(&start, "c4");
-        outer.add_alternative(0, inner).unwrap();
-        outer
-    });
-    assert_eq!(main.add_alternative(0, nested), Err(VariationError::TooDeep));
-}
-
-#[test]
-fn text_cannot_break_out_of_a_tag_or_a_comment() {
-    let mut game = Game::default();
-    game.tags.set("A b]", "say \"hi\"\\\n[X");
-    game.main_line.introduction = vec!["a } 1. e4\nb".into(), "c\n[Event \"x\"]\x1b".into()];
-    let tag = r#"[A_b_ "say \"hi\"\\ [X"]"#;
-    let comments = "; a } 1. e4\n; b\n{ c\n [Event \"x\"] }";
-    assert_eq!(game.to_string(), format!("{tag}\n[Result \"*\"]\n\n{comments} *\n\n"));
-}
-
-#[test]
-fn tags_are_made_to_agree_with_the_game() {
-    let start: Position = "1r3k1r/8/8/8/8/8/8/1R3K1R b HBhb - 0 40".parse().unwrap();
-    let mut game = Game { main_line: line(&start, "Ke7"), ..Game::default() };
-    game.tags.extend([("Result", "1-0"), ("FEN", "stale")]);
-    assert_eq!(
-        game.to_string(),
-        "[Result \"*\"]\n[FEN \"1r3k1r/8/8/8/8/8/8/1R3K1R b KQkq - 0 40\"]\n\
-         [Variant \"Chess960\"]\n[SetUp \"1\"]\n\n40... Ke7 *\n\n"
-    );
+    assert_eq!(main.add_alternative(0, nested(Variation::MAX_DEPTH)), Err(VariationError::TooDeep));
 }
 
 #[test]
@@ -66,8 +22,14 @@ fn a_history_becomes_a_game_and_back() {
 }
 
 #[test]
-fn long_games_are_wrapped() {
-    let main_line = line(&Position::start(), &"Nf3 Nf6 Ng1 Ng8 ".repeat(20));
-    let text = Game { main_line, ..Game::default() }.to_string();
-    assert!(text.lines().count() > 6 && text.lines().all(|line| line.len() < 80));
+fn unchecked_moves_build_the_same_line() {
+    let checked = line(&Position::start(), "e4 Nf6 e5 d5 exd6 e6 dxc7 Be7 cxb8=N O-O");
+    let [mut best, mut portable] = [0, 4].map(|n| Variation::with_capacity(Position::start(), n));
+    let mut history = History::default();
+    for &mv in checked.history().moves() {
+        best.play_unchecked(mv);
+        portable.play_unchecked_with(Portable, mv);
+        history.play_unchecked(mv);
+    }
+    assert_eq!([&best, &portable, &history.into()], [&checked; 3]);
 }

@@ -3,40 +3,15 @@
 use kibitzer_board::{
     CastlingNotation, Epd, Move, PieceValues, Portable, Position, Selection, Setup, Variant,
 };
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::prelude::*;
 
-fn games() -> impl Strategy<Value = Vec<Position>> {
-    let starts: Vec<_> = include_str!("perft.epd")
-        .lines()
-        .map(|line| line.parse::<Epd>().unwrap().position().unwrap())
-        .collect();
-    (select(starts), vec(any::<usize>(), 0..120)).prop_map(|(mut position, choices)| {
-        let mut game = vec![position];
-        for choice in choices {
-            let mut moves = position.legal_moves();
-            moves.extend(position.pass().map(|_| Move::NULL));
-            let Some(&mv) = moves.get(choice % moves.len().max(1)) else { break };
-            position = position.play(mv).unwrap();
-            game.push(position);
-        }
-        game
-    })
-}
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+use crate::random::{config, positions};
 
 proptest! {
     #![proptest_config(config(64))]
 
     #[test]
-    fn playing_equals_building_from_scratch(game in games()) {
+    fn playing_equals_building_from_scratch(game in positions()) {
         for position in game {
             prop_assert_eq!(Position::try_from(Setup::from(&position)), Ok(position));
             for notation in [CastlingNotation::XFen, CastlingNotation::Shredder] {
@@ -47,7 +22,7 @@ proptest! {
     }
 
     #[test]
-    fn captures_and_quiets_split_the_legal_moves(game in games()) {
+    fn captures_and_quiets_split_the_legal_moves(game in positions()) {
         for position in game {
             let all = position.legal_moves();
             prop_assert_eq!(&all, &position.legal_moves_with(Portable));
@@ -60,7 +35,7 @@ proptest! {
     }
 
     #[test]
-    fn exactly_the_generated_moves_are_legal(game in games()) {
+    fn exactly_the_generated_moves_are_legal(game in positions()) {
         for position in game.iter().step_by(16) {
             let mut generated: Vec<_> = position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
             generated.sort_unstable();
@@ -70,7 +45,7 @@ proptest! {
     }
 
     #[test]
-    fn written_moves_read_back(game in games()) {
+    fn written_moves_read_back(game in positions()) {
         for position in game {
             for mv in position.legal_moves() {
                 prop_assert_eq!(position.parse_san(&position.san(mv).unwrap().to_string()), Ok(mv));
@@ -82,7 +57,7 @@ proptest! {
     }
 
     #[test]
-    fn the_threshold_exchange_equals_the_full_one(game in games()) {
+    fn the_threshold_exchange_equals_the_full_one(game in positions()) {
         let values = PieceValues::CLASSIC;
         for position in game {
             for mv in position.legal_moves() {

@@ -1,4 +1,6 @@
-use kibitzer_board::{Epd, MoveError, Position, Setup, Variant};
+use kibitzer_board::{
+    Epd, Move, MoveError, MoveKind, Position, Role, Setup, Square, Variant, with_isa,
+};
 
 use crate::position;
 
@@ -32,7 +34,7 @@ fn epd_counters_come_in_three_forms() {
 
 #[test]
 fn epd_operations_survive_writing() {
-    let line = r#"4k3/8/8/8/8/8/4P3/4K2R b K - hmvc 1; fmvn 2; bm Kd7 Ke7; c0 "a \"b\"; c";"#;
+    let line = r#"4k3/8/8/8/8/8/4P3/4K2R b K - bm Kd7 Ke7; c0 "a \"b\"; c"; fmvn 2; hmvc 1;"#;
     assert_eq!(line.parse::<Epd>().unwrap().to_string(), line);
 }
 
@@ -74,4 +76,74 @@ fn moves_after_a_fen_are_not_taken_for_an_operation() {
     let error =
         "4k3/8/8/8/8/8/8/4K2R w K - 0 1 moves e1g1".parse::<kibitzer_board::Epd>().unwrap_err();
     assert_eq!(error.to_string(), "unexpected \"moves\" after the last field");
+}
+
+/// The legal moves that fit the parts of some SAN, by trying them all.
+fn fitting(
+    position: &Position,
+    parts: [&str; 3],
+    to: Square,
+    promotion: Option<Role>,
+) -> Vec<Move> {
+    let [letter, origin, link] = parts;
+    let fits = |mv: &Move| {
+        let role = position.piece_at(mv.from()).unwrap().role();
+        let names_capture = origin.starts_with(char::is_alphabetic) || link == "x";
+        let role_fits = match letter {
+            "" if origin.len() == 2 => true,
+            "" => role == Role::Pawn && (names_capture || mv.from().file() == to.file()),
+            _ => letter.starts_with(role.to_char()),
+        };
+        role_fits
+            && mv.kind() != MoveKind::Castle
+            && mv.promotion() == promotion
+            && mv.from().to_string().contains(origin)
+            && (link.is_empty() || position.captured(*mv).is_some())
+    };
+    position.legal_moves().into_iter().filter(|mv| mv.to() == to).filter(fits).collect()
+}
+
+#[test]
+fn san_finds_the_moves_that_the_generator_has() {
+    for fen in [
+        "r3k2r/1P1p2P1/8/2P1PpP1/1p4p1/3N4/p1P2P1p/R3K2R w KQkq f6 0 1",
+        "r3k2r/1P1p2P1/8/2P1Pp2/1pP3p1/1n6/p4P1p/R3K2R b KQkq c3 0 1",
+        "1qrn3q/2b1qqq1/8/5q2/K7/8/1q2b1qk/4qnr1 b - - 0 1",
+        "4r1k1/8/8/b2pP3/8/2N3N1/8/4K2R w K d6 0 1",
+        "4k3/8/8/3pP3/4K3/8/3R4/1B6 w - d6 0 1",
+    ] {
+        let position = position(fen);
+        let check = |parts: [&str; 3], to: Square, (end, promotion)| {
+            let word = format!("{}{to}{end}", parts.concat());
+            let expected = match fitting(&position, parts, to, promotion)[..] {
+                [] => Err(MoveError::Illegal(word.clone())),
+                [mv] => Ok(mv),
+                _ => Err(MoveError::Ambiguous(word.clone())),
+            };
+            assert_eq!(position.parse_san(&word), expected, "{fen}");
+            if let (Ok(text), true) = (format!("{word:8}").as_bytes().try_into(), word.len() < 8) {
+                let mut board = *position.board();
+                let played = with_isa!(|isa| board.play_word_with(isa, text));
+                assert_eq!(played, expected.ok().map(|mv| (mv, word.len())), "{fen}: {word}");
+                let after = played.map_or(position, |(mv, _)| position.play(mv).unwrap());
+                assert_eq!(&board, after.board(), "{fen}: {word}");
+            }
+        };
+        for letter in ["", "P", "N", "B", "R", "Q", "K"] {
+            for origin in ["", "b", "e", "g", "2", "5", "7", "e1", "b7", "e5"] {
+                for (link, to) in Square::ALL.into_iter().flat_map(|to| [("", to), ("x", to)]) {
+                    for end in [("", None), ("+", None), ("=N", Some(Role::Knight))] {
+                        check([letter, origin, link], to, end);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_longest_fen_is_written_whole() {
+    let fen = format!("{} b HGFEDCBAhgfedcba e3 4294967295 4294967295", ["pPnNbBqQ"; 8].join("/"));
+    let setup: Setup = fen.parse().unwrap();
+    assert_eq!(setup.fen(kibitzer_board::CastlingNotation::Shredder).to_string(), fen);
 }

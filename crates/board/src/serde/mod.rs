@@ -1,5 +1,7 @@
 //! Serde for the types that are checked as they are read.
 
+mod game;
+
 use alloc::string::String;
 use core::{fmt::Display, str::FromStr};
 
