@@ -1,206 +1,87 @@
-//! From a framed game, through pgn-reader, to a legal [`Game`].
+//! From a framed game to a legal [`Game`].
 
-use std::{
-    collections::{HashMap, HashSet},
-    io::Read,
-    mem,
-    ops::ControlFlow::{self, Break, Continue},
-};
-
-use kibitzer_board::{
-    Game, Move, MoveError, Nag, Notes, Outcome, ParsePositionError, Position, Setup, Tags, Variant,
-    Variation,
-};
-use pgn_reader::{RawComment, SanPlus, Skip, Visitor};
+use kibitzer_board::{Game, Move, MoveError, Portable, Position, San, Variation};
 
 use crate::{
-    Error, Fault, GameError,
-    frame::{CLOSING_BRACE, Frame, Source},
+    Fault, GameError, Language,
+    frame::{Frame, Item, Source},
+    header,
+    tree::{Sink, Tree},
+    word::Readings,
 };
 
 /// The game, or its first error. The frame stops at an error of its own, so any other is earlier.
-pub(crate) fn build(frame: &Frame) -> Result<Game, Error> {
-    let mut reader = pgn_reader::Reader::new(frame.movetext.as_slice().chain(&b"*"[..]));
-    let mut builder = Builder { frame, steps: frame.steps.iter() };
-    let game = reader.read_game(&mut builder)?.transpose()?.unwrap_or_default();
-    let unread = builder.steps.next().map(|step| builder.error_at(step, Fault::Unreadable));
-    frame.error.clone().or(unread).map_or(Ok(game), |error| Err(error.into()))
+pub(crate) fn build(frame: &Frame, language: Language) -> Result<Game, GameError> {
+    let error = |source: &Source, fault| frame.error_at(source.line, &source.text, fault);
+    let tags = frame.tags.iter().map(|(name, value)| (name.as_str(), value.text.as_str()));
+    let start = header::start(tags.clone()).map_err(|(tag, fault)| error(&frame.tags[tag].1, fault))?;
+    let main_line = play(frame, start, language).map_err(|(source, fault)| match fault {
+        Fault::Unreadable => error(source, Fault::OtherLanguage(likely_language(frame, start, source))),
+        other => error(source, other),
+    })?;
+    let result = header::result(tags.clone(), frame.outcome.unwrap_or_default());
+    frame.error.clone().map_or_else(|| Ok(Game { tags: header::distinct_tags(tags), main_line, result }), Err)
 }
 
-struct Builder<'a> {
-    frame: &'a Frame,
-    steps: std::slice::Iter<'a, Source>,
+/// The first language in which the whole game makes sense, or else this one move.
+fn likely_language(frame: &Frame, start: Position, mv: &Source) -> Language {
+    let fitting = || Language::all().filter(|&language| Readings::of(&mv.text, language).any());
+    let whole = fitting().find(|&language| play(frame, start, language).is_ok());
+    whole.or_else(|| fitting().next()).unwrap_or_default()
 }
 
-#[derive(Default)]
-struct Movetext {
-    current: Variation,
-    /// The lines that `current` branches off, the main line first.
-    parents: Vec<Variation>,
-    comment: Vec<u8>,
-    /// Glyphs ahead of a line's first move, which go to that move.
-    early_nags: Vec<Nag>,
-}
-
-impl Movetext {
-    fn last_move(&self) -> Option<usize> {
-        self.current.history().moves().len().checked_sub(1)
-    }
-
-    fn last_notes(&mut self) -> Option<&mut Notes> {
-        self.current.notes_mut(self.last_move()?)
-    }
-}
-
-type Flow<T = ()> = ControlFlow<Result<Game, GameError>, T>;
-
-impl Builder<'_> {
-    fn error_at(&self, source: &Source, fault: Fault) -> GameError {
-        self.frame.error_at(source.line, &source.text, fault)
-    }
-
-    /// The value of a tag that says something, however its name is capitalised.
-    fn tag_value(&self, wanted: &str) -> Option<&Source> {
-        let mut tags = self.frame.tags.iter();
-        let (_, value) = tags.rfind(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
-        (!matches!(value.text.trim(), "" | "?")).then_some(value)
-    }
-
-    fn start(&self) -> Result<Position, GameError> {
-        let named = |tag: &Source| {
-            Variant::from_tag(&tag.text)
-                .ok_or_else(|| self.error_at(tag, Fault::UnsupportedVariant))
-        };
-        let variant = self.tag_value("Variant").map(named).transpose()?;
-        let usual = Source { line: 0, text: Setup::START.to_string() };
-        let fen = self.tag_value("FEN").unwrap_or(&usual);
-        start_position(&fen.text, variant).map_err(|why| self.error_at(fen, Fault::BadStart(why)))
-    }
-}
-
-/// The last value of a repeated tag keeps the name, as in other programs. The rest are numbered.
-fn distinct_tags(written: &[(String, Source)]) -> Tags {
-    let last: HashMap<_, _> = written.iter().map(|(name, value)| (name, &value.text)).collect();
-    let mut seen = HashSet::new();
-    let mut numbers = HashMap::new();
-    let mut tags = Tags::default();
-    for (name, Source { text, .. }) in written {
-        if last[name] == text {
-            tags.set(name, text);
-        } else if seen.insert((name, text)) {
-            let unused = numbers.entry(name).or_insert(1_usize..);
-            let free = unused.map(|n| format!("{name}_{n}")).find(|new| !last.contains_key(new));
-            tags.set(free.expect("the numbers outlast the tags"), text);
-        }
-    }
-    tags
-}
-
-fn start_position(fen: &str, variant: Option<Variant>) -> Result<Position, ParsePositionError> {
-    let setup: Setup = fen.parse().map_err(ParsePositionError::Syntax)?;
-    let setup = match variant {
-        Some(Variant::Chess960) => Setup { variant: Variant::Chess960, ..setup },
-        None if looks_shuffled(&setup) => setup.with_inferred_variant(),
-        Some(Variant::Standard) | None => setup,
-    };
-    setup.without_impossible_rights().try_into().map_err(ParsePositionError::Illegal)
-}
-
-/// One castling right that only Chess960 allows is more likely a stale one. A mirrored set is not,
-/// and nor are those of a start position.
-fn looks_shuffled(setup: &Setup) -> bool {
-    let rooks = setup.castling_rooks.0;
-    rooks == rooks.swap_bytes() || setup.pieces.occupied() == Setup::START.pieces.occupied()
-}
-
-fn find_move(position: &Position, san: SanPlus) -> Result<Move, Fault> {
-    let text = san.san.to_string();
-    // Castling in UCI form is the one move that is not also SAN.
-    position.parse_san(&text).or_else(|error| match error {
-        MoveError::Ambiguous(_) => Err(Fault::AmbiguousMove),
-        _ => position.parse_uci(&text).map_err(|_| Fault::IllegalMove),
-    })
-}
-
-impl Visitor for Builder<'_> {
-    type Tags = ();
-    type Movetext = Movetext;
-    type Output = Result<Game, GameError>;
-
-    fn begin_tags(&mut self) -> Flow {
-        Continue(())
-    }
-
-    fn begin_movetext(&mut self, (): ()) -> Flow<Movetext> {
-        match self.start() {
-            Ok(start) => {
-                Continue(Movetext { current: Variation::new(start), ..Movetext::default() })
+fn play(frame: &Frame, start: Position, language: Language) -> Result<Variation, (&Source, Fault)> {
+    let readings = |source: &Source| Readings::of(&source.text, language);
+    // Once a piece is typed as `nf3`, `bxc6` may be a bishop's move as well as a pawn's.
+    let ignores_case =
+        frame.movetext.iter().any(|item| matches!(item, Item::Move(it) if readings(it).exact.is_none()));
+    // The moves from a set-up are often numbered from 1, or its FEN is.
+    let mut numbering = (start.board() == Position::start().board() && start.game_ply() == 0).then_some(0);
+    let mut tree = Tree::new(start, 0);
+    for item in &frame.movetext {
+        match item {
+            Item::Number(number, source) => {
+                let own = tree.position().fullmove_number();
+                let expected = own.wrapping_add(*numbering.get_or_insert(number.wrapping_sub(own)));
+                if *number != expected {
+                    return Err((source, Fault::MoveNumber { expected }));
+                }
             }
-            Err(error) => Break(Err(error)),
+            Item::Move(source) => {
+                let mv = find_move(tree.position(), &readings(source), ignores_case);
+                tree.play(Portable, mv.map_err(|fault| (source, fault))?);
+            }
+            Item::Nag(nag) => tree.nag(*nag),
+            Item::Comment(text) => tree.comment(|| text.clone()),
+            Item::Open(_) if tree.can_open() => tree.open(),
+            Item::Open(source) => return Err((source, Fault::MisplacedVariation)),
+            Item::Close => tree.close(),
         }
     }
+    Ok(tree.finish())
+}
 
-    fn san(&mut self, movetext: &mut Movetext, san: SanPlus) -> Flow {
-        let source = self.steps.next().expect("the frame lists each move that it wrote");
-        let played = find_move(movetext.current.history().position(), san)
-            .and_then(|mv| movetext.current.play(mv).map_err(|_| Fault::IllegalMove));
-        match played {
-            Ok(notes) => notes.nags.append(&mut movetext.early_nags),
-            Err(fault) => return Break(Err(self.error_at(source, fault))),
-        }
-        Continue(())
+fn find_move(position: &Position, readings: &Readings, ignores_case: bool) -> Result<Move, Fault> {
+    let exact = readings.exact.map(|san| legal_move(position, san));
+    if let (Some(Ok(mv)), false) = (&exact, ignores_case) {
+        return Ok(*mv);
     }
+    let recased = readings.recased.into_iter().flatten().map(|san| legal_move(position, san));
+    let outcomes: Vec<_> = exact.into_iter().chain(recased).collect();
+    let mut legal = outcomes.iter().flatten();
+    match legal.next() {
+        _ if outcomes.contains(&Err(Fault::AmbiguousMove)) => Err(Fault::AmbiguousMove),
+        Some(first) if legal.all(|other| other == first) => Ok(*first),
+        Some(_) => Err(Fault::AmbiguousMove),
+        None if outcomes.is_empty() => Err(Fault::Unreadable),
+        None => Err(Fault::IllegalMove),
+    }
+}
 
-    fn nag(&mut self, movetext: &mut Movetext, nag: pgn_reader::Nag) -> Flow {
-        match movetext.last_notes() {
-            Some(notes) => notes.nags.push(Nag(nag.0)),
-            None => movetext.early_nags.push(Nag(nag.0)),
-        }
-        Continue(())
-    }
-
-    fn partial_comment(&mut self, movetext: &mut Movetext, part: RawComment<'_>) -> Flow {
-        let restored = part.0.iter().map(|&b| if b == CLOSING_BRACE { b'}' } else { b });
-        movetext.comment.extend(restored);
-        Continue(())
-    }
-
-    fn comment(&mut self, movetext: &mut Movetext, last_part: RawComment<'_>) -> Flow {
-        self.partial_comment(movetext, last_part)?;
-        let text = String::from_utf8_lossy(&mem::take(&mut movetext.comment)).into_owned();
-        match movetext.last_notes() {
-            Some(notes) => notes.comments.push(text),
-            None => movetext.current.introduction.push(text),
-        }
-        Continue(())
-    }
-
-    fn begin_variation(&mut self, movetext: &mut Movetext) -> Flow<Skip> {
-        let source = self.steps.next().expect("the frame lists each bracket that it wrote");
-        let Some(replaced) = movetext.last_move() else {
-            return Break(Err(self.error_at(source, Fault::MisplacedVariation)));
-        };
-        let branch = Variation::new(movetext.current.history().positions()[replaced]);
-        movetext.parents.push(mem::replace(&mut movetext.current, branch));
-        Continue(Skip(false))
-    }
-
-    fn end_variation(&mut self, movetext: &mut Movetext) -> Flow {
-        let parent = movetext.parents.pop().expect("the frame pairs the brackets");
-        let branch = mem::replace(&mut movetext.current, parent);
-        let replaced = movetext.last_move().expect("a variation opens only after a move");
-        movetext.current.add_alternative(replaced, branch).expect("the frame bounds the depth");
-        Continue(())
-    }
-
-    fn end_game(&mut self, movetext: Movetext) -> Self::Output {
-        // Control characters are written as spaces, so they must read as spaces.
-        let is_blank = |c: char| c.is_whitespace() || c.is_control();
-        let stated =
-            self.tag_value("Result").and_then(|tag| tag.text.trim_matches(is_blank).parse().ok());
-        let known = stated.filter(|&outcome| outcome != Outcome::Unknown);
-        let result = known.or(self.frame.outcome).unwrap_or_default();
-        let tags = distinct_tags(&self.frame.tags);
-        Ok(Game { tags, main_line: movetext.current, result })
-    }
+pub(crate) fn legal_move(position: &Position, san: San) -> Result<Move, Fault> {
+    // Castling in UCI form is the one move that is not also SAN.
+    san.to_move(position).or_else(|error| match error {
+        MoveError::Ambiguous(_) => Err(Fault::AmbiguousMove),
+        _ => position.parse_uci(san.to_string().trim_end_matches(['+', '#'])).map_err(|_| Fault::IllegalMove),
+    })
 }

@@ -4,6 +4,8 @@ use std::io;
 
 use kibitzer_board::ParsePositionError;
 
+use crate::Language;
+
 /// Why a [`Reader`](crate::Reader) did not give a game.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -56,6 +58,16 @@ pub enum Fault {
     /// Several legal moves fit it.
     #[error("could be more than one move")]
     AmbiguousMove,
+    /// It is a move only with the piece letters of another language, most likely this one.
+    #[error("is not a move, unless the notation is {}", .0.name())]
+    OtherLanguage(Language),
+    /// The number goes back or skips ahead.
+    #[error("is out of order: move {expected} is due")]
+    #[non_exhaustive]
+    MoveNumber {
+        /// The number that was due.
+        expected: u32,
+    },
     /// It opens like a tag, but is none.
     #[error("is not a tag of the form [Name \"value\"]")]
     BadTag,
@@ -82,6 +94,18 @@ pub enum Fault {
         /// What is counted.
         unit: &'static str,
     },
+}
+
+impl Error {
+    /// The same error in input that has so many more games and lines ahead of it.
+    pub(crate) fn shifted(mut self, games: u64, lines: u64) -> Self {
+        match &mut self {
+            Self::Game(error) => (error.game, error.line) = (error.game + games, error.line + lines),
+            Self::StrayText { line, .. } => *line += lines,
+            Self::NotText | Self::Io(_) => {}
+        }
+        self
+    }
 }
 
 /// The start of some text, short enough for a message. A whole FEN fits.

@@ -1,8 +1,6 @@
-//! The checked tokens of one game, with the moves written so that pgn-reader loses none.
+//! The checked tokens of one game, before any move is played.
 
-use std::io::Write;
-
-use kibitzer_board::Outcome;
+use kibitzer_board::{Nag, Outcome};
 
 use crate::{
     Fault, GameError,
@@ -13,25 +11,34 @@ use crate::{
     word::{Word, split_number},
 };
 
-/// Stands for `}` inside a comment, as one that began with `;` may hold it. UTF-8 has no such byte.
-pub(crate) const CLOSING_BRACE: u8 = 0xff;
-
 /// Where a token was written, and how.
 #[derive(Debug)]
 pub(crate) struct Source {
     pub line: u64,
+    pub offset: u64,
     pub text: String,
+}
+
+/// A part of the movetext.
+#[derive(Debug)]
+pub(crate) enum Item {
+    Number(u32, Source),
+    Move(Source),
+    Nag(Nag),
+    Comment(String),
+    Open(Source),
+    Close,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
     pub number: u64,
-    /// Moves, glyphs, comments and brackets. It stops at the first error.
-    pub movetext: Vec<u8>,
-    /// Each name with its value. These bypass pgn-reader, which misreads `\\\"` in a value.
+    /// The bytes of the input before the game.
+    pub offset: Option<u64>,
+    /// It stops at the first error.
+    pub movetext: Vec<Item>,
+    /// Each name with its value.
     pub tags: Vec<(String, Source)>,
-    /// Each move and each opening bracket of `movetext`.
-    pub steps: Vec<Source>,
     pub outcome: Option<Outcome>,
     pub error: Option<GameError>,
     in_movetext: bool,
@@ -40,7 +47,10 @@ pub(crate) struct Frame {
     tags_before_gap: usize,
     /// Whether an open comment has been read up to where the next game starts.
     lost_brace: bool,
+    /// The index of a word that is the result if no other follows, as it equals the `Result` tag.
+    possible_result: Option<usize>,
     plies: usize,
+    moves_and_variations: usize,
     depth: usize,
     outermost_bracket_line: u64,
     bytes: usize,
@@ -67,11 +77,14 @@ impl Frame {
                     || self.began_at_gap(token)
                     || (may_begin && self.tags.iter().any(|(name, _)| *name == token.text))
             }
+            Kind::Fen => self.in_movetext || self.tags.iter().any(|(name, _)| name == "FEN"),
             Kind::Bad(Fault::BadTag) => {
                 self.in_movetext && token.starts_line && is_like_tag(&token.text)
             }
             Kind::Word => {
-                let restarts = token.starts_line && split_number(&token.text).0 == "1.";
+                // After an error, the rest of a line may be anything.
+                let may_restart = token.starts_line || self.error.is_none();
+                let restarts = may_restart && split_number(&token.text).0 == "1.";
                 restarts && self.depth == 0 && self.plies >= 2
             }
             _ => false,
@@ -104,12 +117,16 @@ impl Frame {
         if self.after_blank_line {
             self.tags_before_gap = self.tags.len();
         }
+        if !self.after_blank_line {
+            self.offset.get_or_insert(token.offset);
+        }
         self.lost_brace |= token.kind == Kind::Bad(Fault::Unclosed);
         self.bytes = self.bytes.saturating_add(token.text.len() + 1);
         let checked = match &token.kind {
-            Kind::Tag(value) => self.tag(token, value),
+            Kind::Tag(value) => self.tag(token, &token.text, value),
+            Kind::Fen => self.tag(token, "FEN", &token.text),
             Kind::Comment => {
-                self.comment(&token.text);
+                self.add(Item::Comment(token.text.clone()));
                 Ok(())
             }
             Kind::Word => self.word(token),
@@ -125,7 +142,8 @@ impl Frame {
         };
         let checked = checked.and(within(self.bytes, limits::GAME_BYTES, "bytes in a game"));
         if let Err(fault) = checked {
-            self.fail(token.line, split_number(&token.text).1, fault);
+            let (number, rest) = split_number(&token.text);
+            self.fail(token.line, if rest.is_empty() { number } else { rest }, fault);
         }
     }
 
@@ -133,6 +151,9 @@ impl Frame {
     pub fn finish(mut self) -> Self {
         if self.depth > 0 {
             self.fail(self.outermost_bracket_line, "(", Fault::Unclosed);
+        }
+        if let Some(index) = self.possible_result.filter(|_| self.error.is_none()) {
+            self.movetext.remove(index);
         }
         self
     }
@@ -147,42 +168,49 @@ impl Frame {
         }
     }
 
-    fn tag(&mut self, token: &Token, value: &str) -> Result<(), Fault> {
+    fn tag(&mut self, token: &Token, name: &str, value: &str) -> Result<(), Fault> {
         within(self.tags.len() + 1, limits::TAGS, "tags")?;
         self.bytes = self.bytes.saturating_add(value.len());
         if self.tags.is_empty() {
             // Comments ahead of the tags stand outside the game.
             self.movetext.clear();
+            (self.offset, self.possible_result) = (Some(token.offset), None);
         }
-        self.tags.push((token.text.clone(), Source { line: token.line, text: value.to_owned() }));
+        self.tags.push((name.to_owned(), source(token, value)));
         Ok(())
     }
 
-    fn comment(&mut self, text: &str) {
-        if self.error.is_none() {
-            self.movetext.push(b'{');
-            self.movetext.extend(text.bytes().map(|b| if b == b'}' { CLOSING_BRACE } else { b }));
-            self.movetext.push(b'}');
-        }
-    }
-
     fn word(&mut self, token: &Token) -> Result<(), Fault> {
+        let number = split_number(&token.text).0;
         // Other words may be litter among the tags, and the tags after them are still this game's.
-        self.in_movetext |= split_number(&token.text).0.contains('.');
-        let word = Word::parse(&token.text).ok_or(Fault::Unreadable)?;
-        self.in_movetext |= word.mv.is_some();
-        if let Some((text, san)) = word.mv {
+        self.in_movetext |= number.contains('.');
+        let is_stated = |(name, value): &(String, Source)| name == "Result" && value.text == token.text;
+        let may_be_result = self.depth == 0 && self.tags.iter().any(is_stated);
+        let forfeit = || Word { outcome: Some(Outcome::Unknown), ..Word::default() };
+        let word = Word::parse(&token.text).or(may_be_result.then(forfeit)).ok_or(Fault::Unreadable)?;
+
+        // `0-0` may be a forfeit by both sides, and `+/-` one by Black.
+        let follows_number = matches!(self.movetext.last(), Some(Item::Number(..)));
+        let is_item = word.number.is_none() && word.mv.is_some() != word.nag.is_some();
+        self.possible_result =
+            (may_be_result && is_item && !follows_number).then_some(self.movetext.len());
+        self.in_movetext |= word.mv.is_some() || self.possible_result.is_some();
+
+        if let Some(value) = word.number {
+            self.add(Item::Number(value, source(token, number)));
+        }
+        if let Some(text) = word.mv {
             self.plies += usize::from(self.depth == 0);
             within(self.plies, limits::PLIES, "plies")?;
-            self.step(token.line, text)?;
-            self.write(san);
+            self.count_step()?;
+            self.add(Item::Move(source(token, text)));
         }
         if let Some(nag) = word.nag {
-            self.write(nag);
+            self.add(Item::Nag(nag));
         }
         match word.outcome {
             // Annotators quote other games, result and all.
-            Some(outcome) if self.depth > 0 => self.comment(outcome.as_str()),
+            Some(outcome) if self.depth > 0 => self.add(Item::Comment(outcome.as_str().into())),
             outcome => self.outcome = outcome,
         }
         Ok(())
@@ -192,32 +220,33 @@ impl Frame {
         if self.depth == 0 {
             self.outermost_bracket_line = token.line;
         }
-        self.depth += 1;
+        (self.depth, self.possible_result) = (self.depth + 1, None);
         within(self.depth, limits::VARIATION_DEPTH, "nested variations")?;
-        self.step(token.line, "(")?;
-        self.write('(');
+        self.count_step()?;
+        self.add(Item::Open(source(token, "(")));
         Ok(())
     }
 
     fn close(&mut self) -> Result<(), Fault> {
         self.depth = self.depth.checked_sub(1).ok_or(Fault::Unopened)?;
-        self.write(')');
+        self.add(Item::Close);
         Ok(())
     }
 
-    fn step(&mut self, line: u64, text: &str) -> Result<(), Fault> {
-        within(self.steps.len() + 1, limits::MOVES_AND_VARIATIONS, "moves and variations")?;
-        if self.error.is_none() {
-            self.steps.push(Source { line, text: text.to_owned() });
-        }
-        Ok(())
+    fn count_step(&mut self) -> Result<(), Fault> {
+        self.moves_and_variations += 1;
+        within(self.moves_and_variations, limits::MOVES_AND_VARIATIONS, "moves and variations")
     }
 
-    fn write(&mut self, item: impl std::fmt::Display) {
+    fn add(&mut self, item: Item) {
         if self.error.is_none() {
-            write!(self.movetext, "{item} ").expect("a vector takes any bytes");
+            self.movetext.push(item);
         }
     }
+}
+
+fn source(token: &Token, text: &str) -> Source {
+    Source { line: token.line, offset: token.offset, text: text.to_owned() }
 }
 
 fn within(size: usize, limit: usize, unit: &'static str) -> Result<(), Fault> {

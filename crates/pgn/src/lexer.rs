@@ -3,11 +3,13 @@
 use std::io::{self, Read};
 
 use crate::{
-    Fault,
+    Encoding, Fault,
     error::excerpt,
     limits::{COMMENT_BYTES, GAME_BYTES, TAG_BYTES},
     lines::Lines,
     resemblance::{ends_with_result, starts_with_first_move},
+    tag::{split_fen, split_tag, unescape},
+    word::{DASHES, result},
 };
 
 #[derive(Debug)]
@@ -16,6 +18,8 @@ pub(crate) struct Token {
     /// A comment's content, a tag's name, or else the token as it is written.
     pub text: String,
     pub line: u64,
+    /// The bytes of the input before it.
+    pub offset: u64,
     pub starts_line: bool,
 }
 
@@ -23,6 +27,8 @@ pub(crate) struct Token {
 pub(crate) enum Kind {
     /// Holds the value.
     Tag(String),
+    /// A FEN on a line of its own, which stands for the tag.
+    Fen,
     Comment,
     Word,
     Open,
@@ -32,7 +38,7 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Lexer<R> {
-    lines: Lines<R>,
+    pub lines: Lines<R>,
     /// How far the present line has been read.
     offset: usize,
     starts_line: bool,
@@ -40,14 +46,32 @@ pub(crate) struct Lexer<R> {
     pub saw_binary: bool,
 }
 
+/// How many further lines a tag may be spread over.
+const TAG_LINES: usize = 3;
+
 /// Byte-order marks and the end-of-file mark of DOS turn up inside joined files.
 fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
 impl<R: Read> Lexer<R> {
-    pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input), offset: 0, starts_line: true, saw_binary: false }
+    pub fn new(input: R, encoding: Option<Encoding>) -> Self {
+        Self { lines: Lines::new(input, encoding), offset: 0, starts_line: true, saw_binary: false }
+    }
+
+    /// Whether nothing is left of the present line.
+    pub fn is_at_line_end(&self) -> bool {
+        self.rest().is_empty()
+    }
+
+    /// Takes back a token that starts the present line. Says whether it does.
+    pub fn take_back(&mut self, token: &Token) -> bool {
+        let can = token.starts_line && token.line == self.lines.number && !self.lines.cut_short;
+        if can {
+            self.lines.take_back();
+            self.offset = 0;
+        }
+        can
     }
 
     fn rest(&self) -> &str {
@@ -74,7 +98,8 @@ impl<R: Read> Lexer<R> {
 
     pub fn next_token(&mut self) -> io::Result<Option<Token>> {
         loop {
-            self.offset = self.lines.text.len() - self.rest().trim_start_matches(is_space).len();
+            let rest = self.rest().trim_start_matches(|c| is_space(c) || c == ',');
+            self.offset = self.lines.text.len() - rest.len();
             if !self.rest().is_empty() {
                 break;
             }
@@ -82,8 +107,9 @@ impl<R: Read> Lexer<R> {
                 return Ok(None);
             }
             if self.lines.text.chars().all(is_space) && !self.lines.cut_short {
-                let (line, text) = (self.lines.number, String::new());
-                return Ok(Some(Token { kind: Kind::BlankLine, text, line, starts_line: true }));
+                let (line, offset, text) = (self.lines.number, self.lines.offset(0), String::new());
+                self.take_line();
+                return Ok(Some(Token { kind: Kind::BlankLine, text, line, offset, starts_line: true }));
             }
             if self.lines.cut_short {
                 break;
@@ -93,18 +119,24 @@ impl<R: Read> Lexer<R> {
             }
         }
         let (line, starts_line) = (self.lines.number, std::mem::take(&mut self.starts_line));
-        let (kind, text) = self.read()?;
-        Ok(Some(Token { kind, text, line, starts_line }))
+        let offset = self.lines.offset(self.offset);
+        let (kind, text) = self.read(starts_line)?;
+        Ok(Some(Token { kind, text, line, offset, starts_line }))
     }
 
-    fn read(&mut self) -> io::Result<(Kind, String)> {
+    fn read(&mut self, starts_line: bool) -> io::Result<(Kind, String)> {
         if self.lines.cut_short {
             return Ok((too_large(GAME_BYTES, "bytes in a line"), self.skip_line()));
         }
         let rest = self.rest();
+        if starts_line && let Some((fen, after)) = split_fen(rest) {
+            let fen = fen.to_owned();
+            self.offset = self.lines.text.len() - after.len();
+            return Ok((Kind::Fen, fen));
+        }
         let (kind, length) = match rest.as_bytes()[0] {
             b'{' => return self.comment(),
-            b'[' => return Ok(self.tag()),
+            b'[' => return self.tag(),
             b';' => {
                 let text = rest[1..].to_owned();
                 self.skip_line();
@@ -113,11 +145,7 @@ impl<R: Read> Lexer<R> {
             b'(' => (Kind::Open, 1),
             b')' => (Kind::Close, 1),
             b'}' | b']' => (Kind::Bad(Fault::Unopened), 1),
-            _ => {
-                let mut later = rest.char_indices().skip(1);
-                let end = later.find(|&(_, c)| is_space(c) || "{}()[];$*".contains(c));
-                (Kind::Word, end.map_or(rest.len(), |(end, _)| end))
-            }
+            _ => (Kind::Word, spaced_result_length(rest).unwrap_or_else(|| word_length(rest))),
         };
         let text = rest[..length].to_owned();
         self.offset += length;
@@ -143,10 +171,9 @@ impl<R: Read> Lexer<R> {
             after_result = if after_blank { after_result } else { ends_with_result(rest) };
 
             // Without these checks, one lost brace would swallow the games that follow.
-            let mut is_lost =
-                !self.next_line()? || self.lines.cut_short || split_tag(self.rest()).is_some();
-            let may_be_game = ((after_blank || after_result)
-                && starts_with_first_move(self.rest()))
+            let mut is_lost = !self.next_line()? || self.lines.cut_short;
+            let may_be_game = split_tag(self.rest()).is_some()
+                || ((after_blank || after_result) && starts_with_first_move(self.rest()))
                 || (after_result && self.rest().starts_with('{'));
             if may_be_game && !is_lost && !will_close {
                 will_close = self.lines.find_ahead(COMMENT_BYTES, closes_comment)? == Some(true);
@@ -159,26 +186,52 @@ impl<R: Read> Lexer<R> {
         }
     }
 
-    fn tag(&mut self) -> (Kind, String) {
-        let Some((name, value, after)) = split_tag(self.rest()) else {
-            return (Kind::Bad(Fault::BadTag), self.skip_line());
-        };
-        let token = if name.len() + value.len() > TAG_BYTES {
-            (too_large(TAG_BYTES, "bytes in a tag"), excerpt(name))
-        } else {
-            (Kind::Tag(unescape(value)), name.to_owned())
-        };
-        self.offset = self.lines.text.len() - after.len();
-        token
+    fn tag(&mut self) -> io::Result<(Kind, String)> {
+        if let Some((name, value, after)) = split_tag(self.rest()) {
+            let token = tag_token(name, value);
+            self.offset = self.lines.text.len() - after.len();
+            return Ok(token);
+        }
+        let mut joined = self.rest().to_owned();
+        for count in 1..=TAG_LINES {
+            let goes_on = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('[');
+            let Some(line) = self.lines.peek(count)?.filter(goes_on) else { break };
+            joined = format!("{} {}", joined.trim_end(), line.trim_start());
+            if let Some((name, value, after)) = split_tag(&joined) {
+                (0..count).try_for_each(|_| self.next_line().map(drop))?;
+                (self.offset, self.starts_line) = (self.lines.text.len() - after.len(), false);
+                return Ok(tag_token(name, value));
+            }
+        }
+        Ok((Kind::Bad(Fault::BadTag), self.skip_line()))
     }
+}
+
+fn tag_token(name: &str, value: &str) -> (Kind, String) {
+    if name.len() + value.len() > TAG_BYTES {
+        (too_large(TAG_BYTES, "bytes in a tag"), excerpt(name))
+    } else {
+        (Kind::Tag(unescape(value)), name.to_owned())
+    }
+}
+
+fn word_length(text: &str) -> usize {
+    let mut later = text.char_indices().skip(1);
+    later.find(|&(_, c)| is_space(c) || "{}()[];$*,".contains(c)).map_or(text.len(), |(end, _)| end)
+}
+
+/// The length of a result such as `1 - 0`, if the text starts with one.
+fn spaced_result_length(text: &str) -> Option<usize> {
+    let rest = text[word_length(text)..].trim_start().strip_prefix(DASHES)?.trim_start();
+    let length = text.len() - rest.len() + word_length(rest);
+    result(&text[..length]).map(|_| length)
 }
 
 /// Whether a line ends an open comment, or shows that its end is lost; `None` if it does neither.
 fn closes_comment(line: &str) -> Option<bool> {
-    if split_tag(line).is_some() {
-        return Some(false);
-    }
-    line.matches(['{', '}']).next().map(|brace| brace == "}")
+    let brace = line.find(['{', '}'])?;
+    let is_in_tag = split_tag(line).is_some_and(|(_, _, after)| brace < line.len() - after.len());
+    Some(line[brace..].starts_with('}') && !is_in_tag)
 }
 
 fn too_large(limit: usize, unit: &'static str) -> Kind {
@@ -191,36 +244,4 @@ fn comment_token(text: &str) -> (Kind, String) {
     } else {
         (Kind::Comment, text.trim().to_owned())
     }
-}
-
-/// Splits `[Name "value"] rest`. Many programs escape nothing, so the value ends only at a quote
-/// that a bracket follows, and at an escaped one if there is no other.
-fn split_tag(text: &str) -> Option<(&str, &str, &str)> {
-    let (name, body) = text.strip_prefix('[')?.split_once('"')?;
-    let name = name.trim();
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_+#=:-".contains(c)) {
-        return None;
-    }
-    let mut fallback = None;
-    for (quote, _) in body.match_indices('"') {
-        let (value, after) = (&body[..quote], body[quote + 1..].trim_start());
-        let Some(after) = after.strip_prefix(']') else { continue };
-        if (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2) {
-            return Some((name, value, after));
-        }
-        fallback = Some((name, value, after));
-    }
-    fallback
-}
-
-/// A backslash escapes a quote or a backslash, and otherwise stands for itself.
-fn unescape(value: &str) -> String {
-    let mut plain = String::with_capacity(value.len());
-    let mut letters = value.chars().peekable();
-    while let Some(letter) = letters.next() {
-        plain.push(
-            letters.next_if(|&c| letter == '\\' && matches!(c, '"' | '\\')).unwrap_or(letter),
-        );
-    }
-    plain
 }

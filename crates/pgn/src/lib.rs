@@ -21,32 +21,62 @@
 //! comment after a variation joins the move before, and so moves ahead of the variation. If a tag
 //! is repeated, the last value keeps the name and the others get `Name_1`, `Name_2` and so on.
 //!
+//! A [`Scanner`] gives less for less work, and allocates nothing for a game as programs write it: the
+//! tags alone, or the main line. [`scan_parallel`] does that on several threads.
+//!
 //! # What is accepted
 //!
 //! - UTF-8, Latin-1 (Windows-1252), and UTF-16 with a byte-order mark; LF, CRLF or CR.
+//!   [`Options`] name any other encoding.
 //! - Games without tags, moves or a result; blank lines anywhere, or none between games.
 //! - `0-0`, figurines, `e.p.`, long algebraic and UCI moves, null moves, and signs such as `+-`.
+//! - Typed games: either case, commas, curly quotes, a FEN above the moves, and the piece letters of
+//!   another [`Language`].
+//! - Results of forfeits, such as `0-0` or `½-0`. The tag is kept, and the outcome is unknown.
 //! - Chess and Chess960. Castling rights written as rook files mean Chess960, whatever the tags
 //!   say. Castling rights and en passant squares that the pieces rule out are dropped.
 //!
 //! Prose ahead of the first game, and comments that stand apart from any game, are passed over. If
-//! the `Result` tag and the end of the moves name different results, the tag counts. Sizes are
+//! the `Result` tag and the end of the moves name different results, the tag counts. A move
+//! numbered `1.` after others starts a new game, and any other wrong number is an error. Sizes are
 //! bounded by the [`limits`].
 //!
-//! This crate builds on pgn-reader, and so is under the GPL, version 3 or later.
+//! # Features
+//!
+//! `pgn-reader` adds `GameBuilder`, a visitor for programs that use that crate, which is under the GPL.
 
 #![forbid(unsafe_code)]
 
 mod build;
+mod content;
 mod error;
 mod frame;
+mod header;
+mod language;
 mod lexer;
 pub mod limits;
 mod lines;
+mod parallel;
 mod reader;
+mod regular;
 mod resemblance;
+mod scanner;
+mod tag;
+mod tolerant;
+mod tree;
+#[cfg(feature = "pgn-reader")]
+mod visitor;
 mod word;
 
+pub use content::Content;
 pub use error::{Error, Fault, GameError};
 pub use kibitzer_board as board;
-pub use reader::Reader;
+pub use kibitzer_text::Encoding;
+pub use language::{Language, UnknownLanguage};
+pub use parallel::scan_parallel;
+#[cfg(feature = "pgn-reader")]
+pub use pgn_reader;
+pub use reader::{Options, Reader};
+pub use scanner::{MainLine, RawGame, Scanner};
+#[cfg(feature = "pgn-reader")]
+pub use visitor::{GameBuilder, VisitedMoves};

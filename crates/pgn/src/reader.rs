@@ -1,21 +1,34 @@
-//! Finding the games in a stream.
+//! Whole games, one after another.
 
-use std::{collections::VecDeque, fmt, io::Read, iter::FusedIterator};
+use std::{fmt, io::Read, iter::FusedIterator};
 
 use kibitzer_board::Game;
 
-use crate::{
-    Error, Fault,
-    build::build,
-    error::excerpt,
-    frame::{Frame, Source},
-    lexer::{Kind, Lexer, Token},
-    resemblance::{is_like_game, is_like_tag, is_move},
-    word::split_number,
-};
+use crate::{Encoding, Error, Language, RawGame, Scanner};
 
-/// How many comments may wait to learn which of two games they belong to.
-const WAITING_COMMENTS: usize = 8;
+/// What a reader cannot tell from the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The text's encoding, if it is not one of [the usual ones](crate#what-is-accepted).
+    pub encoding: Option<Encoding>,
+    /// The language of the piece letters.
+    pub language: Language,
+}
+
+impl Options {
+    /// Names the encoding.
+    #[must_use]
+    pub fn with_encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
+    }
+
+    /// Names the language.
+    #[must_use]
+    pub fn with_language(self, language: Language) -> Self {
+        Self { language, ..self }
+    }
+}
 
 /// An iterator over the games of a PGN file. It does its own buffering.
 ///
@@ -24,116 +37,22 @@ const WAITING_COMMENTS: usize = 8;
 /// assert_eq!(games[1].moves().len(), 2);
 /// # Ok::<(), kibitzer_pgn::Error>(())
 /// ```
-pub struct Reader<R> {
-    lexer: Lexer<R>,
-    /// Tokens that were read with the last game or stray text without being part of it.
-    held: VecDeque<Token>,
-    games: u64,
-    finished: bool,
-}
+pub struct Reader<R>(Scanner<R>);
 
 impl<R: Read> Reader<R> {
     /// A reader at the start of its input.
     pub fn new(input: R) -> Self {
-        Self { lexer: Lexer::new(input), held: VecDeque::new(), games: 0, finished: false }
+        Self(Scanner::new(input))
+    }
+
+    /// The same for another encoding or language.
+    pub fn with_options(input: R, options: Options) -> Self {
+        Self(Scanner::with_options(input, options))
     }
 
     /// How many games have been met, wrong ones included. That is the last game's number.
     pub fn games_seen(&self) -> u64 {
-        self.games
-    }
-
-    fn next_token(&mut self) -> Result<Option<Token>, Error> {
-        if let Some(token) = self.held.pop_front() {
-            return Ok(Some(token));
-        }
-        let token = self.lexer.next_token()?;
-        // Later on, zero bytes are damage that spoils only the game that holds them.
-        if self.lexer.saw_binary && self.games == 0 { Err(Error::NotText) } else { Ok(token) }
-    }
-
-    /// Reads up to and including the first token of a game.
-    fn begin_frame(&mut self) -> Result<Option<Frame>, Error> {
-        let mut frame = Frame::new(self.games + 1);
-        let mut stray = None;
-        // Prose is passed over only ahead of the first game, and only if none of it is PGN.
-        let mut is_prose = self.games == 0;
-        let mut bracket_line = None;
-        while let Some(token) = self.next_token()? {
-            if matches!(token.kind, Kind::BlankLine | Kind::Comment) {
-                frame.push(&token);
-            } else if !begins_game(&token) {
-                // An open comment has been read up to the line where the next game starts.
-                let is_whole = token.kind == Kind::Bad(Fault::Unclosed);
-                let text = token.text + if is_whole { "" } else { self.lexer.take_line() };
-                let error = || Error::StrayText { line: token.line, text: excerpt(&text) };
-                if is_prose && is_like_game(&text) {
-                    (is_prose, stray) = (false, None);
-                }
-                stray.get_or_insert_with(error);
-                bracket_line =
-                    (token.kind == Kind::Bad(Fault::BadTag)).then(|| (token.line, error()));
-            } else {
-                // A line in brackets right above the tags was meant as one of them.
-                if let (true, Kind::Tag(_), Some((line, error))) =
-                    (is_prose, &token.kind, bracket_line)
-                    && line + 1 == token.line
-                {
-                    (is_prose, stray) = (false, Some(error));
-                }
-                if stray.is_some() && !is_prose {
-                    self.held.push_front(token);
-                    break;
-                }
-                frame.push(&token);
-                self.games += 1;
-                return Ok(Some(frame));
-            }
-        }
-        stray.map_or(Ok(None), Err)
-    }
-
-    fn read_game(&mut self) -> Result<Option<Game>, Error> {
-        let Some(mut frame) = self.begin_frame()? else { return Ok(None) };
-        // Comments on lines after the result introduce the next game if its moves follow at once.
-        let mut waiting = Vec::new();
-        while let Some(token) = self.next_token()? {
-            if frame.ends_before(&token) {
-                let tags = frame.take_tags_of_next_game(&token);
-                let mut next: Vec<_> = tags.into_iter().map(tag_token).collect();
-                if token.kind == Kind::Word && begins_game(&token) {
-                    next.append(&mut waiting);
-                }
-                self.held = next.into_iter().chain([token]).chain(self.held.drain(..)).collect();
-                break;
-            }
-            if frame.outcome.is_some() && (token.starts_line || !waiting.is_empty()) {
-                waiting.push(token);
-                if waiting.len() > WAITING_COMMENTS {
-                    frame.push(&waiting.remove(0));
-                }
-            } else {
-                frame.push(&token);
-            }
-        }
-        waiting.iter().for_each(|comment| frame.push(comment));
-        build(&frame.finish()).map(Some)
-    }
-}
-
-fn tag_token((name, value): (String, Source)) -> Token {
-    Token { kind: Kind::Tag(value.text), text: name, line: value.line, starts_line: true }
-}
-
-fn begins_game(token: &Token) -> bool {
-    match &token.kind {
-        Kind::Tag(_) | Kind::Bad(Fault::TooLarge { .. }) => true,
-        Kind::Bad(Fault::BadTag) => is_like_tag(&token.text),
-        Kind::Word => match split_number(&token.text).0 {
-            "" => is_move(&token.text),
-            number => number == "1" || number.starts_with("1."),
-        },
-        _ => false,
+        self.0.games_seen()
     }
 }
 
@@ -141,12 +60,7 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Game, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.finished {
-            return None;
-        }
-        let item = self.read_game().transpose();
-        self.finished = matches!(item, None | Some(Err(Error::Io(_) | Error::NotText)));
-        item
+        Some(self.0.next_game()?.and_then(RawGame::game))
     }
 }
 
@@ -154,6 +68,6 @@ impl<R: Read> FusedIterator for Reader<R> {}
 
 impl<R> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("games_seen", &self.games).finish_non_exhaustive()
+        f.debug_tuple("Reader").field(&self.0).finish()
     }
 }

@@ -1,6 +1,10 @@
 //! Telling damaged PGN from prose.
 
-use crate::word::{Word, split_number};
+use crate::{
+    Language,
+    tag::is_like_placement,
+    word::{Readings, Word, split_number},
+};
 
 /// Tags that a game has one of each, so that a second belongs to another game.
 pub(crate) const SINGLE_TAGS: &[&str] =
@@ -19,7 +23,7 @@ pub(crate) fn is_like_game(line: &str) -> bool {
     let words = line.split(['{', '(', ';']).next().unwrap_or_default().split_whitespace();
     let unreadable = words.clone().filter(|word| Word::parse(word).is_none()).count();
     let has_moves = words.clone().any(is_move) && (unreadable <= 1 || ends_with_result(line));
-    has_moves || line.ends_with("\"]")
+    has_moves || line.ends_with("\"]") || line.split_whitespace().any(is_like_placement)
 }
 
 /// Whether a line opens with the number 1 and a move.
@@ -33,6 +37,8 @@ pub(crate) fn ends_with_result(line: &str) -> bool {
     last.is_some_and(|word| word.outcome.is_some())
 }
 
+/// Whether a word is a move in English and in the usual case, which prose seldom holds.
 pub(crate) fn is_move(word: &str) -> bool {
-    Word::parse(word).is_some_and(|word| word.mv.is_some())
+    let mv = Word::parse(word).and_then(|word| word.mv);
+    mv.is_some_and(|text| Readings::of(text, Language::ENGLISH).exact.is_some())
 }
