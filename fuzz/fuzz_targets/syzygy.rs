@@ -28,14 +28,22 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let ((white, black), mut random) = (material.split_once('v').unwrap(), Random::new(0));
     for _ in 0..50 {
-        let (mut setup, mut squares) = (Setup { turn: Color::ALL[random.below(2)], ..Setup::EMPTY }, Square::ALL);
+        let (mut setup, mut squares) =
+            (Setup { turn: Color::ALL[random.below(2)], ..Setup::EMPTY }, Square::ALL);
         random.shuffle(&mut squares);
-        let pieces = white.chars().map(|it| (Color::White, it)).chain(black.chars().map(|it| (Color::Black, it)));
+        let pieces = white
+            .chars()
+            .map(|it| (Color::White, it))
+            .chain(black.chars().map(|it| (Color::Black, it)));
         for ((color, letter), square) in pieces.zip(squares) {
             setup.pieces.set(square, Some(Piece::new(color, Role::from_char(letter).unwrap())));
         }
         if let Ok(position) = Position::try_from(setup) {
-            let _ = if extension == "rtbw" { tables.wdl(&position).map(drop) } else { tables.dtz(&position).map(drop) };
+            let _ = if extension == "rtbw" {
+                tables.wdl(&position).map(drop)
+            } else {
+                tables.dtz(&position).map(drop)
+            };
         }
     }
 });

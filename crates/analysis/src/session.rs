@@ -4,7 +4,10 @@
 //! tasks, each of which gets a [`Worker`], waits for them, and may plan another pass from their results.
 
 use kibitzer_board::{History, Move, Position};
-use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, TableWdl, Wdl, is_wrong_bishop_draw};
+use kibitzer_eval::{
+    AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, TableWdl, Wdl,
+    is_wrong_bishop_draw,
+};
 
 use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis, SearchLimit, claims};
 
@@ -29,13 +32,15 @@ impl<'a> Session<'a> {
         let stand_ins = claims::stand_ins(game);
         let mut session =
             Self { analyst, game, exact: Vec::new(), stand_ins, stop, nodes: 0, longest_chain: 0 };
-        session.exact = (0..game.positions().len()).map(|ply| session.probe(ply)).collect::<Result<_, _>>()?;
+        session.exact =
+            (0..game.positions().len()).map(|ply| session.probe(ply)).collect::<Result<_, _>>()?;
         Ok(session)
     }
 
     fn probe(&self, ply: usize) -> Result<Option<TableWdl>, AnalysisError> {
         let position = &self.stand_ins[ply].unwrap_or(self.game.positions()[ply]);
-        let Some(tables) = self.analyst.tablebase.as_ref().filter(|_| position.count_moves() > 0) else {
+        let Some(tables) = self.analyst.tablebase.as_ref().filter(|_| position.count_moves() > 0)
+        else {
             return Ok(None);
         };
         let fail = |error| AnalysisError::Search { ply, source: AnalyserError::other(error) };
@@ -175,7 +180,8 @@ impl<'a> Worker<'a> {
             Some(SearchLimit::Depth(depth)) => Limits::depth(depth),
             Some(SearchLimit::Time(time)) => Limits::move_time(time),
         };
-        let limits = limits.with_multipv(lines).with_search_moves(moves.iter().copied()).with_stop(stop);
+        let limits =
+            limits.with_multipv(lines).with_search_moves(moves.iter().copied()).with_stop(stop);
         let result = searcher.search(&self.history, &limits);
         // A search that was cut short must not pass for a whole one.
         go_on()?;

@@ -88,10 +88,15 @@ impl<'a> Games<'a> {
 
     fn fail(&mut self, path: &Path, error: Error) {
         self.system_failed |= matches!(&error, Error::Io(error) if error.raw_os_error().is_some());
-        let kind =
-            if matches!(error, Error::Game(_)) { ErrorKind::SkippedGame } else { ErrorKind::Input };
-        self.observer.problem(kind.saying(name(path)).because(error));
+        self.observer.problem(unread(path, error));
     }
+}
+
+/// The problem that a reader has met in a file.
+pub(crate) fn unread(path: &Path, error: Error) -> crate::Error {
+    let kind =
+        if matches!(error, Error::Game(_)) { ErrorKind::SkippedGame } else { ErrorKind::Input };
+    kind.saying(name(path)).because(error)
 }
 
 impl fmt::Debug for Games<'_> {
@@ -112,7 +117,10 @@ impl Iterator for Games<'_> {
                 let path = self.paths.next()?;
                 match kibitzer_text::open(path) {
                     Ok(content) => {
-                        let reader = Reader::new(Hashing(content, self.hash.clone()));
+                        let reader = Reader::with_options(
+                            Hashing(content, self.hash.clone()),
+                            self.input.options(),
+                        );
                         self.open = Some(OpenFile { path, reader, is_blank: true });
                     }
                     Err(error) => self.fail(path, error.into()),

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use kibitzer_pgn::Options;
 use kibitzer_report::archive::Shard;
 use sha2::{Digest, Sha256};
 
@@ -15,6 +16,7 @@ use crate::{Error, ErrorKind, Games, Observer, is_regular};
 pub struct Input {
     files: Vec<PathBuf>,
     shard: Option<Shard>,
+    options: Options,
 }
 
 impl Input {
@@ -24,13 +26,24 @@ impl Input {
     ///
     /// If one cannot be opened: that is better found now than hours into a run.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        Ok(Self { files: existing(paths, &["pgn"])?, shard: None })
+        Ok(Self { files: existing(paths, &["pgn"])?, shard: None, options: Options::default() })
     }
 
     /// Takes only the games of a shard, if there is one.
     #[must_use]
     pub fn with_shard(self, shard: Option<Shard>) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Names the files' encoding, or the language of their moves.
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// How the files are read.
+    pub fn options(&self) -> Options {
+        self.options
     }
 
     /// The files, in order.

@@ -5,6 +5,8 @@
 //! run, and a [`Verifier`] analyses a sample of it again. What is wrong with one game or file does
 //! not end a run: it goes to an [`Observer`], which may be a closure.
 //!
+//! A [`Selection`] counts or converts the games that pass a [`Filter`], as `kibitzer games` does.
+//!
 //! ```no_run
 //! use kibitzer_batch::analysis::{Analyst, Settings};
 //! use kibitzer_batch::report::{Provenance, archive::Form};
@@ -25,6 +27,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+mod filter;
 mod format;
 mod games;
 mod input;
@@ -34,14 +37,17 @@ mod observer;
 mod output;
 mod resume;
 mod run;
+mod selection;
 mod verify;
 
 pub use error::{Error, ErrorKind};
+pub use filter::{Date, Filter, FilterError, Openings};
 pub use format::Format;
 pub use games::{Games, NumberedGame};
 pub use input::Input;
 pub use kibitzer_analysis as analysis;
 pub use kibitzer_board as board;
+pub use kibitzer_book as book;
 pub use kibitzer_eval as eval;
 pub use kibitzer_pgn as pgn;
 pub use kibitzer_report as report;
@@ -49,4 +55,5 @@ pub use merge::Shards;
 pub use observer::Observer;
 pub use output::{Output, is_regular};
 pub use run::Run;
+pub use selection::{Counts, Selection};
 pub use verify::{Verified, Verifier};

@@ -75,15 +75,16 @@ impl<'a> Output<'a> {
 
     /// Writes one record. Compressed, it is a frame of its own, so that a file can be cut after any
     /// record and go on to the same bytes.
-    pub(crate) fn write(&mut self, record: &str) -> Result<(), Error> {
+    pub(crate) fn write(&mut self, record: impl AsRef<[u8]>) -> Result<(), Error> {
+        let record = record.as_ref();
         let writer: &mut dyn Write = match &mut self.target {
             Target::File(_, file) => file,
             Target::Stream(writer) => writer,
         };
         let written = match &mut self.compressor {
             _ if record.is_empty() => return Ok(()),
-            Some(zstd) => zstd.compress(record.as_bytes()).and_then(|it| writer.write_all(&it)),
-            None => writer.write_all(record.as_bytes()),
+            Some(zstd) => zstd.compress(record).and_then(|it| writer.write_all(&it)),
+            None => writer.write_all(record),
         };
         written.and_then(|()| writer.flush()).map_err(|error| unwritable(&self.name, error))
     }

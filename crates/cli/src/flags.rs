@@ -15,6 +15,8 @@ use kibitzer::{
     nnue::{Backend, Layout, Loader, NetworkId},
     uci::Program,
 };
+use kibitzer_batch::Input;
+use kibitzer_pgn::{Encoding, Language, Options};
 
 use crate::digest::find_program;
 
@@ -81,6 +83,31 @@ impl EvaluationFlags {
         let mut engine = Engine::with_evaluation(self.load()?);
         engine.set_tablebase(Some(Arc::new(tables(&self.syzygy)?)));
         Ok(engine)
+    }
+}
+
+/// How games are read.
+#[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = "Reading games")]
+pub struct ReadingFlags {
+    /// The files' encoding, such as windows-1251 [default: UTF-8, Latin-1, or UTF-16 with its mark]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+
+    /// The language of the piece letters, such as de, nl, fr, es or ru
+    #[arg(long, value_name = "CODE", default_value_t)]
+    language: Language,
+}
+
+impl ReadingFlags {
+    pub fn options(self) -> Options {
+        let mut options = Options::default();
+        (options.encoding, options.language) = (self.encoding, self.language);
+        options
+    }
+
+    pub fn input(self, files: &[PathBuf]) -> anyhow::Result<Input> {
+        Ok(Input::new(files)?.with_options(self.options()))
     }
 }
 
@@ -156,15 +183,7 @@ pub fn jobs_or_cores(jobs: Option<u16>) -> usize {
 
 /// A positive number, which may end in k, M or G.
 pub fn count(text: &str) -> Result<u64, &'static str> {
-    let digits = text.trim_end_matches(char::is_alphabetic);
-    let factor = match &text[digits.len()..] {
-        "" => 1,
-        "k" | "K" => 1000,
-        "M" => 1_000_000,
-        "G" => 1_000_000_000,
-        _ => 0,
-    };
-    let count = digits.parse::<u64>().ok().and_then(|number| number.checked_mul(factor));
+    let count = kibitzer_text::count(text).ok();
     count.filter(|&count| count > 0).ok_or("expected a positive whole number, such as 5000 or 20M")
 }
 

@@ -26,6 +26,9 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(commands::analyse::Args),
 
+    /// Select, count and convert games, with no engine
+    Games(Box<commands::games::Args>),
+
     /// Score analysis strategies against a deep reference
     Study(Box<commands::study::Args>),
 
@@ -77,6 +80,7 @@ fn main() -> ExitCode {
     };
     outcome::exit_code(match cli.command {
         Command::Analyse(args) => args.run(),
+        Command::Games(args) => args.run(),
         Command::Study(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Verify(args) => args.run(),

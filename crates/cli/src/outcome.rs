@@ -6,6 +6,8 @@ use std::{
     process::ExitCode,
 };
 
+use kibitzer_pgn::{Error, Fault, GameError};
+
 /// How a command ended that did not fail outright.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -64,9 +66,24 @@ pub fn of_flags(error: &clap::Error) -> ExitCode {
 /// An error and its sources on one line, without those that a message already ends in.
 pub fn with_causes(error: &(dyn std::error::Error + 'static)) -> String {
     let causes = anyhow::Chain::new(error).skip(1).map(ToString::to_string);
-    causes.fold(error.to_string(), |line, cause| {
+    let line = causes.fold(error.to_string(), |line, cause| {
         if line.ends_with(&cause) { line } else { format!("{line}: {cause}") }
-    })
+    });
+    line + &anyhow::Chain::new(error).find_map(advice).unwrap_or_default()
+}
+
+/// The flag that would have avoided an error of a library.
+fn advice(error: &(dyn std::error::Error + 'static)) -> Option<String> {
+    let from_study = || match error.downcast_ref()? {
+        kibitzer_study::StudyError::Game(error) => Some(error),
+        _ => None,
+    };
+    match error.downcast_ref().or_else(from_study)? {
+        Error::Game(GameError { fault: Fault::OtherLanguage(code), .. }) => {
+            Some(format!(": try --language {code}"))
+        }
+        _ => None,
+    }
 }
 
 /// Whether the output was a pipe that the other end has closed, as `head` does.

@@ -41,6 +41,19 @@ impl Output {
     }
 }
 
+/// Opens an output for a library's run, without changing it. `stdout` stands for `-`.
+pub fn open_locked<'a>(
+    path: &Path,
+    inputs: &[PathBuf],
+    stdout: impl Write + 'a,
+) -> anyhow::Result<kibitzer_batch::Output<'a>> {
+    refuse_to_overwrite(path, inputs.iter().map(Path::new))?;
+    Ok(match is_standard_stream(path) {
+        true => kibitzer_batch::Output::stream("standard output", stdout),
+        false => kibitzer_batch::Output::open(path)?,
+    })
+}
+
 /// Finds, before any work, what can be known to go wrong with a command's outputs: one is an input,
 /// is another output, or cannot be written. It changes no file.
 pub fn check_outputs<'a>(

@@ -260,7 +260,8 @@ impl Tablebase for Tables {
 
     #[cfg(feature = "built-in")]
     fn is_dtz_ready(&self, position: &Position) -> bool {
-        self.winner_to_solve_for(position).is_none_or(|it| self.distances.are_ready(position.pieces(), it))
+        self.winner_to_solve_for(position)
+            .is_none_or(|it| self.distances.are_ready(position.pieces(), it))
     }
 
     #[cfg(feature = "built-in")]

@@ -16,7 +16,9 @@ use kibitzer_board::{Bitboard, Color, File, Pieces, Rank, Role, Square};
 /// ```
 #[inline(always)]
 pub fn is_wrong_bishop_draw(pieces: &Pieces) -> bool {
-    Color::ALL.into_iter().any(|weak| !pieces.by_color(weak).several() && holds_corner(pieces, weak))
+    Color::ALL
+        .into_iter()
+        .any(|weak| !pieces.by_color(weak).several() && holds_corner(pieces, weak))
 }
 
 #[inline(never)]

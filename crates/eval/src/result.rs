@@ -52,7 +52,8 @@ pub struct SearchResult {
 
 impl PartialEq for SearchResult {
     fn eq(&self, other: &Self) -> bool {
-        let Self { best, alternatives, depth, selective_depth, nodes, tablebase_hits, elapsed: _ } = self;
+        let Self { best, alternatives, depth, selective_depth, nodes, tablebase_hits, elapsed: _ } =
+            self;
         (best, alternatives) == (&other.best, &other.alternatives)
             && (*depth, *selective_depth) == (other.depth, other.selective_depth)
             && (*nodes, *tablebase_hits) == (other.nodes, other.tablebase_hits)

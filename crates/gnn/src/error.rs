@@ -53,7 +53,7 @@ pub enum Error {
     Pgn(#[from] kibitzer_pgn::Error),
     /// Positions could not be labelled.
     #[error(transparent)]
-    Labelling(#[from] kibitzer_train::data::DataError),
+    Labelling(#[from] kibitzer_data::DataError),
     /// The device failed, or training left the range of numbers.
     #[error(transparent)]
     Computation(Box<dyn std::error::Error + Send + Sync>),

@@ -1,7 +1,7 @@
 //! Whole files, read within a bound and never seen half-written.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{Read, Write},
     path::Path,
 };
@@ -24,16 +24,5 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Error>) -> Re
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    Error::within(path, || {
-        // A device or a pipe must not be renamed over.
-        if path.metadata().is_ok_and(|about| !about.is_file()) {
-            return Ok(fs::write(path, bytes)?);
-        }
-        let draft = path.with_added_extension("part");
-        let mut file = File::create(&draft)?;
-        let saved = file.write_all(bytes).and_then(|()| file.sync_all());
-        drop(file);
-        let renamed = saved.and_then(|()| fs::rename(&draft, path));
-        Ok(renamed.inspect_err(|_| drop(fs::remove_file(&draft)))?)
-    })
+    Error::within(path, || Ok(kibitzer_files::replace(path, |file| file.write_all(bytes))?))
 }

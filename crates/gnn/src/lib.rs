@@ -24,7 +24,7 @@
 //! | `candle` | `Model`, which runs batches on candle, and `training` | yes |
 //! | `hdf5` | data as HDF5 files | yes |
 //! | `cli` | both of those, and the `kibitzer-gnn` program | yes |
-//! | `pgn` | `GraphEvaluator::score`, and PGN input. This makes a program GPL-3.0-or-later | no |
+//! | `pgn` | `GraphEvaluator::score`, and PGN input | no |
 //! | `cuda` | `Model` and `training` on a GPU. It needs the CUDA toolkit, and has not been run | no |
 
 #![forbid(unsafe_code)]

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use kibitzer_train::data::Sample;
+use kibitzer_data::Sample;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

@@ -4,9 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use kibitzer_board::History;
 use kibitzer_eval::{
-    Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher, Tablebase, TablebaseError,
+    Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher, Tablebase,
+    TablebaseError,
 };
-use kibitzer_search::{ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult};
+use kibitzer_search::{
+    ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult,
+};
 
 use crate::{Evaluation, Skill, evaluation::Either};
 
@@ -196,7 +199,8 @@ impl Engine {
         folders: impl IntoIterator<Item = impl AsRef<std::path::Path>>,
     ) -> Result<usize, TablebaseError> {
         let mut tables = kibitzer_endgame::Tables::new();
-        let files = folders.into_iter().map(|folder| tables.add_folder(folder)).sum::<Result<_, _>>()?;
+        let files =
+            folders.into_iter().map(|folder| tables.add_folder(folder)).sum::<Result<_, _>>()?;
         self.set_tablebase(Some(Arc::new(tables)));
         Ok(files)
     }
@@ -269,6 +273,8 @@ impl Searcher for Opened {
         limits: &Limits,
     ) -> Result<SearchResult, AnalyserError> {
         let result = self.0.play(history, limits, None);
-        self.0.tablebase_error().map_or(Ok(result), |error| Err(AnalyserError::other(error.clone())))
+        self.0
+            .tablebase_error()
+            .map_or(Ok(result), |error| Err(AnalyserError::other(error.clone())))
     }
 }

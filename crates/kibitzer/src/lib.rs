@@ -34,7 +34,8 @@
 //! |---|---|
 //! | `endgames` | exact results of up to four pieces, and Syzygy files for more |
 //! | `analysis`, `report` | analysing whole games, and writing the results |
-//! | `pgn` | reading PGN. This makes a program GPL-3.0-or-later |
+//! | `pgn` | reading PGN |
+//! | `book` | Polyglot books and the names of openings |
 //! | `uci` | serving the engine over UCI, and using outside engines |
 //! | `arena`, `sprt` | matches and their statistics |
 //! | `train` | making training data, and training networks |
@@ -63,6 +64,8 @@ pub use kibitzer_analysis as analysis;
 #[cfg(feature = "arena")]
 pub use kibitzer_arena as arena;
 pub use kibitzer_board as board;
+#[cfg(feature = "book")]
+pub use kibitzer_book as book;
 #[cfg(feature = "endgames")]
 pub use kibitzer_endgame as endgame;
 pub use kibitzer_eval as eval;

@@ -20,14 +20,16 @@ fn search(fen: &str, nodes: u64) -> SearchResult {
 }
 
 fn shared_tables() -> PathBuf {
-    PathBuf::from(env::var_os("KIBITZER_SHARED").expect("KIBITZER_SHARED is not set")).join("endgames/tables")
+    PathBuf::from(env::var_os("KIBITZER_SHARED").expect("KIBITZER_SHARED is not set"))
+        .join("endgames/tables")
 }
 
 /// The move that puts the next capture, pawn move or mate off longest, or escapes the loss.
 fn best_defence(tables: &Tables, position: &Position) -> Move {
     let resistance = |&mv: &Move| {
         let child = position.play_unchecked(mv);
-        let distance = if child.halfmove_clock() == 0 { 0 } else { tables.dtz(&child).unwrap().unwrap() };
+        let distance =
+            if child.halfmove_clock() == 0 { 0 } else { tables.dtz(&child).unwrap().unwrap() };
         (-tables.result(&child).unwrap().unwrap(), distance)
     };
     position.legal_moves().into_iter().max_by_key(resistance).unwrap()
@@ -60,9 +62,13 @@ fn two_hundred_long_wins_end_in_mate_with_no_files() {
     defender.add_folder(shared_tables()).unwrap();
     for (name, _) in built_in_files().filter(|(name, _)| name.len() == "KQvKR.rtbw".len()) {
         let (white, black) = name[..5].split_once('v').unwrap();
-        let pieces = white.chars().map(|it| (Color::White, it)).chain(black.chars().map(|it| (Color::Black, it)));
+        let pieces = white
+            .chars()
+            .map(|it| (Color::White, it))
+            .chain(black.chars().map(|it| (Color::Black, it)));
         let win = |_| {
-            let (mut setup, mut squares) = (Setup { turn: Color::ALL[random.below(2)], ..Setup::EMPTY }, Square::ALL);
+            let (mut setup, mut squares) =
+                (Setup { turn: Color::ALL[random.below(2)], ..Setup::EMPTY }, Square::ALL);
             random.shuffle(&mut squares);
             for ((color, letter), square) in pieces.clone().zip(squares) {
                 setup.pieces.set(square, Some(Piece::new(color, Role::from_char(letter).unwrap())));
@@ -107,7 +113,8 @@ fn every_line_keeps_its_result_and_the_results_are_in_order() {
         }
         assert!(line.pv.len() >= 4 && for_white.iter().all(|&it| it == line.score), "{line:?}");
     }
-    let found = Engine::new().threshold(start, Threshold::AtLeast(Score::Cp(5000)), &Limits::depth(2));
+    let found =
+        Engine::new().threshold(start, Threshold::AtLeast(Score::Cp(5000)), &Limits::depth(2));
     assert_eq!(tables.wdl(&start.play(found.found.unwrap()).unwrap()), Ok(Some(TableWdl::Loss)));
 }
 
@@ -140,7 +147,8 @@ fn a_search_that_is_short_of_time_still_keeps_the_win() {
 fn no_score_lies_between_the_estimates_and_the_wins() {
     let mut engine = Engine::new();
     engine.set_tablebase(None);
-    for fen in ["5k2/8/5K2/5PPP/8/8/8/8 b - - 0 57", "6k1/8/5K2/5PPP/8/8/8/8 w - - 1 58"].repeat(3) {
+    for fen in ["5k2/8/5K2/5PPP/8/8/8/8 b - - 0 57", "6k1/8/5K2/5PPP/8/8/8/8 w - - 1 58"].repeat(3)
+    {
         engine.search_observed(position(fen), &Limits::nodes(60_000), |progress| {
             let score = progress.result.score();
             assert!(score.centipawns().is_none_or(|it| it.abs() < 4000), "{fen}: {score}");

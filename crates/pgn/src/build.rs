@@ -14,13 +14,19 @@ use crate::{
 pub(crate) fn build(frame: &Frame, language: Language) -> Result<Game, GameError> {
     let error = |source: &Source, fault| frame.error_at(source.line, &source.text, fault);
     let tags = frame.tags.iter().map(|(name, value)| (name.as_str(), value.text.as_str()));
-    let start = header::start(tags.clone()).map_err(|(tag, fault)| error(&frame.tags[tag].1, fault))?;
+    let start =
+        header::start(tags.clone()).map_err(|(tag, fault)| error(&frame.tags[tag].1, fault))?;
     let main_line = play(frame, start, language).map_err(|(source, fault)| match fault {
-        Fault::Unreadable => error(source, Fault::OtherLanguage(likely_language(frame, start, source))),
+        Fault::Unreadable => {
+            error(source, Fault::OtherLanguage(likely_language(frame, start, source)))
+        }
         other => error(source, other),
     })?;
     let result = header::result(tags.clone(), frame.outcome.unwrap_or_default());
-    frame.error.clone().map_or_else(|| Ok(Game { tags: header::distinct_tags(tags), main_line, result }), Err)
+    frame
+        .error
+        .clone()
+        .map_or_else(|| Ok(Game { tags: header::distinct_tags(tags), main_line, result }), Err)
 }
 
 /// The first language in which the whole game makes sense, or else this one move.
@@ -33,10 +39,13 @@ fn likely_language(frame: &Frame, start: Position, mv: &Source) -> Language {
 fn play(frame: &Frame, start: Position, language: Language) -> Result<Variation, (&Source, Fault)> {
     let readings = |source: &Source| Readings::of(&source.text, language);
     // Once a piece is typed as `nf3`, `bxc6` may be a bishop's move as well as a pawn's.
-    let ignores_case =
-        frame.movetext.iter().any(|item| matches!(item, Item::Move(it) if readings(it).exact.is_none()));
+    let ignores_case = frame
+        .movetext
+        .iter()
+        .any(|item| matches!(item, Item::Move(it) if readings(it).exact.is_none()));
     // The moves from a set-up are often numbered from 1, or its FEN is.
-    let mut numbering = (start.board() == Position::start().board() && start.game_ply() == 0).then_some(0);
+    let mut numbering =
+        (start.board() == Position::start().board() && start.game_ply() == 0).then_some(0);
     let mut tree = Tree::new(start, 0);
     for item in &frame.movetext {
         match item {
@@ -82,6 +91,8 @@ pub(crate) fn legal_move(position: &Position, san: San) -> Result<Move, Fault> {
     // Castling in UCI form is the one move that is not also SAN.
     san.to_move(position).or_else(|error| match error {
         MoveError::Ambiguous(_) => Err(Fault::AmbiguousMove),
-        _ => position.parse_uci(san.to_string().trim_end_matches(['+', '#'])).map_err(|_| Fault::IllegalMove),
+        _ => position
+            .parse_uci(san.to_string().trim_end_matches(['+', '#']))
+            .map_err(|_| Fault::IllegalMove),
     })
 }

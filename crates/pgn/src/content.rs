@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use kibitzer_text::{Input, Lines, is_entry};
+use kibitzer_text::{Input, LINE_BYTES, Lines, is_entry};
 
 /// The decompressed content of a file, by its kind.
 pub enum Content {
@@ -24,15 +24,18 @@ impl Content {
     /// If it cannot be read. The error does not name the path.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let (mut input, mut start) = (kibitzer_text::open(&path)?, Vec::new());
-        input.by_ref().take(1 << 16).read_to_end(&mut start)?;
+        input.by_ref().take(2 * LINE_BYTES as u64).read_to_end(&mut start)?;
         let name = path.as_ref().to_string_lossy().to_lowercase();
         let plain = name.trim_end_matches(".zst").trim_end_matches(".gz");
         let is_list = match plain.rsplit('.').next() {
             Some("pgn") => false,
             Some("epd" | "fen") => true,
             _ => {
-                let first = Lines::new(&start[..]).map_while(Result::ok).find(|it| is_entry(&it.text));
-                first.is_none_or(|line| line.text.split_whitespace().take(1).any(|it| it.contains('/')))
+                let first =
+                    Lines::new(&start[..]).map_while(Result::ok).find(|it| is_entry(&it.text));
+                first.is_none_or(|line| {
+                    line.text.split_whitespace().take(1).any(|it| it.contains('/'))
+                })
             }
         };
         let input = Box::new(Cursor::new(start).chain(input));

@@ -100,7 +100,9 @@ impl Error {
     /// The same error in input that has so many more games and lines ahead of it.
     pub(crate) fn shifted(mut self, games: u64, lines: u64) -> Self {
         match &mut self {
-            Self::Game(error) => (error.game, error.line) = (error.game + games, error.line + lines),
+            Self::Game(error) => {
+                (error.game, error.line) = (error.game + games, error.line + lines)
+            }
             Self::StrayText { line, .. } => *line += lines,
             Self::NotText | Self::Io(_) => {}
         }

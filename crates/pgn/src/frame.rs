@@ -184,10 +184,12 @@ impl Frame {
         let number = split_number(&token.text).0;
         // Other words may be litter among the tags, and the tags after them are still this game's.
         self.in_movetext |= number.contains('.');
-        let is_stated = |(name, value): &(String, Source)| name == "Result" && value.text == token.text;
+        let is_stated =
+            |(name, value): &(String, Source)| name == "Result" && value.text == token.text;
         let may_be_result = self.depth == 0 && self.tags.iter().any(is_stated);
         let forfeit = || Word { outcome: Some(Outcome::Unknown), ..Word::default() };
-        let word = Word::parse(&token.text).or(may_be_result.then(forfeit)).ok_or(Fault::Unreadable)?;
+        let word =
+            Word::parse(&token.text).or(may_be_result.then(forfeit)).ok_or(Fault::Unreadable)?;
 
         // `0-0` may be a forfeit by both sides, and `+/-` one by Black.
         let follows_number = matches!(self.movetext.last(), Some(Item::Number(..)));

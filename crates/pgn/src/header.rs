@@ -7,8 +7,12 @@ use kibitzer_board::{Outcome, ParsePositionError, Position, Setup, Tags, Variant
 use crate::{Fault, word};
 
 /// The number and the value of the last tag of a name, however it is capitalised, if it says something.
-fn find<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>, wanted: &str) -> Option<(usize, &'a str)> {
-    let (index, (_, value)) = tags.enumerate().filter(|(_, tag)| tag.0.eq_ignore_ascii_case(wanted)).last()?;
+fn find<'a>(
+    tags: impl Iterator<Item = (&'a str, &'a str)>,
+    wanted: &str,
+) -> Option<(usize, &'a str)> {
+    let (index, (_, value)) =
+        tags.enumerate().filter(|(_, tag)| tag.0.eq_ignore_ascii_case(wanted)).last()?;
     (!matches!(value.trim(), "" | "?")).then_some((index, value))
 }
 
@@ -26,7 +30,10 @@ pub(crate) fn start<'a>(
 }
 
 /// The tag counts before the end of the moves.
-pub(crate) fn result<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>, at_end: Outcome) -> Outcome {
+pub(crate) fn result<'a>(
+    tags: impl Iterator<Item = (&'a str, &'a str)>,
+    at_end: Outcome,
+) -> Outcome {
     // Control characters are written as spaces, so they must read as spaces.
     let stated = |(_, text): (_, &str)| match text.parse() {
         Ok(outcome) => Some(outcome),

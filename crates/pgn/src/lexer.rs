@@ -109,7 +109,13 @@ impl<R: Read> Lexer<R> {
             if self.lines.text.chars().all(is_space) && !self.lines.cut_short {
                 let (line, offset, text) = (self.lines.number, self.lines.offset(0), String::new());
                 self.take_line();
-                return Ok(Some(Token { kind: Kind::BlankLine, text, line, offset, starts_line: true }));
+                return Ok(Some(Token {
+                    kind: Kind::BlankLine,
+                    text,
+                    line,
+                    offset,
+                    starts_line: true,
+                }));
             }
             if self.lines.cut_short {
                 break;
@@ -164,7 +170,7 @@ impl<R: Read> Lexer<R> {
                 text.extend(end.is_none().then_some('\n'));
             }
             if let Some(end) = end {
-                self.offset += end + 1;
+                (self.offset, self.starts_line) = (self.offset + end + 1, false);
                 return Ok(comment_token(&text));
             }
             let after_blank = rest.trim().is_empty();
@@ -194,7 +200,8 @@ impl<R: Read> Lexer<R> {
         }
         let mut joined = self.rest().to_owned();
         for count in 1..=TAG_LINES {
-            let goes_on = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('[');
+            let goes_on =
+                |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('[');
             let Some(line) = self.lines.peek(count)?.filter(goes_on) else { break };
             joined = format!("{} {}", joined.trim_end(), line.trim_start());
             if let Some((name, value, after)) = split_tag(&joined) {

@@ -64,10 +64,15 @@ pub fn scan_parallel<T: Send, B>(
     let source = &Mutex::new(Source { input, rest: Vec::new(), offset: 0, queue: Some(queue) });
     let (options, work) = (Options { encoding: None, ..options }, &work);
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, move || serve(source, options, work));
+        let spawn =
+            |_| thread::Builder::new().spawn_scoped(scope, move || serve(source, options, work));
         let started: Vec<_> = (0..jobs.get()).map(spawn).collect();
         if started.iter().all(Result::is_err) {
-            return started.into_iter().filter_map(Result::err).take(1).try_for_each(|it| sink(Err(it.into())));
+            return started
+                .into_iter()
+                .filter_map(Result::err)
+                .take(1)
+                .try_for_each(|it| sink(Err(it.into())));
         }
         let (mut games, mut lines) = (0, 0);
         for (results, more_games, more_lines) in parts.into_iter().flatten() {
@@ -166,7 +171,10 @@ fn last_boundary(text: &[u8]) -> Option<usize> {
         let last_line = &before[memrchr2(b'\n', b'\r', before).map_or(0, |it| it + 1)..];
         end = before.len();
         let is_plain = !last_line.starts_with(b"%") && !last_line.contains(&b';');
-        if (line.starts_with(b"[Event \"") || line.starts_with(b"1. ")) && split_result(last_line).is_some() && is_plain {
+        if (line.starts_with(b"[Event \"") || line.starts_with(b"1. "))
+            && split_result(last_line).is_some()
+            && is_plain
+        {
             match memrchr2(b'{', b'}', before).filter(|&brace| before[brace] == b'{') {
                 Some(open) => end = open,
                 None => return Some(newline + 1),

@@ -126,7 +126,9 @@ impl<R: Read> Scanner<R> {
 
     fn find_game(&mut self) -> Result<bool, Error> {
         match std::mem::replace(&mut self.current, Current::Done) {
-            Current::Regular if self.layout.may_hide_a_game(self.text()) => drop(self.frame_again()?),
+            Current::Regular if self.layout.may_hide_a_game(self.text()) => {
+                drop(self.frame_again()?)
+            }
             Current::Regular => self.pass_regular(),
             Current::Done | Current::Framed(_) => {}
         }
@@ -147,7 +149,9 @@ impl<R: Read> Scanner<R> {
                 Err(Unfit::Short) if growth == Growth::Lines => growth = lines.grow()?,
                 Err(_) => return Ok(false),
                 // Zero bytes at the start mean that the input is no text.
-                Ok(()) => return Ok(!is_first || !lines.ahead()[..self.layout.length].contains('\0')),
+                Ok(()) => {
+                    return Ok(!is_first || !lines.ahead()[..self.layout.length].contains('\0'));
+                }
             }
         }
     }
@@ -237,7 +241,8 @@ impl<'a, R: Read> RawGame<'a, R> {
         let scanner = self.0;
         let mut sink = MainMoves { moves: std::mem::take(&mut scanner.moves), depth: 0 };
         sink.moves.clear();
-        let decoded = scanner.regular_start().and_then(|it| Some((it, scanner.decode(&it, &mut sink)?)));
+        let decoded =
+            scanner.regular_start().and_then(|it| Some((it, scanner.decode(&it, &mut sink)?)));
         scanner.moves = sink.moves;
         let (start, result) = match decoded {
             Some(found) => {

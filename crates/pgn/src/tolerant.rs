@@ -25,7 +25,12 @@ pub(crate) struct Framer<R> {
 
 impl<R: Read> Framer<R> {
     pub fn new(input: R, encoding: Option<Encoding>) -> Self {
-        Self { lexer: Lexer::new(input, encoding), held: VecDeque::new(), games: 0, follows_games: false }
+        Self {
+            lexer: Lexer::new(input, encoding),
+            held: VecDeque::new(),
+            games: 0,
+            follows_games: false,
+        }
     }
 
     pub fn is_at_start(&self) -> bool {
@@ -119,7 +124,13 @@ impl<R: Read> Framer<R> {
 }
 
 fn tag_token((name, value): (String, Source)) -> Token {
-    Token { kind: Kind::Tag(value.text), text: name, line: value.line, offset: value.offset, starts_line: true }
+    Token {
+        kind: Kind::Tag(value.text),
+        text: name,
+        line: value.line,
+        offset: value.offset,
+        starts_line: true,
+    }
 }
 
 fn begins_game(token: &Token) -> bool {

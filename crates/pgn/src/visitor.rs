@@ -122,6 +122,10 @@ impl Visitor for GameBuilder {
 
     fn end_game(&mut self, moves: VisitedMoves) -> Self::Output {
         let result = header::result(pairs(&moves.tags), moves.outcome);
-        Ok(Game { tags: header::distinct_tags(pairs(&moves.tags)), main_line: moves.tree.finish(), result })
+        Ok(Game {
+            tags: header::distinct_tags(pairs(&moves.tags)),
+            main_line: moves.tree.finish(),
+            result,
+        })
     }
 }

@@ -45,7 +45,8 @@ impl<'a> Word<'a> {
 pub(crate) fn split_number(text: &str) -> (&str, &str) {
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = after_digits.trim_start_matches(['.', '…']);
-    let is_number = rest != after_digits || (rest.is_empty() && !matches!(text, "00" | "000" | "0000"));
+    let is_number =
+        rest != after_digits || (rest.is_empty() && !matches!(text, "00" | "000" | "0000"));
     text.split_at(if is_number { text.len() - rest.len() } else { 0 })
 }
 
@@ -99,10 +100,11 @@ impl Readings {
         let lower = text.to_lowercase();
         let (first, rest) = lower.split_at(lower.ceil_char_boundary(1));
         let exact = parse(&text);
-        // A capital that makes sense is meant.
+        // A capital that makes sense is meant, and `De5` is no pawn's move but a German queen's.
+        let has_one_case = text == lower || !text.contains(|c: char| c.is_lowercase() && c != 'x');
         let recased = match exact.is_some() && text != lower {
             true => [None; 2],
-            false => [parse(&(first.to_uppercase() + rest)), parse(&lower)],
+            false => [parse(&(first.to_uppercase() + rest)), parse(&lower).filter(|_| has_one_case)],
         };
         Self { exact, recased }
     }

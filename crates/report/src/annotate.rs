@@ -4,14 +4,15 @@ use kibitzer_analysis::{
     PositionAnalysis,
     review::{Judgement, MoveReview},
 };
-use kibitzer_board::{Game, Move, Notes, Position, Variation};
+use kibitzer_board::{Game, Move, Notes, Position, Variation, commands};
 use kibitzer_eval::{Line, Score};
 
 use crate::{
     Report, advice,
-    eval_command::{eval_command, find_eval, set_eval},
+    eval_command::{eval_of, has_eval, set_eval},
     report::VARIATION_PLIES,
     tags,
+    text::numbered,
 };
 
 /// Opens the command that gives a further line's rank, and so tells it from a person's variation.
@@ -22,31 +23,33 @@ impl Report {
     ///
     /// Each move of the main line but a mating one gets an `[%eval]` from White's side. An error
     /// also gets a glyph, a comment and the better line. Where the analysis has several lines for
-    /// a position, they become variations too, unless the game already has their move.
+    /// a position, they become variations too, unless the game already has their move. In a game
+    /// without moves they have nothing to branch off, so each is a comment: `[%line RANK EVAL MOVES]`.
     ///
     /// What an earlier analysis added in these forms is replaced. All else stays.
     pub fn annotated(&self) -> Game {
         let mut game = self.game().clone();
         game.tags = tags::with_summaries(self);
         let line = &mut game.main_line;
-        if self.game().moves().is_empty()
-            || line.introduction.iter().any(|comment| find_eval(comment).is_some())
-        {
+        if self.game().moves().is_empty() || line.introduction.iter().any(has_eval) {
             let score = self.analysis().positions[0].score();
-            set_eval(&mut line.introduction, eval_command(score, self.game().start()));
+            set_eval(&mut line.introduction, eval_of(score, self.game().start()));
         }
         let moves = self.positions().zip(self.review().moves()).zip(self.game().moves());
         for (ply, (((position, found), review), &played)) in moves.enumerate() {
             let mut variations = line.take_alternatives(ply);
             let notes = line.notes_mut(ply).expect("each move has notes");
             remove_advice(notes, &mut variations, position);
-            set_eval(&mut notes.comments, eval_command(review.after, position));
+            set_eval(&mut notes.comments, eval_of(review.after, position));
             add_advice(notes, &mut variations, review, position);
             replace_further_lines(&mut variations, found, played, position);
             for variation in variations {
                 line.add_alternative(ply, variation)
                     .expect("the variation starts before this move");
             }
+        }
+        if self.game().moves().is_empty() {
+            replace_start_lines(&mut line.introduction, &self.analysis().positions[0], self.game().start());
         }
         game
     }
@@ -63,6 +66,7 @@ pub(crate) fn foreign_comments(comments: &[String]) -> Vec<String> {
     let mut comments = comments.to_vec();
     advice::remove(&mut comments);
     set_eval(&mut comments, None);
+    commands::set(&mut comments, "line", None);
     comments
 }
 
@@ -91,7 +95,7 @@ fn add_advice(
     let (Some(nag), Some(better)) = (review.judgement.nag(), &review.better) else { return };
     notes.nags.retain(|&other| other != nag);
     notes.nags.insert(0, nag);
-    let eval = notes.comments.iter().position(|comment| find_eval(comment).is_some()).unwrap_or(0);
+    let eval = notes.comments.iter().position(has_eval).unwrap_or(0);
     notes.comments.splice(eval..eval, advice::comment(review, position));
     variations.insert(0, variation(position, better));
 }
@@ -119,9 +123,19 @@ fn replace_further_lines(
         let mut further = variation(position, line);
         if let Some(notes) = further.notes_mut(0) {
             notes.comments.push(format!("{RANK}{rank}]"));
-            set_eval(&mut notes.comments, eval_command(after, position));
+            set_eval(&mut notes.comments, eval_of(after, position));
         }
         variations.push(further);
+    }
+}
+
+fn replace_start_lines(comments: &mut Vec<String>, found: &PositionAnalysis, position: &Position) {
+    commands::set(comments, "line", None);
+    for (rank, line) in (1..).zip(found.lines()).filter(|_| !found.alternatives.is_empty()) {
+        let moves = numbered(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]);
+        comments.extend(
+            eval_of(line.score, position).map(|eval| format!("[%line {rank} {eval} {moves}]")),
+        );
     }
 }
 

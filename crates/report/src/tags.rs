@@ -8,8 +8,10 @@ use crate::{Provenance, Report, annotate::foreign_comments};
 
 /// The name of each of our tags is this and one of [`NAMES`].
 pub(crate) const PREFIX: &str = "Kibitzer";
-const NAMES: [&str; 10] =
-    ["Format", "Program", "Engine", "Network", "Options", "Tables", "Settings", "Source", "White", "Black"];
+const NAMES: [&str; 10] = [
+    "Format", "Program", "Engine", "Network", "Options", "Tables", "Settings", "Source", "White",
+    "Black",
+];
 
 /// The game's own tags, without those of an earlier analysis.
 pub(crate) fn foreign(game: &Game) -> Tags {
@@ -19,7 +21,8 @@ pub(crate) fn foreign(game: &Game) -> Tags {
 
 /// All the tags that do not depend on the analysis.
 pub(crate) fn opening(game: &Game, provenance: Option<&Provenance>) -> Tags {
-    let mut tags = foreign(game);
+    let mut tags =
+        Game { tags: foreign(game), result: game.result, ..Game::new(*game.start()) }.export_tags();
     if tags.get("Annotator").is_none() {
         tags.set("Annotator", "Kibitzer");
     }
@@ -59,7 +62,7 @@ fn source(game: &Game) -> String {
                 &line.notes(index).expect("each move has notes").comments,
             ),
         };
-        let comments = foreign_comments(comments).concat();
+        let comments = foreign_comments(comments).concat().replace('｝', "}");
         hash.update(step + " ");
         hash.update(comments.replace(|c: char| c.is_whitespace() || c.is_control(), "") + "\n");
     }

@@ -10,6 +10,8 @@ use crate::{Report, score_text};
 /// So much of a line makes a row of about 80 columns.
 const LINE_PLIES: usize = 6;
 
+const SCORE_WIDTH: usize = 7;
+
 const SUMMARY_COLUMNS: &str = "Accuracy  ACPL  Excellent  Good    ?!     ?    ??";
 
 /// Whether text may use a terminal's colours.
@@ -87,33 +89,38 @@ impl Report {
     }
 
     fn write_rows(&self, out: &mut impl Write, style: Style) -> fmt::Result {
-        writeln!(out, "{}{:>10}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
+        let widest = self.positions().flat_map(|(position, found)| {
+            found.lines().map(|line| score_text::of_line(line, found, position).len())
+        });
+        let width = widest.fold(SCORE_WIDTH, usize::max);
+        let move_cells = |played: &str, after: &str, verdict: &str| {
+            format!("{played:<14} {after:>width$}  {verdict:<10} ")
+        };
+        writeln!(out, "{}{:>width$}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
         for (ply, (position, found)) in self.positions().enumerate() {
-            let mut played = self.played_cells(ply, position, style);
+            let (mv, after, judgement) = self.played_cells(ply, position);
+            let mut played = style.paint(judgement, move_cells(&mv, &after, judgement.map_or("", Judgement::as_str)));
             for line in found.lines().filter(|line| !line.pv.is_empty()) {
                 let score = score_text::of_line(line, found, position);
                 let moves = numbered(position, &line.pv[..line.pv.len().min(LINE_PLIES)]);
-                writeln!(out, "{played}{score:>10}  {moves}")?;
+                writeln!(out, "{played}{score:>width$}  {moves}")?;
                 played = move_cells("", "", "");
             }
         }
         Ok(())
     }
 
-    fn played_cells(&self, ply: usize, position: &Position, style: Style) -> String {
+    /// The move, the score after it, and its judgement.
+    fn played_cells(&self, ply: usize, position: &Position) -> (String, String, Option<Judgement>) {
         let Some(review) = self.review().moves().get(ply) else {
-            return move_cells("(to move)", "", "");
+            return ("(to move)".into(), String::new(), None);
         };
         let glyph = review.judgement.nag().and_then(Nag::suffix).unwrap_or_default();
         let played = numbered(position, &self.game().moves()[ply..=ply]) + glyph;
         let next = &self.game().history().positions()[ply + 1];
         let after = score_text::of_position(&self.analysis().positions[ply + 1], next);
-        style.paint(Some(review.judgement), move_cells(&played, &after, review.judgement.as_str()))
+        (played, after, Some(review.judgement))
     }
-}
-
-fn move_cells(played: &str, after: &str, verdict: &str) -> String {
-    format!("{played:<12} {after:>10}  {verdict:<10} ")
 }
 
 /// A table with each player's totals. It is empty if no game named its players.
@@ -149,7 +156,7 @@ fn summary_cells(summary: &Summary, style: Style) -> String {
 }
 
 /// Legal moves in SAN, with their numbers.
-fn numbered(start: &Position, moves: &[Move]) -> String {
+pub(crate) fn numbered(start: &Position, moves: &[Move]) -> String {
     let (mut position, mut words) = (*start, Vec::new());
     for &mv in moves {
         let (Ok(san), Ok(next)) = (position.san(mv), position.play(mv)) else { break };

@@ -9,7 +9,7 @@ use crate::{
     node::{Kind, Query},
     tablebase::{Prober, Ranking},
     time::Confidence,
-    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_loss, is_decisive, is_mate, is_win},
+    value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_decisive, is_loss, is_mate, is_win},
     worker::Worker,
 };
 
@@ -54,7 +54,9 @@ impl Root {
     /// Asks the tables about every move, and puts the best first.
     pub fn rank(&mut self, game: &History, prober: &mut Prober) {
         let moves: Vec<_> = self.moves.iter().map(|root| root.mv).collect();
-        for (root, ranking) in self.moves.iter_mut().zip(prober.rank(game, &moves).unwrap_or_default()) {
+        for (root, ranking) in
+            self.moves.iter_mut().zip(prober.rank(game, &moves).unwrap_or_default())
+        {
             root.ranking = Some(ranking);
         }
         self.moves.sort_by_key(|root| Reverse(root.ranking));
@@ -218,8 +220,9 @@ impl<E: Evaluator> Worker<E> {
             if self.stopped {
                 return;
             } else if value <= alpha {
-                if let Some(line) =
-                    lines.get_mut(index).filter(|line| !is_decisive(value) && !is_decisive(line.value))
+                if let Some(line) = lines
+                    .get_mut(index)
+                    .filter(|line| !is_decisive(value) && !is_decisive(line.value))
                 {
                     line.value = value;
                 }
@@ -246,7 +249,9 @@ impl<E: Evaluator> Worker<E> {
         let unproven = is_decisive(value) && (value >= beta || (self.stopped && is_loss(value)));
         let old = lines.get(index).map(|line| line.value);
         let value = match old {
-            Some(old) if is_decisive(old) && (unproven || (self.stopped && old > value.max(DRAW))) => {
+            Some(old)
+                if is_decisive(old) && (unproven || (self.stopped && old > value.max(DRAW))) =>
+            {
                 return;
             }
             Some(old) if unproven => old,

@@ -3,7 +3,9 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use kibitzer_board::History;
-use kibitzer_eval::{AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher, Tablebase, TablebaseError};
+use kibitzer_eval::{
+    AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher, Tablebase, TablebaseError,
+};
 use kibitzer_tt::{SizeError, Table};
 
 use crate::{

@@ -77,10 +77,16 @@ impl<E: Evaluator> Search<E> {
         let worker = &mut self.main;
         let last_depth = last_depth(limits);
         // The tables know any result but the length of a mate.
-        if let Some((mv, ranking)) = worker.root.best_ranked().filter(|_| bar.signed_mate().is_none()) {
+        if let Some((mv, ranking)) =
+            worker.root.best_ranked().filter(|_| bar.signed_mate().is_none())
+        {
             let score = ranking.result.score();
             result.bar = if let Threshold::AtLeast(_) = threshold { bar } else { score };
-            return ThresholdResult { found: (score >= result.bar).then_some(mv), moves_tried: 1, ..result };
+            return ThresholdResult {
+                found: (score >= result.bar).then_some(mv),
+                moves_tried: 1,
+                ..result
+            };
         }
         match threshold {
             Threshold::AtLeast(score) => {

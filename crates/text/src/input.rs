@@ -8,6 +8,8 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::{Decoded, Encoding};
+
 /// The content of a file or a stream.
 pub type Input = Box<dyn BufRead + Send>;
 
@@ -20,6 +22,31 @@ pub fn open(path: impl AsRef<Path>) -> io::Result<Input> {
     match path.as_ref() {
         path if path.as_os_str() == "-" => decompressed(io::stdin()),
         path => decompressed(File::open(path)?),
+    }
+}
+
+/// The content of several files as one UTF-8 text, with a blank line after each. One is open at a time.
+pub fn joined(paths: Vec<PathBuf>, encoding: Option<Encoding>) -> impl Read + Send {
+    Joined { paths: paths.into_iter(), encoding, current: Box::new(io::empty()) }
+}
+
+struct Joined {
+    paths: std::vec::IntoIter<PathBuf>,
+    encoding: Option<Encoding>,
+    current: Box<dyn Read + Send>,
+}
+
+impl Read for Joined {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let length = self.current.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let Some(path) = self.paths.next() else { return Ok(0) };
+            let content = open(&path).map_err(|error| named(&path, &error))?;
+            self.current = Box::new(Decoded::new(content, self.encoding).chain(&b"\n\n"[..]));
+        }
     }
 }
 

@@ -25,6 +25,7 @@
 mod answers;
 #[cfg(any(feature = "gzip", feature = "zstd"))]
 mod compressed;
+mod count;
 mod encoding;
 mod entries;
 mod input;
@@ -32,8 +33,9 @@ mod lines;
 mod window;
 
 pub use answers::{Answer, answers, entry_answers};
+pub use count::{CountError, count};
 pub use encoding::{Decoded, Encoding, UnknownEncoding};
 pub use entries::{EntryError, entries, is_entry};
-pub use input::{Input, decompressed, files, open};
+pub use input::{Input, decompressed, files, joined, open};
 pub use lines::{Error, LINE_BYTES, Line, Lines, read_to_string};
 pub use window::{Growth, Window};

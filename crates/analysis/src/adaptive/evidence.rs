@@ -43,8 +43,19 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// From one finding for each position of the game.
-    pub fn new(game: &'a History, multipv: usize, exact: &'a [Option<TableWdl>], findings: impl Iterator<Item = Finding>) -> Self {
-        Self { game, multipv, exact, first_ply: 0, findings: findings.map(|first| vec![first]).collect() }
+    pub fn new(
+        game: &'a History,
+        multipv: usize,
+        exact: &'a [Option<TableWdl>],
+        findings: impl Iterator<Item = Finding>,
+    ) -> Self {
+        Self {
+            game,
+            multipv,
+            exact,
+            first_ply: 0,
+            findings: findings.map(|first| vec![first]).collect(),
+        }
     }
 
     /// A copy for these plies and their two neighbours.
@@ -91,7 +102,8 @@ impl<'a> Evidence<'a> {
 
     /// Whether the next position's line contradicts this one's.
     pub fn is_contradicted(&self, ply: usize) -> bool {
-        let between = |(before, played, after)| Contradiction::between(before, played, after, TOLERANCE);
+        let between =
+            |(before, played, after)| Contradiction::between(before, played, after, TOLERANCE);
         self.step(ply).and_then(between).is_some()
     }
 

@@ -31,7 +31,9 @@ pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnal
                 next_hides_mate = true;
             }
             (_, Score::Mated(moves @ 1..), Some(had), _)
-                if had <= -decided && !is_best && !would_be_found(evidence, moves, ply + 1, ply, -had) =>
+                if had <= -decided
+                    && !is_best
+                    && !would_be_found(evidence, moves, ply + 1, ply, -had) =>
             {
                 withdraw(&mut verdicts[ply + 1], (-had).max(last_estimate(evidence, ply + 1)));
             }
@@ -42,12 +44,21 @@ pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnal
 
 /// Whether the searches of `other` were so much larger than the one that found a mate at `ply`, that
 /// they would have found one of about its length.
-fn would_be_found(evidence: &Evidence<'_>, moves: u32, ply: usize, other: usize, lead: i32) -> bool {
-    let mates = evidence.at(ply).iter().filter(|it| matches!(it.analysis.score(), Score::Mating(_)));
+fn would_be_found(
+    evidence: &Evidence<'_>,
+    moves: u32,
+    ply: usize,
+    other: usize,
+    lead: i32,
+) -> bool {
+    let mates =
+        evidence.at(ply).iter().filter(|it| matches!(it.analysis.score(), Score::Mating(_)));
     let needed = mates.map(|finding| finding.cost).min().unwrap_or(u64::MAX);
     let spent = evidence.at(other).iter().map(|finding| finding.cost).fold(0, u64::saturating_add);
-    let short = if lead >= 1000 { crate::knob("SHORT_HIGH", 2.0) } else { crate::knob("SHORT", 9.0) } as u32;
-    moves <= 1 || (moves <= short && needed <= spent / crate::knob("RATIO", 8.0) as u64)
+    let short =
+        if lead >= 1000 { crate::knob("SHORT_HIGH", 2.0) } else { crate::knob("SHORT", 9.0) }
+            as u32;
+    moves <= 2 || (moves <= short && needed <= spent / crate::knob("RATIO", 8.0) as u64)
 }
 
 fn last_estimate(evidence: &Evidence<'_>, ply: usize) -> i32 {

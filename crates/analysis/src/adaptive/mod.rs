@@ -24,7 +24,7 @@ use evidence::{Evidence, Finding};
 /// The first pass takes one part in so many of the budget.
 const FIRST_PASS_SHARE: u64 = 20;
 /// One part in so many is kept for contradictions between segments, and for short lines.
-const RESERVE_SHARE: u64 = 50;
+const RESERVE_SHARE: u64 = 64;
 /// The positions of a typical segment. Shorter ones use more cores, and know less of what follows.
 pub(crate) const SEGMENT: usize = 12;
 
@@ -57,7 +57,8 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
     found.into_iter().flatten().for_each(|finding| evidence.add(finding));
 
     // Within a segment too, as checking a move searches the position after it again.
-    let is_open = |&ply: &usize| evidence.is_contradicted(ply) || verify::is_refuted(&evidence, ply);
+    let is_open =
+        |&ply: &usize| evidence.is_contradicted(ply) || verify::is_refuted(&evidence, ply);
     let open: Vec<_> = (0..positions).filter(is_open).collect();
     let nodes = budget.saturating_sub(evidence.cost()) / 4 * 3 / (2 * open.len().max(1)) as u64;
     if nodes > 0 {

@@ -53,5 +53,6 @@ fn stakes(line: &Line) -> f64 {
         1.0 / (spread * spread.sqrt())
     };
     let wide = crate::knob("WIDE", 0.6);
-    (1.0 - wide) * bell(TIPPING_POINT, REACH) + wide * bell(crate::knob("CENTRE", 300.0), crate::knob("REACH", 350.0))
+    (1.0 - wide) * bell(TIPPING_POINT, REACH)
+        + wide * bell(crate::knob("CENTRE", 300.0), crate::knob("REACH", 350.0))
 }

@@ -49,7 +49,9 @@ pub fn verdicts(evidence: &Evidence<'_>, scale: Option<&Scale>) -> Vec<PositionA
         }
     }
     for ply in plies.clone().filter(|&ply| !is_decided_by_rule(evidence, ply)) {
-        if evidence.exact[ply].is_none() && let Some(line) = average(evidence, &verdicts, ply, scale) {
+        if evidence.exact[ply].is_none()
+            && let Some(line) = average(evidence, &verdicts, ply, scale)
+        {
             promote(&mut verdicts[ply], line);
         }
     }
@@ -58,9 +60,14 @@ pub fn verdicts(evidence: &Evidence<'_>, scale: Option<&Scale>) -> Vec<PositionA
         let (before, after) = (&verdicts[ply].best, &verdicts[ply + 1].best);
         let line = through(played, after);
         let wins_sooner = line.score > before.score
-            && (matches!(line.score, Score::Mating(_)) || certainty(line.score) > certainty(before.score));
-        let is_now_proven = before.pv[0] == played && certainty(line.score) > certainty(before.score);
-        if wins_sooner || is_now_proven || Contradiction::between(before, played, after, TOLERANCE).is_some() {
+            && (matches!(line.score, Score::Mating(_))
+                || certainty(line.score) > certainty(before.score));
+        let is_now_proven =
+            before.pv[0] == played && certainty(line.score) > certainty(before.score);
+        if wins_sooner
+            || is_now_proven
+            || Contradiction::between(before, played, after, TOLERANCE).is_some()
+        {
             promote(&mut verdicts[ply], line);
         }
     }
@@ -80,8 +87,7 @@ fn certainty(score: Score) -> u8 {
 /// The line of the move played, if it is as good as the best and another search has chosen it.
 fn break_tie(evidence: &Evidence<'_>, ply: usize, played: &Line) -> Option<Line> {
     let (best, mv) = (evidence.line(ply)?, played.pv[0]);
-    let (ours, theirs) =
-        (i64::from(best.score.estimate()?), i64::from(played.score.estimate()?));
+    let (ours, theirs) = (i64::from(best.score.estimate()?), i64::from(played.score.estimate()?));
     let was_chosen =
         evidence.at(ply).iter().any(|finding| finding.analysis.best_move() == Some(mv));
     let was_foreseen = ply
@@ -89,7 +95,8 @@ fn break_tie(evidence: &Evidence<'_>, ply: usize, played: &Line) -> Option<Line>
         .and_then(|ply| evidence.line(ply))
         .is_some_and(|line| line.pv.starts_with(&evidence.game.moves()[ply - 1..=ply]));
     let is_tied = ours - theirs <= TIE.0 + ours.abs() / TIE.1;
-    (best.pv[0] != mv && evidence.exact[ply].is_none() && is_tied && (was_chosen || was_foreseen)).then(|| played.clone())
+    (best.pv[0] != mv && evidence.exact[ply].is_none() && is_tied && (was_chosen || was_foreseen))
+        .then(|| played.clone())
 }
 
 /// The best line with the mean score of all the searches that measure it.
@@ -117,8 +124,10 @@ fn average(
         let (score, wdl) = if distance % 2 == 0 { (*score, *wdl) } else { (-*score, -*wdl) };
         let Some(centipawns) = score.estimate().map(f64::from) else { continue };
         let gap = (centipawns - centre) / OUTLIER;
-        let weight =
-            (0..distance).fold(finding.cost as f64 * if finding.is_partial { partial } else { 1.0 }, |weight, _| weight * fade) / (1.0 + gap * gap);
+        let weight = (0..distance).fold(
+            finding.cost as f64 * if finding.is_partial { partial } else { 1.0 },
+            |weight, _| weight * fade,
+        ) / (1.0 + gap * gap);
         total += weight;
         for (sum, value) in sums.iter_mut().zip([centipawns, wdl.win.into(), wdl.loss.into()]) {
             *sum += weight * value;

@@ -44,7 +44,11 @@ struct Sweep<'a, 'b> {
 
 /// A position's need, and that of checking its move. The first pass only hints at which moves.
 pub fn planned_need(evidence: &Evidence<'_>, ply: usize) -> f64 {
-    let chance = if evidence.played(ply).is_some() { 0.15 + 0.5 * verify::doubt(evidence, ply) } else { 0.0 };
+    let chance = if evidence.played(ply).is_some() {
+        0.15 + 0.5 * verify::doubt(evidence, ply)
+    } else {
+        0.0
+    };
     need::of(evidence, ply) + crate::knob("CHECK", 1.0) * chance
 }
 
@@ -92,9 +96,14 @@ impl Sweep<'_, '_> {
         self.search(ply + 1, after * need)?;
         self.search(ply, (1.0 - after - both) * need)?;
         if verify::is_refuted(&self.evidence, ply) {
-            self.spend(both * need, |worker, evidence, nodes| verify::other_moves(worker, evidence, ply, nodes))
-        } else if self.evidence.step(ply).is_some_and(|(before, played, _)| before.pv[0] != played) {
-            self.spend(both * need, |worker, evidence, nodes| verify::compare(worker, evidence, ply, nodes))
+            self.spend(both * need, |worker, evidence, nodes| {
+                verify::other_moves(worker, evidence, ply, nodes)
+            })
+        } else if self.evidence.step(ply).is_some_and(|(before, played, _)| before.pv[0] != played)
+        {
+            self.spend(both * need, |worker, evidence, nodes| {
+                verify::compare(worker, evidence, ply, nodes)
+            })
         } else {
             Ok(())
         }

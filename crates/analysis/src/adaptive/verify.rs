@@ -34,7 +34,11 @@ pub fn doubt(evidence: &Evidence<'_>, ply: usize) -> f64 {
     // An inaccuracy starts at 5 points, and a blunder at 15.
     let fall = win_percent(before.score) - win_percent(after);
     let rising = (fall - crate::knob("LOW", 2.0)) / crate::knob("RAMP", 4.0);
-    if is_best { 0.0 } else { rising.min((35.0 - fall) / 15.0).clamp(if fall > 20.0 { 0.3 } else { 0.0 }, 1.0) }
+    if is_best {
+        0.0
+    } else {
+        rising.min((35.0 - fall) / 15.0).clamp(if fall > 20.0 { 0.3 } else { 0.0 }, 1.0)
+    }
 }
 
 /// Whether the best move was played, and the next position shows it to be bad.
@@ -67,7 +71,10 @@ pub fn compare(
         is_partial: true,
     };
     let share = if next.is_some() { cost / 2 } else { 0 };
-    Ok([finding(ply, own, cost - share)].into_iter().chain(next.map(|line| finding(ply + 1, line, share))).collect())
+    Ok([finding(ply, own, cost - share)]
+        .into_iter()
+        .chain(next.map(|line| finding(ply + 1, line, share)))
+        .collect())
 }
 
 /// Searches all moves but a best one that was refuted, for an engine that chooses it again.
@@ -80,7 +87,9 @@ pub fn other_moves(
     let Some((_, played, after)) = evidence.step(ply) else { return Ok(None) };
     let mut others = evidence.game.positions()[ply].legal_moves();
     others.retain(|&mv| mv != played);
-    let Some(trusted) = evidence.trusted(ply).filter(|_| !others.is_empty()) else { return Ok(None) };
+    let Some(trusted) = evidence.trusted(ply).filter(|_| !others.is_empty()) else {
+        return Ok(None);
+    };
     let result = worker.search_among(ply, nodes, &others, 1)?;
     let (cost, refuted) = (result.nodes.max(nodes), through(played, after));
     let mut analysis = trusted.clone();

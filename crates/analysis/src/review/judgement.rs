@@ -96,8 +96,20 @@ pub(crate) fn comparable(before: Score, after: Score) -> (Score, Score) {
     const DECIDED: Score = Cp(400);
     const SURE: Score = Cp(1000);
     let stand_in = |score: Score, other: Score| match other {
-        _ if score.is_table_win() => if other >= DECIDED { other } else { SURE },
-        _ if score.is_table_loss() => if other <= -DECIDED { other } else { -SURE },
+        _ if score.is_table_win() => {
+            if other >= DECIDED {
+                other
+            } else {
+                SURE
+            }
+        }
+        _ if score.is_table_loss() => {
+            if other <= -DECIDED {
+                other
+            } else {
+                -SURE
+            }
+        }
         _ => score,
     };
     let before = stand_in(before, after);

@@ -25,7 +25,7 @@ pub(crate) use judgement::comparable;
 pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
-pub use summary::{Player, Players, Summary};
+pub use summary::{Player, Players, Summary, is_player};
 
 use crate::GameAnalysis;
 

@@ -131,3 +131,19 @@ impl Players {
         list
     }
 }
+
+/// Whether a player's name has every word of `wanted`, in any order and either case.
+///
+/// ```
+/// use kibitzer_analysis::review::is_player;
+///
+/// assert!(is_player("Tal, Mikhail", "mikhail tal") && is_player("Tal, Mikhail", "Tal"));
+/// assert!(!is_player("Tseshkovsky, Vitaly", "Tal"));
+/// ```
+pub fn is_player(name: &str, wanted: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = impl Iterator<Item = char> + Clone> {
+        let words = text.split([' ', ',', '.']).filter(|word| !word.is_empty());
+        words.map(|word| word.chars().flat_map(char::to_lowercase))
+    }
+    words(wanted).all(|wanted| words(name).any(|word| word.eq(wanted.clone())))
+}

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, atomic::Ordering::Relaxed};
 
-use kibitzer_analysis::{Budget, GameAnalysis, Settings, Strategy};
+use kibitzer_analysis::{Budget, GameAnalysis, Settings, Strategy, review::Review};
 use kibitzer_board::{History, Move, Position};
 use kibitzer_eval::Random;
 use kibitzer_eval::{Limits, Line, Scale, Score};
@@ -66,6 +66,10 @@ fn scripted(
     let (moves, shared) = (game.moves().to_vec(), Arc::clone(&log));
     let spy = Spy::with(move |history, limits, result| {
         let (ply, position) = (history.moves().len(), history.position());
+        // Beyond the game, a line is only being made longer.
+        if !moves.starts_with(history.moves()) {
+            return Ok(());
+        }
         shared.lock().unwrap()[ply].push(limits.nodes.unwrap());
         let (score, agrees) = script(ply, limits);
         let other = position.legal_moves().into_iter().find(|mv| Some(mv) != moves.get(ply));
@@ -137,7 +141,7 @@ fn nodes_go_where_the_verdict_is_open_and_the_opening_is_like_the_rest() {
             scripted(&game(12), move |ply, _| (Score::Cp(script(ply).0), script(ply).1));
         [2, 10].map(|ply| limits[ply].iter().sum::<u64>())
     };
-    let [open, decided] = spent(|ply| (if ply < 7 { 100 } else { 900 }, ply == 6));
+    let [open, decided] = spent(|ply| (if ply < 7 { 100 } else { 1500 }, ply == 6));
     assert!(open > 2 * decided && decided > NODES / 3, "{open} {decided}");
     let [disputed, agreed] = spent(|ply| (0, ply > 6));
     assert!(disputed > 2 * agreed, "{disputed} {agreed}");
@@ -214,4 +218,41 @@ fn a_move_that_an_earlier_search_chose_wins_a_tie() {
     };
     assert_eq!(best(5), Some(game(1).moves()[0]));
     assert_ne!(best(30), Some(game(1).moves()[0]));
+}
+
+#[test]
+fn an_error_is_searched_beside_the_best_move_and_gets_two_lines() {
+    let (game, compared) = (game(6), Arc::new(Mutex::new(Vec::new())));
+    let (moves, log) = (game.moves().to_vec(), Arc::clone(&compared));
+    // Alone, the position after the third move looks worse than it does beside the best move.
+    let spy = Spy::with(move |history, limits, result| {
+        let (ply, position) = (history.moves().len(), history.position());
+        let other = position.legal_moves().into_iter().find(|mv| Some(mv) != moves.get(ply)).unwrap();
+        let white = Score::Cp(if ply > 2 { -300 } else { 0 });
+        result.best = line(white.for_white(position.turn()), vec![other]);
+        if let [_, played] = limits.search_moves[..] {
+            log.lock().unwrap().push((ply, played, limits.multipv));
+            let reply = position.play(played).unwrap().legal_moves()[0];
+            result.alternatives = vec![line(Score::Cp(-200), vec![played, reply])];
+        }
+        Ok(())
+    });
+    let analysis = analyst(&spy, settings(), 2).analyse(&game).unwrap();
+    assert_eq!(*compared.lock().unwrap(), [(2, game.moves()[2], 2)]);
+    let review = Review::new(&game, &analysis).moves()[2].clone();
+    assert!((Score::Cp(-299)..Score::Cp(-200)).contains(&review.after), "{review:?}");
+    assert!([review.better, review.refutation].iter().all(|it| it.as_ref().unwrap().pv.len() >= 4));
+}
+
+#[test]
+fn a_mate_is_lost_only_if_it_could_have_been_found_again() {
+    let is_error = |mate, first_pass_sees_it: bool, after| {
+        let script = move |ply, limits: &Limits| {
+            let sees = ply == 0 && (first_pass_sees_it || limits.nodes > Some(NODES / 20));
+            (if sees { Score::Mating(mate) } else { Score::Cp(after) }, false)
+        };
+        Review::new(&game(1), &scripted(&game(1), script).0).moves()[0].judgement.is_error()
+    };
+    assert!(!is_error(8, false, 800) && !is_error(8, true, 1200));
+    assert!(is_error(4, true, 800) && is_error(2, false, 1200) && is_error(8, false, 100));
 }

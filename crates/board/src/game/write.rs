@@ -53,6 +53,12 @@ impl Game {
         tags
     }
 
+    /// The tags as they are written: the [completed](Self::completed_tags) ones, led by the Seven
+    /// Tag Roster.
+    pub fn export_tags(&self) -> Tags {
+        ROSTER.into_iter().chain(self.completed_tags().iter()).collect()
+    }
+
     /// The tags that must be set for them to agree with the game.
     fn corrections(&self) -> Vec<(&'static str, Cow<'static, str>)> {
         let (tags, start, mut corrections) = (&self.tags, self.start(), Vec::new());

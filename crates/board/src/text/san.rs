@@ -117,6 +117,18 @@ impl San {
         position.board().find(*self).map(|(_, mv)| mv)
     }
 
+    /// `FromStr` without an error to allocate.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let bare = text.trim_end_matches(['+', '#']);
+        let body = match bare {
+            "O-O" | "0-0" | "o-o" => Body::Castle { kingside: true },
+            "O-O-O" | "0-0-0" | "o-o-o" => Body::Castle { kingside: false },
+            "--" | "Z0" => Body::Null,
+            _ => Body::Step(Step::parse(bare)?),
+        };
+        Some(Self { body, mark: text[bare.len()..].chars().next_back() })
+    }
+
     /// Describes a legal move or a null move, given the positions on either side of it.
     pub(crate) fn of_legal(before: &Position, mv: Move, after: &Position) -> Self {
         let body = match mv.kind() {
@@ -180,14 +192,7 @@ impl FromStr for San {
     type Err = MoveError;
 
     fn from_str(text: &str) -> Result<Self, MoveError> {
-        let bare = text.trim_end_matches(['+', '#']);
-        let body = match bare {
-            "O-O" | "0-0" | "o-o" => Body::Castle { kingside: true },
-            "O-O-O" | "0-0-0" | "o-o-o" => Body::Castle { kingside: false },
-            "--" | "Z0" => Body::Null,
-            _ => Body::Step(Step::parse(bare).ok_or_else(|| MoveError::Syntax(text.to_string()))?),
-        };
-        Ok(Self { body, mark: text[bare.len()..].chars().next_back() })
+        Self::parse(text).ok_or_else(|| MoveError::Syntax(text.to_string()))
     }
 }
 

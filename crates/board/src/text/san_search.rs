@@ -114,7 +114,7 @@ impl Board {
     #[cold]
     #[inline(never)]
     fn play_unusual(self, word: &[u8]) -> Option<(Move, Self)> {
-        self.play_san(str::from_utf8(word).ok()?.parse().ok()?).ok()
+        self.play_san(San::parse(str::from_utf8(word).ok()?)?).ok()
     }
 
     /// The mover's pieces of a role that reach a square, whatever stands on it and checks aside.

@@ -52,13 +52,13 @@ mod with_cozy_chess {
     use super::*;
 
     #[test]
-    fn starts_convert_and_a_triple_check_does_not() {
+    fn starts_convert_and_nine_pawns_do_not() {
         assert_eq!(Position::try_from(&Board::default()), Ok(Position::start()));
         for number in 0..960 {
             let theirs = Position::try_from(&Board::chess960_startpos(number)).unwrap();
             assert_eq!(theirs.chess960_number(), Some(number));
         }
-        assert!(Board::try_from(&position(TRIPLE_CHECK)).is_err());
+        assert!(Board::try_from(&position("k7/8/8/8/8/P7/PPPPPPPP/K7 w - - 0 1")).is_err());
         assert_eq!(Position::start().move_to_cozy(Move::NULL), None);
         let late = Board::try_from(&position("k7/8/8/8/8/8/8/KR6 w - - 120 70000")).unwrap();
         assert_eq!((late.halfmove_clock(), late.fullmove_number()), (100, u16::MAX));

@@ -58,7 +58,7 @@ fn blacks_move_is_numbered_after_a_glyph_that_stands_alone() {
     game.main_line.notes_mut(0).unwrap().nags.push(Nag::GOOD);
     game.main_line.notes_mut(2).unwrap().nags.extend([Nag::DUBIOUS, Nag(14)]);
     assert_eq!(movetext(&game), "1. e4 $1 1... e5 2. Nf3 $6 $14 2... Nc6 *");
-    assert!(format!("{game:#}").ends_with("\n1. e4! e5 2. Nf3?! $14 2... Nc6 *\n\n"));
+    assert!(format!("{:#}", game).ends_with("\n1. e4! e5 2. Nf3?! $14 2... Nc6 *\n\n"));
 }
 
 #[test]
@@ -129,6 +129,7 @@ proptest! {
         prop_assert_eq!(&text[2..], game.to_string());
         prop_assert!(movetext(&game).lines().all(|line| line.chars().count() < 80));
         let words = |text: &str| text.split_whitespace().collect::<String>();
-        prop_assert!(text.contains('$') || words(&text[2..]) == words(&format!("{game:#}")));
+        let like_lichess = format!("{game:#}");
+        prop_assert!(text.contains('$') || words(&text[2..]) == words(&like_lichess));
     }
 }

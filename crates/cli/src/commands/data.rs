@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
+use kibitzer::eval::Tablebase;
 use kibitzer::train::data::{
     Amount, Counts, DataError, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
 };
-use kibitzer::eval::Tablebase;
 use kibitzer_batch::Input;
+use kibitzer_pgn::Language;
 use kibitzer_report::archive::Shard;
 
 use super::analyse::progress::Progress;
 use crate::{
-    flags::{EvaluationFlags, OutsideFlags, count, jobs_or_cores, tables},
+    flags::{EvaluationFlags, OutsideFlags, ReadingFlags, count, jobs_or_cores, tables},
     outcome::{Outcome, usage},
     output::{Output, refuse_to_overwrite},
 };
@@ -69,6 +70,9 @@ pub struct Args {
 
     #[command(flatten)]
     outside: OutsideFlags,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 #[derive(clap::Args)]
@@ -160,9 +164,12 @@ impl Args {
         if !self.evaluation.syzygy.is_empty() {
             recipe = recipe.with("tables", tables(&self.evaluation.syzygy)?.name());
         }
-        let input = Input::new(&self.files)?.with_shard(self.shard);
+        let input = self.reading.input(&self.files)?.with_shard(self.shard);
         if play.is_none() {
             recipe = recipe.with("input", self.identify(&input)?);
+            if input.options().language != Language::ENGLISH {
+                recipe = recipe.with("language", input.options().language);
+            }
         }
         let mut folder = self.open(recipe, &input)?;
         let (amount, skipped) = (Amount::new(self.games, self.positions), Progress::without_bar());

@@ -49,11 +49,11 @@ pub fn answer_each(
     if words.is_empty() || fen == "-" {
         return describe_lines(kibitzer_text::open("-").context("standard input")?, describe);
     }
-    writeln!(io::stdout(), "{}", describe(&parse(&fen)?)?)?;
+    writeln!(io::stdout(), "{}", describe(&parse_position(&fen)?)?)?;
     Ok(Outcome::Done)
 }
 
-fn parse(text: &str) -> anyhow::Result<Position> {
+pub fn parse_position(text: &str) -> anyhow::Result<Position> {
     let context = || format!("{text:?}");
     text.parse::<Epd>().with_context(context)?.position().with_context(context)
 }
@@ -64,7 +64,7 @@ fn describe_lines(
 ) -> anyhow::Result<Outcome> {
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Done;
-    for answer in kibitzer_text::entry_answers(input, |text| describe(&parse(text)?)) {
+    for answer in kibitzer_text::entry_answers(input, |text| describe(&parse_position(text)?)) {
         let answer = answer.context("standard input")?;
         writeln!(out, "{}", answer.text)?;
         if let Some(problem) = answer.problem {

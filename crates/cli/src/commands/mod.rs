@@ -5,6 +5,7 @@ pub mod bench;
 pub mod completions;
 pub mod data;
 pub mod eval;
+pub mod games;
 pub mod matches;
 pub mod merge;
 pub mod net;

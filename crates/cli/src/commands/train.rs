@@ -84,6 +84,7 @@ struct RunFlags {
 
     /// The positions of one step
     #[arg(long, value_name = "N", default_value_t = usual().batch)]
+    #[arg(value_parser = kibitzer_text::count::<usize>)]
     batch: usize,
 
     /// The highest learning rate. It falls to zero in a straight line

@@ -4,6 +4,7 @@ mod analyse;
 mod basics;
 #[cfg(target_os = "linux")]
 mod endgames;
+mod games;
 mod limits;
 mod matches;
 mod net;

@@ -28,7 +28,7 @@ use std::{collections::HashSet, fmt, fs, path::Path};
 
 use kibitzer_board::Position;
 use kibitzer_eval::Score;
-pub use kibitzer_train::data::{
+pub use kibitzer_data::{
     Generator, Harvest, Mover, Sample, SampledGame, Sampling, SelfPlay, Split,
 };
 

@@ -7,7 +7,7 @@ use std::fmt;
 use batch::Batch;
 use candle_core::{DType, Device, Result as Computed, Tensor, Var};
 use kibitzer_board::Position;
-use kibitzer_train::data::Sample;
+use kibitzer_data::Sample;
 use rayon::prelude::*;
 
 use crate::{

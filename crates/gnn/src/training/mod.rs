@@ -33,7 +33,7 @@ use std::fmt;
 
 use candle_core::Device;
 use kibitzer_eval::Random;
-use kibitzer_train::spearman;
+use kibitzer_data::spearman;
 use optimiser::Optimiser;
 use serde::{Deserialize, Serialize};
 pub use settings::Settings;

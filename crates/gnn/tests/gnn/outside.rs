@@ -6,7 +6,7 @@ use kibitzer_gnn::{
     GraphEvaluator, Material, Scaling,
     data::{DataSet, Format, Sample, Split},
 };
-use kibitzer_train::spearman;
+use kibitzer_data::spearman;
 
 use crate::support::{self_play, varied};
 

@@ -172,8 +172,12 @@ impl kibitzer_uci::Engine for FrontEnd {
             ("Skill Level", &Spin(level)) => self.skill_level = level.try_into()?,
             ("Skill Seed", &Spin(seed)) => self.skill_seed = seed.try_into()?,
             ("SyzygyPath", Text(path)) => self.set_syzygy_path(path),
-            ("SyzygyProbeLimit", &Spin(pieces)) => self.set_probing(|it| it.max_pieces = pieces as u32),
-            ("SyzygyProbeDepth", &Spin(depth)) => self.set_probing(|it| it.min_depth = depth as u32),
+            ("SyzygyProbeLimit", &Spin(pieces)) => {
+                self.set_probing(|it| it.max_pieces = pieces as u32)
+            }
+            ("SyzygyProbeDepth", &Spin(depth)) => {
+                self.set_probing(|it| it.min_depth = depth as u32)
+            }
             ("Syzygy50MoveRule", &Check(on)) => self.set_probing(|it| it.fifty_move_rule = on),
             _ => {}
         }

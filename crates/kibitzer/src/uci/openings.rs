@@ -4,7 +4,8 @@ use std::{collections::HashSet, path::Path};
 
 use kibitzer_board::{Epd, History, Position};
 use kibitzer_eval::{Limits, Random};
-use kibitzer_text::{entries, open};
+use kibitzer_pgn::{Content, Reader};
+use kibitzer_text::entries;
 use kibitzer_uci::{Console, EngineError};
 
 use crate::{Engine, Evaluation};
@@ -91,8 +92,14 @@ fn path(text: &str) -> (&str, &str) {
 
 fn read_book(path: &str) -> Result<Vec<Position>, EngineError> {
     let parse = |text: &str| Ok::<_, EngineError>(text.parse::<Epd>()?.position()?);
-    let entries = entries(open(path)?, parse).map(|entry| entry.map(|(_, position)| position));
-    let positions = entries.collect::<Result<Vec<_>, _>>()?;
+    let positions: Vec<_> = match Content::open(path)? {
+        Content::Positions(list) => {
+            entries(list, parse).map(|it| it.map(|it| it.1)).collect::<Result<_, _>>()?
+        }
+        Content::Games(pgn) => {
+            Reader::new(pgn).map(|it| it.map(|it| *it.position())).collect::<Result<_, _>>()?
+        }
+    };
     if positions.is_empty() { Err("the book is empty".into()) } else { Ok(positions) }
 }
 

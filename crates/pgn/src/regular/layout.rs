@@ -69,7 +69,9 @@ impl Layout {
         }
         self.pass_blank_lines(text);
         let start = self.length;
-        require(!self.tags.is_empty() || text.len() < start + 2 || text[start..].starts_with(b"1."))?;
+        require(
+            !self.tags.is_empty() || text.len() < start + 2 || text[start..].starts_with(b"1."),
+        )?;
         let (end, outcome) = loop {
             let line = self.next_line(text)?;
             require(continues_moves(&text[line.clone()], line.start == start))?;
@@ -92,7 +94,8 @@ impl Layout {
     /// Whether the moves seem to start again, so that it takes reading them to tell where games end.
     pub fn may_hide_a_game(&self, text: &str) -> bool {
         let movetext = &text.as_bytes()[self.movetext.clone()];
-        let is_restart = |at: usize| movetext.get(at + 3).is_some_and(|it| !matches!(it, b'.' | b'0'..=b'9'));
+        let is_restart =
+            |at: usize| movetext.get(at + 3).is_some_and(|it| !matches!(it, b'.' | b'0'..=b'9'));
         self.first_move.find_iter(movetext).any(is_restart)
     }
 
@@ -128,9 +131,12 @@ impl Layout {
         require(name.len() + length <= TAG_BYTES && self.tags.len() < TAGS)?;
 
         let (bit, letters) = (1 << (hash % 128), &text[name.clone()]);
-        require(*names_seen & bit == 0 || self.tags.iter().all(|[it, _]| text[it.clone()] != *letters))?;
+        require(
+            *names_seen & bit == 0 || self.tags.iter().all(|[it, _]| text[it.clone()] != *letters),
+        )?;
         *names_seen |= bit;
-        self.has_setup |= letters.eq_ignore_ascii_case(b"FEN") || letters.eq_ignore_ascii_case(b"Variant");
+        self.has_setup |=
+            letters.eq_ignore_ascii_case(b"FEN") || letters.eq_ignore_ascii_case(b"Variant");
         let value = name.end + 2..name.end + 2 + length;
         (self.length, self.lines) = (value.end + 2 + ending, self.lines + 1);
         self.tags.push([name, value]);
@@ -171,8 +177,10 @@ fn continues_moves(line: &[u8], is_first: bool) -> bool {
 /// The length of a line without the result that it ends in, and that result.
 pub fn split_result(line: &[u8]) -> Option<(usize, Outcome)> {
     let line = line.trim_ascii_end();
-    [Outcome::WhiteWins, Outcome::BlackWins, Outcome::Draw, Outcome::Unknown].into_iter().find_map(|outcome| {
-        let before = line.strip_suffix(outcome.as_str().as_bytes())?;
-        matches!(before.last(), None | Some(b' ')).then_some((before.len(), outcome))
-    })
+    [Outcome::WhiteWins, Outcome::BlackWins, Outcome::Draw, Outcome::Unknown].into_iter().find_map(
+        |outcome| {
+            let before = line.strip_suffix(outcome.as_str().as_bytes())?;
+            matches!(before.last(), None | Some(b' ')).then_some((before.len(), outcome))
+        },
+    )
 }

@@ -41,7 +41,8 @@ fn decode_with(
     sink: &mut impl Sink,
 ) -> Option<()> {
     let first_ply = 2 * (u64::from(start.fullmove_number()) - 1) + start.turn() as u64;
-    let (bytes, mut line) = (text.as_bytes(), Branch { board: *start.board(), earlier: None, ply: first_ply });
+    let (bytes, mut line) =
+        (text.as_bytes(), Branch { board: *start.board(), earlier: None, ply: first_ply });
     parents.clear();
     // The usual order is a number, a move and a comment, each with one space after it. Following
     // that, and not a table of all cases, lets the processor foresee the branches.
@@ -69,7 +70,9 @@ fn decode_with(
             if !is_plain && comment.contains('{') {
                 return None;
             }
-            sink.comment(|| if is_plain { trimmed(comment).into() } else { comment.trim().replace('\r', "") });
+            sink.comment(|| {
+                if is_plain { trimmed(comment).into() } else { comment.trim().replace('\r', "") }
+            });
             at += close + 2;
             at += usize::from(bytes[at] == b' ');
         }
@@ -101,7 +104,9 @@ fn comment_end(bytes: &[u8]) -> Option<(usize, bool)> {
     // A clock takes exactly 16 bytes, which is too few to be worth a call.
     if let Some((&start, [b'}', ..])) = bytes.split_first_chunk::<16>() {
         let word = u128::from_le_bytes(start);
-        let any_below = |word: u128, bound: u128| word.wrapping_sub(EACH_BYTE * bound) & !word & (EACH_BYTE * 0x80) != 0;
+        let any_below = |word: u128, bound: u128| {
+            word.wrapping_sub(EACH_BYTE * bound) & !word & (EACH_BYTE * 0x80) != 0
+        };
         if !any_below(word ^ (EACH_BYTE * u128::from(b'}')), 1) && !any_below(word, b' '.into()) {
             return Some((16, true));
         }
@@ -114,7 +119,11 @@ fn comment_end(bytes: &[u8]) -> Option<(usize, bool)> {
 fn trimmed(comment: &str) -> &str {
     let inner = comment.trim_ascii();
     let is_done = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
-    if is_done(inner.as_bytes().first()) && is_done(inner.as_bytes().last()) { inner } else { inner.trim() }
+    if is_done(inner.as_bytes().first()) && is_done(inner.as_bytes().last()) {
+        inner
+    } else {
+        inner.trim()
+    }
 }
 
 /// Reads a space, a bracket, a glyph, or a move that no plain space follows. Gives the index after it.
@@ -142,8 +151,10 @@ fn other_token(
             sink.close();
         }
         _ => {
-            let is_end = |byte: u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b'{' | b'(' | b')' | b'$');
-            let word = &rest[..rest.bytes().skip(1).position(is_end).map_or(rest.len(), |it| it + 1)];
+            let is_end =
+                |byte: u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b'{' | b'(' | b')' | b'$');
+            let word =
+                &rest[..rest.bytes().skip(1).position(is_end).map_or(rest.len(), |it| it + 1)];
             if let Some(number) = word.strip_prefix('$') {
                 sink.nag(Nag(number.parse().ok()?));
             } else {

@@ -56,8 +56,8 @@ fn spellings_are_written_back_as_standard() {
         ),
         ("1.♘f3 1…♞f6 2 e2-e4 2. ... Z0 ½-½", "1. Nf3 Nf6 2. e4 -- 1/2-1/2"),
         ("e2e4 e7e5 g1f3 0000 f1c4 b8c6 e1g1", "1. e4 e5 2. Nf3 -- 3. Bc4 Nc6 4. O-O *"),
-        ("1. e4 a6 2. e5 d5 3. exd6 e.p. +- a5$2*", "1. e4 a6 2. e5 d5 3. exd6 $18 a5 $2 *"),
-        ("1. e4 ; a } b\ne5 1-0 {resigns}", "1. e4 ; a } b 1... e5 { resigns } 1-0"),
+        ("1. e4 a6 2. e5 d5 3. exd6 e.p. +- a5$2*", "1. e4 a6 2. e5 d5 3. exd6 $18 3... a5 $2 *"),
+        ("1. e4 ; a } b\ne5 1-0 {resigns}", "1. e4 { a ｝ b } 1... e5 { resigns } 1-0"),
         (
             "{a}1.e4({b}$1 1.d4(1.c4)d5 1-0)e5",
             "{ a } 1. e4 ({ b } 1. d4 $1 (1. c4) 1... d5 { 1-0 }) 1... e5 *",
@@ -121,7 +121,7 @@ fn rewritten(text: &str) -> String {
 
 #[test]
 fn control_characters_do_not_hide_a_result() {
-    assert_eq!(rewritten("[Result \"\u{18}1-0\"]\n1. e4 *"), "[Result \"1-0\"]\n\n1. e4 1-0\n\n");
+    assert!(rewritten("[Result \"\u{18}1-0\"]\n1. e4 *").ends_with("\n[Result \"1-0\"]\n\n1. e4 1-0\n\n"));
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_written_comment_does_not_look_like_one_left_open() {
 #[test]
 fn control_characters_around_a_comment_are_not_written_as_padding() {
     let written = rewritten("1. e4 {\u{18}good\u{18}} ;\u{18}a }\n*");
-    assert!(written.contains("{ good } ; a }"), "{written}");
+    assert!(written.contains("{ good } { a ｝ }"), "{written}");
     assert_eq!(rewritten(&written), written);
 }
 

@@ -4,6 +4,10 @@ mod accepted;
 mod corpus;
 mod properties;
 mod refused;
+mod scanning;
+mod typed;
+#[cfg(feature = "pgn-reader")]
+mod visitor;
 
 use kibitzer_board::Game;
 use kibitzer_pgn::Reader;

@@ -76,10 +76,11 @@ proptest! {
 
     #[test]
     fn a_written_game_reads_back(choices: Vec<u8>, text in "[a\"\\\\\\]\\[{};%é ]{0,12}") {
-        let main_line = grow(Position::start(), &mut choices.into_iter(), text.trim());
+        let main_line = grow(Position::start(), &mut choices.into_iter(), &text.trim().replace('}', "｝"));
         let mut game = Game { main_line, ..Game::default() };
         game.tags.extend([("Event", text.as_str()), ("Result", "*")]);
-        prop_assert_eq!(games(game.to_string().repeat(2)), [game.clone(), game]);
+        let read = Game { tags: game.export_tags(), ..game.clone() };
+        prop_assert_eq!(games(game.to_string().repeat(2)), [read.clone(), read]);
     }
 
     #[test]

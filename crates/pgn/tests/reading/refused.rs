@@ -32,7 +32,7 @@ fn the_first_fault_is_named_with_its_place() {
             "[A \"b\"]\n[Variant \"Crazyhouse\"]\n1. N@f3",
             r#"line 5: game 2: "Crazyhouse" is a variant"#,
         ),
-        ("[A \"b\"] 4 x (y)\n[C \"d\"]\n1. e4 *", r#"line 4: game 2: "x" is not a move"#),
+        ("[A \"b\"] 1 x (y)\n[C \"d\"]\n1. e4 *", r#"line 4: game 2: "x" is not a move"#),
         ("2. Nf3 Nc6 *", r#"line 4: "2. Nf3 Nc6 *" is not part of a game"#),
     ] {
         let message = message(pgn);

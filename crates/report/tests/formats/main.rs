@@ -108,8 +108,8 @@ fn evals_are_added_or_replaced_and_the_rest_stays() {
     assert_eq!(
         movetext(&annotated),
         "1. f3?! { Why? } { (0.25 → -0.70) Inaccuracy. e4 was best. } { [%eval -0.7] [%clk 0:01:00] } \
-         (1. e4 e5) 1... e5 { a [%eval -1.0] b [%evaluation x] } 2. g4?? ; } \
-         { (-1.00 → Mate in 1) Checkmate is now unavoidable. Nc3 was best. } { [%eval #-1] } \
+         (1. e4 e5) 1... e5 { a [%eval -1.0] b [%evaluation x] } 2. g4?? \
+         { (-1.00 → Mate in 1) Checkmate is now unavoidable. Nc3 was best. } { ｝ [%eval #-1] } \
          (2. Nc3) 2... Qh4# { [%clk 0:00:59] } 0-1"
     );
     assert_eq!(fools_report(annotated.clone()).annotated(), annotated);

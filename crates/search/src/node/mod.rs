@@ -383,5 +383,9 @@ pub fn is_dead_draw(position: &Position) -> bool {
 /// Pulls a value that failed high towards `beta`: the less `trust`, the further.
 #[inline(always)]
 fn pull_towards_beta(value: i32, beta: i32, trust: i32) -> i32 {
-    if is_decisive(value) || is_decisive(beta) { value } else { (value * trust + beta) / (trust + 1) }
+    if is_decisive(value) || is_decisive(beta) {
+        value
+    } else {
+        (value * trust + beta) / (trust + 1)
+    }
 }

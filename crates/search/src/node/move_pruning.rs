@@ -40,7 +40,10 @@ impl<E: Evaluator> Worker<E> {
         best_value: i32,
     ) -> Pruning {
         // Until some move avoids mate, any move may be the one that does.
-        if node.ply == 0 || is_loss(best_value) || (!self.prunes_pawn_endings && !has_pieces(node.position)) {
+        if node.ply == 0
+            || is_loss(best_value)
+            || (!self.prunes_pawn_endings && !has_pieces(node.position))
+        {
             return Pruning::Search;
         }
         let checks = threats.is_check(node.position, candidate.mv);

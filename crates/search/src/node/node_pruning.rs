@@ -172,7 +172,11 @@ impl<E: Evaluator> Worker<E> {
                     was_pv,
                 };
                 self.store(position, ply, finding);
-                return Break(if is_decisive(value) { value } else { value - (target - node.beta) });
+                return Break(if is_decisive(value) {
+                    value
+                } else {
+                    value - (target - node.beta)
+                });
             }
         }
         Continue(())

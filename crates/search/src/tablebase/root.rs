@@ -98,7 +98,8 @@ fn distance_is_to_mate(position: &Position) -> bool {
 /// Whether some position has stood twice since the clock was last zeroed.
 fn has_repeated(game: &History) -> bool {
     let reversible = (game.position().halfmove_clock() as usize).min(100) + 1;
-    let mut keys: Vec<_> = game.positions().iter().rev().take(reversible).map(Position::key).collect();
+    let mut keys: Vec<_> =
+        game.positions().iter().rev().take(reversible).map(Position::key).collect();
     keys.sort_unstable();
     keys.windows(2).any(|pair| pair[0] == pair[1])
 }

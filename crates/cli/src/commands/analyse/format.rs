@@ -3,7 +3,7 @@
 use std::{
     env,
     io::{self, IsTerminal, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use clap::{ColorChoice, ValueEnum};
@@ -12,7 +12,7 @@ use kibitzer_report::{Style, archive::Form};
 
 use crate::{
     outcome::warn,
-    output::{is_standard_stream, refuse_to_overwrite},
+    output::{is_standard_stream, open_locked},
 };
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -80,10 +80,6 @@ impl OutputFlags {
         inputs: &[PathBuf],
         stdout: impl Write + 'a,
     ) -> anyhow::Result<Output<'a>> {
-        refuse_to_overwrite(&self.output, inputs.iter().map(Path::new))?;
-        Ok(match is_standard_stream(&self.output) {
-            true => Output::stream("standard output", stdout),
-            false => Output::open(&self.output)?,
-        })
+        open_locked(&self.output, inputs, stdout)
     }
 }

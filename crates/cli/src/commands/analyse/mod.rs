@@ -6,10 +6,13 @@ pub mod search;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use kibitzer_batch::{Format, Input, Run, is_regular};
+use kibitzer_batch::{Format, Run, is_regular};
 use kibitzer_report::{Style, archive::Shard};
 
-use crate::outcome::{Outcome, usage};
+use crate::{
+    flags::ReadingFlags,
+    outcome::{Outcome, usage},
+};
 use engine::EngineFlags;
 use format::OutputFlags;
 use progress::Progress;
@@ -39,6 +42,9 @@ pub struct Args {
 
     #[command(flatten)]
     search: SearchFlags,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl Args {
@@ -52,7 +58,7 @@ impl Args {
         ensure!(is_file || !self.resume, usage("--resume needs an output file: -o FILE"));
         // All that can fail early does so before an old output file is emptied.
         let settings = self.search.settings()?;
-        let input = Input::new(&self.files)?.with_shard(self.shard);
+        let input = self.reading.input(&self.files)?.with_shard(self.shard);
         let (analyst, provenance) = self.engine.analyst(settings)?;
         let progress = &Progress::start();
         let output = self.output.open(&[input.files(), &self.engine.files()].concat(), progress)?;

@@ -62,6 +62,7 @@ struct RefereeFlags {
 
     /// The referee's nodes [default: 100000, unless a depth is given]
     #[arg(long, value_name = "N")]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     referee_nodes: Option<u64>,
 
     /// The referee's depth

@@ -1,21 +1,22 @@
 //! The flags for limits, openings and length, and the second stage.
 
 use std::{
-    fs::File,
-    io::{self, BufRead, BufReader},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Book, Control, Opening, Stage, TimeControl};
+use kibitzer_pgn::{Content, Reader};
+use kibitzer_text::Decoded;
 
 use crate::{
     commands::sprt::{ErrorRates, ModelName},
+    flags::ReadingFlags,
     outcome::{usage, warn},
-    output::is_standard_stream,
 };
 
+const BOOK_EXTENSIONS: [&str; 3] = ["pgn", "epd", "fen"];
 const DEFAULT_PAIRS: u64 = 100;
 
 /// Declares the four limits under a prefix, which clap cannot add by itself.
@@ -30,6 +31,7 @@ macro_rules! limit_flags {
 
             /// Nodes per move
             #[arg(id = concat!($prefix, "nodes"), long, value_name = "N")]
+            #[arg(value_parser = kibitzer_text::count::<u64>)]
             nodes: Option<u64>,
 
             /// Depth per move
@@ -83,7 +85,7 @@ pub struct Flags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Openings")]
 struct Openings {
-    /// Openings in EPD, FEN or PGN, played in order [default: random openings]
+    /// Openings in EPD, FEN or PGN, or a folder of them, played in order [default: random openings]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
 
@@ -94,6 +96,9 @@ struct Openings {
     /// Shuffle the book, or draw other random openings
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 #[derive(clap::Args)]
@@ -101,10 +106,12 @@ struct Openings {
 struct Length {
     /// The number of pairs [default: 100], or the cap of a test [default: none]
     #[arg(long, visible_alias = "max-pairs", value_name = "N")]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     pairs: Option<u64>,
 
     /// The same in games, an even number
     #[arg(long, value_name = "N", conflicts_with = "pairs")]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     games: Option<u64>,
 
     /// Play until a sequential test decides. Either bound implies this
@@ -138,6 +145,7 @@ struct Second {
 
     /// Its cap
     #[arg(long, value_name = "N")]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     then_pairs: Option<u64>,
 
     /// Its strength under H0
@@ -157,7 +165,9 @@ impl Flags {
     }
 
     pub fn books(&self) -> Vec<PathBuf> {
-        self.openings.book.iter().chain(&self.second.then_book).cloned().collect()
+        let books = self.openings.book.iter().chain(&self.second.then_book);
+        let files = |book| kibitzer_text::files([book], &BOOK_EXTENSIONS).unwrap_or_default();
+        books.flat_map(files).collect()
     }
 
     fn first_stage(&self) -> Result<Stage> {
@@ -235,33 +245,25 @@ impl Openings {
     }
 
     fn read(&self, path: &Path) -> Result<Book> {
-        let mut input: Box<dyn BufRead> = if is_standard_stream(path) {
-            Box::new(io::stdin().lock())
-        } else {
-            Box::new(BufReader::new(File::open(path)?))
-        };
-        let is_pgn = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "pgn" => true,
-            Some(extension) if extension == "epd" || extension == "fen" => false,
-            _ => starts_like_pgn(input.fill_buf()?),
-        };
-        if !is_pgn {
-            return Ok(Book::from_epd(input)?);
-        }
         let mut openings = Vec::new();
-        for game in kibitzer_pgn::Reader::new(input) {
-            let mut history = kibitzer::History::from(game?);
-            history.truncate(self.opening_plies.map_or(usize::MAX, usize::from));
-            openings.push(
-                Opening::new(&history).with_context(|| format!("game {}", openings.len() + 1))?,
-            );
+        let options = self.reading.options();
+        for file in kibitzer_text::files([path], &BOOK_EXTENSIONS)? {
+            match Content::open(file)? {
+                Content::Positions(list) => {
+                    openings
+                        .extend(Book::from_epd(Decoded::new(list, options.encoding))?.openings());
+                }
+                Content::Games(pgn) => {
+                    for (number, game) in (1..).zip(Reader::with_options(pgn, options)) {
+                        let mut history = kibitzer::History::from(game?);
+                        history.truncate(self.opening_plies.map_or(usize::MAX, usize::from));
+                        openings.push(
+                            Opening::new(&history).with_context(|| format!("game {number}"))?,
+                        );
+                    }
+                }
+            }
         }
         Ok(Book::new(openings)?)
     }
-}
-
-fn starts_like_pgn(start: &[u8]) -> bool {
-    let mut lines = kibitzer_text::Lines::new(start).map_while(Result::ok);
-    let first = lines.find(|line| !line.text.trim().is_empty());
-    first.is_some_and(|line| ["[", "1."].iter().any(|lead| line.text.trim().starts_with(lead)))
 }

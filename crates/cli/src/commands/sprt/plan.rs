@@ -37,6 +37,7 @@ pub struct Args {
 
     /// The cap of each stage, in pairs. With a cap, the test is simulated
     #[arg(long, visible_alias = "cap", value_name = "N,…", value_delimiter = ',')]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     max_pairs: Vec<u64>,
 
     /// The throughput of each stage

@@ -10,13 +10,13 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use kibitzer_pgn::Reader;
+use kibitzer_pgn::{Options, Reader};
 use kibitzer_study::{Progress, Reference, Study};
 
 use super::analyse::engine::EngineFlags;
 use crate::{
-    flags::count,
-    outcome::{Outcome, warn},
+    flags::{ReadingFlags, count},
+    outcome::{Outcome, warn, with_causes},
     output::{Output, check_outputs, describe},
 };
 use grid::GridFlags;
@@ -24,7 +24,7 @@ use grid::GridFlags;
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("truth").required(true).args(["reference", "make_reference"])))]
 pub struct Args {
-    /// A PGN file; - is standard input
+    /// A PGN file, plain or compressed, or a folder of them; - is standard input
     #[arg(value_name = "FILE")]
     file: PathBuf,
 
@@ -61,19 +61,24 @@ pub struct Args {
 
     #[command(flatten)]
     grid: GridFlags,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
         // Outputs are written last, so that a run that fails leaves the old ones.
+        let input = self.reading.input(std::slice::from_ref(&self.file))?;
         let (engine_files, table) = (self.engine.files(), self.output.as_deref());
-        let inputs = engine_files.iter().chain(&self.reference).chain([&self.file]);
+        let inputs = engine_files.iter().chain(&self.reference).chain(input.files());
         let outputs = [table.or(Some(Path::new("-"))), self.csv.as_deref(), self.plot.as_deref()];
         check_outputs(outputs.into_iter().flatten(), inputs.map(Path::new))?;
 
         let name = describe(&self.file, "standard input");
-        let pgn = kibitzer_text::open(&self.file).with_context(|| format!("cannot read {name}"))?;
-        let pgn = Reader::new(pgn);
+        let text = kibitzer_text::joined(input.files().to_vec(), input.options().encoding);
+        let pgn =
+            Reader::with_options(text, Options::default().with_language(input.options().language));
         let most = self.games.and_then(|games| games.try_into().ok()).unwrap_or(usize::MAX);
         let study = || with_bar(self.engine.study(self.runs.clone())?);
         let mut outcome = Outcome::Done;
@@ -90,7 +95,7 @@ impl Args {
             scores.to_string()
         } else {
             let mut skip = |error| {
-                warn(format_args!("{name}: {error}"));
+                warn(format_args!("{name}: {}", with_causes(&error)));
                 outcome = Outcome::Incomplete;
             };
             let games = kibitzer_study::games(pgn).filter_map(|game| game.map_err(&mut skip).ok());

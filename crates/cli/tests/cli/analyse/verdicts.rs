@@ -17,7 +17,9 @@ fn from_fen(fen: &str, moves: &str) -> String {
 
 fn errors(report: &Report) -> Vec<(usize, &'static str)> {
     let all = report.review().moves().iter().enumerate();
-    all.filter(|it| it.1.judgement.is_error()).map(|(ply, it)| (ply, it.judgement.as_str())).collect()
+    all.filter(|it| it.1.judgement.is_error())
+        .map(|(ply, it)| (ply, it.judgement.as_str()))
+        .collect()
 }
 
 #[test]
@@ -41,7 +43,10 @@ fn a_move_that_changes_the_exact_result_is_a_blunder() {
     let pgn = from_fen("8/8/4k3/8/4K3/8/4P3/8 w - - 0 1", "1. Ke3 Kd7");
     assert_eq!(errors(&report(&pgn, "100")), [(0, "blunder"), (1, "blunder")]);
     let text = clean(analyse(&["-"], &pgn));
-    assert!(["table win", "draw", "tables built-in 1"].iter().all(|it| text.contains(it)), "{text}");
+    assert!(
+        ["table win", "draw", "tables built-in 1"].iter().all(|it| text.contains(it)),
+        "{text}"
+    );
     let annotated = clean(analyse(&["-", "--format", "pgn"], &pgn));
     assert!(annotated.contains("(Table win → 0.00) Blunder."), "{annotated}");
     assert_eq!(clean(analyse(&["-", "--format", "pgn"], &annotated)), annotated);
@@ -63,9 +68,12 @@ fn a_draw_that_nobody_claims_does_not_count() {
     let claimed = report(&format!("{repeated} 1/2-1/2"), "1000");
     assert_eq!(claimed.analysis().positions.last().unwrap().score(), Score::DRAW);
 
-    let late = from_fen("4k3/pp6/8/8/8/8/PP6/R3K3 w - - 97 80", "80. Rd1 Ke7 81. Rd2 Ke6 82. Rd3 a6");
+    let late =
+        from_fen("4k3/pp6/8/8/8/8/PP6/R3K3 w - - 97 80", "80. Rd1 Ke7 81. Rd2 Ke6 82. Rd3 a6");
     let late = report(&late, "5000");
-    assert!(late.positions().all(|(at, found)| found.score().for_white(at.turn()) > Score::Cp(300)));
+    assert!(
+        late.positions().all(|(at, found)| found.score().for_white(at.turn()) > Score::Cp(300))
+    );
 }
 
 #[test]
@@ -73,7 +81,10 @@ fn a_best_move_that_is_refuted_is_judged() {
     for nodes in ["2000", "20k"] {
         let report = report(&std::fs::read_to_string(OPERA).unwrap(), nodes);
         let knight_takes = &report.review().moves()[29];
-        assert!(knight_takes.judgement.is_error() && knight_takes.after == Score::Mated(2), "{nodes}");
+        assert!(
+            knight_takes.judgement.is_error() && knight_takes.after == Score::Mated(2),
+            "{nodes}"
+        );
     }
 }
 

@@ -28,7 +28,7 @@ fn bad_input_is_named_and_the_session_goes_on() {
     let mut engine = Session::of(Command::new(PROGRAM).arg("--classical"));
     for (command, error) in [
         ("setoption name Hash value 0", "from 1 to"),
-        ("setoption name SyzygyPath value /tb", r#"no option "SyzygyPath""#),
+        ("setoption name NalimovPath value /tb", r#"no option "NalimovPath""#),
         ("setoption name Ponder value maybe", "true or false"),
         ("hello \x1b[2J", r#""hello \u{1b}[2J""#),
         ("go depth deep", "found \"deep\"\nbestmove (none)"),

@@ -14,7 +14,7 @@ use kibitzer_gnn::{
     Scaling,
     data::{DataSet, Format, Generator, Harvest, Mover, SampledGame, Sampling, SelfPlay},
 };
-use kibitzer_train::data::{Drought, Stop};
+use kibitzer_data::{EmptyGames, Stop};
 use kibitzer_uci::Program;
 
 use crate::{
@@ -42,6 +42,7 @@ pub struct Args {
 
     /// Stop after the game that brings the training set to this size
     #[arg(long, value_name = "N", default_value_t = 300_000)]
+    #[arg(value_parser = kibitzer_text::count::<usize>)]
     positions: usize,
 
     /// How to store them
@@ -97,8 +98,8 @@ impl Args {
         let generator = self.generator()?;
         let mut games = Games::open(&self.files)?;
         DataSet::prepare(&self.output)?;
-        let (mut data, bar, mut drought) =
-            (DataSet::default(), progress_bar(self.positions as u64), Drought::default());
+        let (mut data, bar, mut empty_games) =
+            (DataSet::default(), progress_bar(self.positions as u64), EmptyGames::default());
         let add = |game: SampledGame| {
             let before = data.training().len();
             data.add(&game);
@@ -106,7 +107,7 @@ impl Args {
             bar.set_position(count as u64);
             match count >= self.positions {
                 true => Err(Stop::Enough),
-                false => drought.note(count > before || !self.files.is_empty()),
+                false => empty_games.note(count > before || !self.files.is_empty()),
             }
         };
         let ended = match self.files.is_empty() {
@@ -152,7 +153,7 @@ impl Args {
 
     fn self_play(&self) -> SelfPlay {
         let mut play = SelfPlay::default();
-        (play.seed, play.mover) = (self.seed, Mover::Glance(self.candidates.get()));
+        (play.seed, play.mover) = (self.seed, Mover::OnePly(self.candidates.get()));
         play.harvest = Harvest::Played;
         play
     }

@@ -1,9 +1,10 @@
 //! The games of PGN files.
 
-use std::{fs::File, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use kibitzer_board::Game;
+use kibitzer_text::Input;
 
 /// The games of some files. One that is wrong gets a message, and is passed over.
 pub struct Games {
@@ -17,21 +18,21 @@ impl Games {
         ensure!(can, "PGN files need a build with the `pgn` feature");
         let open = |path: &PathBuf| {
             let name = path.display().to_string();
-            let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+            let file = kibitzer_text::open(path).with_context(|| format!("cannot read {name}"))?;
             Ok(read(file).map(move |game| game.with_context(|| name.clone())))
         };
-        let files = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
+        let files = kibitzer_text::files(paths, &["pgn"])?.iter().map(open).collect::<Result<Vec<_>>>()?;
         Ok(Self { results: Box::new(files.into_iter().flatten()), any_skipped: false })
     }
 }
 
 #[cfg(feature = "pgn")]
-fn read(file: File) -> impl Iterator<Item = Result<Game>> {
+fn read(file: Input) -> impl Iterator<Item = Result<Game>> {
     kibitzer_pgn::Reader::new(file).map(|game| Ok(game?))
 }
 
 #[cfg(not(feature = "pgn"))]
-fn read(_: File) -> impl Iterator<Item = Result<Game>> {
+fn read(_: Input) -> impl Iterator<Item = Result<Game>> {
     std::iter::empty()
 }
 

@@ -38,18 +38,22 @@ pub struct Args {
 
     /// How many positions to learn from. The data is gone through as often as that takes
     #[arg(long, value_name = "N", default_value_t = Settings::default().positions)]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     positions: u64,
 
     /// The size of the training set until validation first stalls
     #[arg(long, value_name = "N", default_value_t = Settings::default().first_positions)]
+    #[arg(value_parser = kibitzer_text::count::<usize>)]
     first_positions: usize,
 
     /// The positions between two validations
     #[arg(long, value_name = "N", default_value_t = Settings::default().validation_interval)]
+    #[arg(value_parser = kibitzer_text::count::<u64>)]
     validation_interval: u64,
 
     /// The positions of one step
     #[arg(long, value_name = "N", default_value_t = Settings::default().batch)]
+    #[arg(value_parser = kibitzer_text::count::<usize>)]
     batch: usize,
 
     /// The highest learning rate

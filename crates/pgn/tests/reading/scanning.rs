@@ -1,0 +1,132 @@
+//! The fast path, skipping, offsets and threads all agree with the plain reader.
+
+use std::{io::Read, ops::ControlFlow};
+
+use kibitzer_board::Game;
+use kibitzer_pgn::{Error, Options, RawGame, Reader, Scanner, scan_parallel};
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+    test_runner::{Config, RngSeed},
+};
+
+use crate::{games, read};
+
+const FILE: &str = "[Event \"a\"]\n[Result \"1-0\"]\n\n1. e4 { [%clk 0:05:00] } 1... e5?! $14 (1... c5 2. Nf3\n(2. c3)) 2. Nf3 \
+    {two\r\nlines} Nc6 3. Bc4 Bc5 4. O-O -- 1-0\n\n[Event \"b\"]\r\n[FEN \"8/P6k/8/8/8/8/8/K7 b - - 0 9\"]\r\n\r\n9... Kh6 \
+    10. a8=Q *\r\n1. d4 d5 1/2-1/2\n[Event \"é\"]\n0-1\n\n";
+const EDITS: &[&str] = &[
+    "",
+    "",
+    " ",
+    "\n",
+    "\n\n",
+    "\r",
+    "{",
+    "}",
+    "(",
+    ")",
+    "[",
+    "\"",
+    "\\",
+    ";",
+    "%",
+    "$",
+    "1",
+    "1.",
+    ".",
+    "*",
+    " 1-0\n",
+    "é",
+    ",",
+    "\0",
+    "b",
+    "[Event \"a\"]\n",
+    " 1. e4 ",
+    "\n8/8/8/8/8/8/8/K1k5 w - - 0 1\n",
+    "\u{a0}",
+    "\t",
+];
+
+fn collect<R: Read, T>(
+    mut scanner: Scanner<R>,
+    work: impl Fn(RawGame<'_, R>) -> Result<T, Error>,
+) -> Vec<Result<T, String>> {
+    let mut found = Vec::new();
+    while let Some(game) = scanner.next_game() {
+        found.push(game.and_then(&work).map_err(|error| error.to_string()));
+    }
+    found
+}
+
+fn placed(game: RawGame<'_, impl Read>) -> Result<(u64, Game), Error> {
+    Ok((game.offset(), game.game()?))
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn the_fast_path_reads_what_the_plain_one_does(
+        edits in prop::collection::vec((any::<Index>(), 0..3_usize, select(EDITS)), 0..4),
+        split: Index,
+    ) {
+        let mut bytes = FILE.as_bytes().to_vec();
+        for (at, removed, text) in edits {
+            let at = at.index(bytes.len() - removed);
+            bytes.splice(at..at + removed, text.bytes());
+        }
+        let (first, second) = bytes.split_at(split.index(bytes.len()));
+        let plain = collect(Scanner::new(&bytes[..]).without_fast_path(), placed);
+        prop_assert_eq!(&collect(Scanner::new(first.chain(second)), placed), &plain);
+        let lines = collect(Scanner::new(&bytes[..]), |game| game.main_line().map(|it| (it.positions().collect(), it.result)));
+        let expected = plain.into_iter().map(|it| it.map(|(_, game)| (game.history().positions().to_vec(), game.result)));
+        prop_assert_eq!(lines, Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn skipping_finds_the_same_games_and_an_offset_leads_back_to_each() {
+    let pgn =
+        format!("Prose\n{FILE}1. e4 e5 1. d4 *\n\n1. e4 {{ open 1-0\n\n[A \"b\"] }} *\n\n{FILE}");
+    let pgn =
+        [b"[White \"R\xe9ti\"]\n\n*\n".as_slice(), pgn.trim_start_matches("Prose\n").as_bytes()]
+            .concat();
+    let tags = |game: RawGame<'_, _>| Ok((game.offset(), game.tag("Event").map(String::from)));
+    let (skipped, whole) = (collect(Scanner::new(&pgn[..]), tags), games(&pgn));
+    assert_eq!((skipped.len(), whole.len()), (12, 12));
+    for ((offset, event), game) in skipped.into_iter().map(Result::unwrap).zip(whole) {
+        assert_eq!(event.as_deref(), game.tags.get("Event"));
+        assert_eq!(Reader::new(&pgn[offset as usize..]).next().unwrap().unwrap(), game);
+    }
+}
+
+#[test]
+fn threads_keep_the_order_and_the_places_of_errors() {
+    let quoted =
+        format!("1. e4 {{ {} }} *\n\n", "1-0\n\n[Event \"quoted\"]\n\n1. d4 ".repeat(12_000));
+    let wrong = format!("{}1. e4 e9 *\n\nstray\n\n", FILE.repeat(500));
+    for pgn in [wrong.repeat(5) + &quoted + &wrong, "1. e4 e5\n\n".repeat(30_000)] {
+        let (expected, mut found) = (collect(Scanner::new(pgn.as_bytes()), placed), Vec::new());
+        let jobs = 3.try_into().unwrap();
+        let flow = scan_parallel(
+            pgn.as_bytes(),
+            Options::default(),
+            jobs,
+            |it| placed(it),
+            |item| {
+                found.push(item.map_err(|error| error.to_string()));
+                ControlFlow::<()>::Continue(())
+            },
+        );
+        assert!(flow.is_continue() && found == expected);
+        let first = scan_parallel(
+            pgn.as_bytes(),
+            Options::default(),
+            jobs,
+            |it| it.game(),
+            ControlFlow::Break,
+        );
+        assert_eq!(first.break_value().unwrap().ok(), read(&pgn[..1000]).remove(0).ok());
+    }
+}
