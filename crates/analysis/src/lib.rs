@@ -63,7 +63,3 @@ pub use kibitzer_eval as eval;
 pub use result::{GameAnalysis, PositionAnalysis};
 pub use settings::{Budget, SearchLimit, Settings};
 pub use strategy::{ParseStrategyError, Strategy};
-
-pub(crate) fn knob(name: &'static str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}

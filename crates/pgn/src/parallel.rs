@@ -21,7 +21,7 @@ use memchr::{memrchr, memrchr2};
 use crate::{Error, Options, RawGame, Scanner, regular::split_result};
 
 /// A part stays in the processor's cache.
-const PART_BYTES: usize = 1 << 18;
+const PART_BYTES: usize = 1 << 19;
 /// If no game is sure to end within so much, one thread reads all the rest.
 const LONGEST_PART: usize = 1 << 23;
 const BATCH: usize = 1024;
@@ -59,7 +59,7 @@ pub fn scan_parallel<T: Send, B>(
         }
         return Continue(());
     }
-    let (queue, parts) = sync_channel(2 * jobs.get());
+    let (queue, parts) = sync_channel(8 * jobs.get());
     let input = Decoded::new(input, options.encoding);
     let source = &Mutex::new(Source { input, rest: Vec::new(), offset: 0, queue: Some(queue) });
     let (options, work) = (Options { encoding: None, ..options }, &work);

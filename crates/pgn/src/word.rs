@@ -104,7 +104,9 @@ impl Readings {
         let has_one_case = text == lower || !text.contains(|c: char| c.is_lowercase() && c != 'x');
         let recased = match exact.is_some() && text != lower {
             true => [None; 2],
-            false => [parse(&(first.to_uppercase() + rest)), parse(&lower).filter(|_| has_one_case)],
+            false => {
+                [parse(&(first.to_uppercase() + rest)), parse(&lower).filter(|_| has_one_case)]
+            }
         };
         Self { exact, recased }
     }

@@ -49,7 +49,11 @@ impl Report {
             }
         }
         if self.game().moves().is_empty() {
-            replace_start_lines(&mut line.introduction, &self.analysis().positions[0], self.game().start());
+            replace_start_lines(
+                &mut line.introduction,
+                &self.analysis().positions[0],
+                self.game().start(),
+            );
         }
         game
     }

@@ -99,7 +99,8 @@ impl Report {
         writeln!(out, "{}{:>width$}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
         for (ply, (position, found)) in self.positions().enumerate() {
             let (mv, after, judgement) = self.played_cells(ply, position);
-            let mut played = style.paint(judgement, move_cells(&mv, &after, judgement.map_or("", Judgement::as_str)));
+            let mut played = style
+                .paint(judgement, move_cells(&mv, &after, judgement.map_or("", Judgement::as_str)));
             for line in found.lines().filter(|line| !line.pv.is_empty()) {
                 let score = score_text::of_line(line, found, position);
                 let moves = numbered(position, &line.pv[..line.pv.len().min(LINE_PLIES)]);

@@ -90,7 +90,6 @@ pub struct Worker<E> {
     pub path: Path,
     pub root: Root,
     pub budget: Arc<Budget>,
-    pub prunes_pawn_endings: bool,
     pub nodes: u64,
     /// The node count at which to ask the budget for more.
     pub allowance: u64,
@@ -116,7 +115,6 @@ impl<E: Evaluator> Worker<E> {
             path: Path::new(),
             root: Root::default(),
             budget: Arc::new(Budget::new(&Limits::none(), None)),
-            prunes_pawn_endings: std::env::var_os("PRUNE").is_some(),
             nodes: 0,
             allowance: 0,
             stopped: false,

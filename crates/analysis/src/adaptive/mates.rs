@@ -9,9 +9,17 @@ use kibitzer_eval::{Line, Score};
 use super::{evidence::Evidence, lines::promote};
 use crate::PositionAnalysis;
 
+/// With a lead of so many centipawns a mate is likely to be there. With the second, it is certain.
+const DECIDED: i32 = 500;
+const OVERWHELMING: i32 = 1000;
+/// Any search finds a mate in so many moves. Beyond the second, finding one is luck.
+const PLAIN: u32 = 2;
+const SHORT: u32 = 9;
+/// A search would find a mate again if it has so many times the nodes that found it.
+const MARGIN: u64 = 8;
+
 /// Leaves out the mates that would make an error of a move without proof.
 pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnalysis]) {
-    let decided = crate::knob("DECIDED", 500.0) as i32;
     let mut next_hides_mate = false;
     for ply in (0..verdicts.len() - 1).rev() {
         let (before, after) = (verdicts[ply].score(), -verdicts[ply + 1].score());
@@ -25,13 +33,13 @@ pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnal
                 next_hides_mate = true;
             }
             (Score::Mating(moves), _, _, Some(kept))
-                if kept >= decided && !would_be_found(evidence, moves, ply, ply + 1, kept) =>
+                if kept >= DECIDED && !would_be_found(evidence, moves, ply, ply + 1, kept) =>
             {
                 withdraw(&mut verdicts[ply], kept.max(last_estimate(evidence, ply)));
                 next_hides_mate = true;
             }
             (_, Score::Mated(moves @ 1..), Some(had), _)
-                if had <= -decided
+                if had <= -DECIDED
                     && !is_best
                     && !would_be_found(evidence, moves, ply + 1, ply, -had) =>
             {
@@ -55,10 +63,8 @@ fn would_be_found(
         evidence.at(ply).iter().filter(|it| matches!(it.analysis.score(), Score::Mating(_)));
     let needed = mates.map(|finding| finding.cost).min().unwrap_or(u64::MAX);
     let spent = evidence.at(other).iter().map(|finding| finding.cost).fold(0, u64::saturating_add);
-    let short =
-        if lead >= 1000 { crate::knob("SHORT_HIGH", 2.0) } else { crate::knob("SHORT", 9.0) }
-            as u32;
-    moves <= 2 || (moves <= short && needed <= spent / crate::knob("RATIO", 8.0) as u64)
+    let longest = if lead >= OVERWHELMING { PLAIN } else { SHORT };
+    moves <= PLAIN || (moves <= longest && needed <= spent / MARGIN)
 }
 
 fn last_estimate(evidence: &Evidence<'_>, ply: usize) -> i32 {

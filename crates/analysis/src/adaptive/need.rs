@@ -14,6 +14,10 @@ const MATE: f64 = 0.3;
 const TIPPING_POINT: f64 = 100.0;
 /// How far from there a search may still cross it, in centipawns.
 const REACH: f64 = 55.0;
+/// Verdicts go by Win%, which still moves where the result is long decided: a second, wider bell.
+const WIDE_SHARE: f64 = 0.6;
+const WIDE_CENTRE: f64 = 300.0;
+const WIDE_REACH: f64 = 350.0;
 
 pub fn of(evidence: &Evidence<'_>, ply: usize) -> f64 {
     let position = &evidence.game.positions()[ply];
@@ -52,7 +56,5 @@ fn stakes(line: &Line) -> f64 {
         let spread = 1.0 + distance * distance;
         1.0 / (spread * spread.sqrt())
     };
-    let wide = crate::knob("WIDE", 0.6);
-    (1.0 - wide) * bell(TIPPING_POINT, REACH)
-        + wide * bell(crate::knob("CENTRE", 300.0), crate::knob("REACH", 350.0))
+    (1.0 - WIDE_SHARE) * bell(TIPPING_POINT, REACH) + WIDE_SHARE * bell(WIDE_CENTRE, WIDE_REACH)
 }

@@ -12,6 +12,8 @@ use crate::{Contradiction, PositionAnalysis};
 /// How many plies away a search still counts, and what each ply leaves of its weight.
 const REACH: usize = 4;
 const FADE: f64 = 0.75;
+/// A search of chosen moves spends no nodes on the rest, so each of its nodes counts more.
+const PARTIAL: f64 = 2.0;
 /// A search that differs by so many centipawns counts half: one of the two has missed something.
 const OUTLIER: f64 = 300.0;
 /// Moves count as equal within so many centipawns, and one part in so many of the score.
@@ -116,7 +118,6 @@ fn average(
     let first = ply - (0..ply).rev().take(REACH).take_while(|&ply| joins(ply)).count();
     let last = ply + (ply..).take(REACH).take_while(|&ply| joins(ply)).count();
 
-    let (partial, fade) = (crate::knob("PARTIAL", 2.0), crate::knob("FADE", FADE));
     let (mut total, mut sums) = (0.0, [0.0; 3]);
     for finding in (first..=last).flat_map(|ply| evidence.at(ply)) {
         let (distance, Line { score, wdl, .. }) =
@@ -125,8 +126,8 @@ fn average(
         let Some(centipawns) = score.estimate().map(f64::from) else { continue };
         let gap = (centipawns - centre) / OUTLIER;
         let weight = (0..distance).fold(
-            finding.cost as f64 * if finding.is_partial { partial } else { 1.0 },
-            |weight, _| weight * fade,
+            finding.cost as f64 * if finding.is_partial { PARTIAL } else { 1.0 },
+            |weight, _| weight * FADE,
         ) / (1.0 + gap * gap);
         total += weight;
         for (sum, value) in sums.iter_mut().zip([centipawns, wdl.win.into(), wdl.loss.into()]) {

@@ -14,6 +14,11 @@ const OVERLAP: f64 = 0.3;
 const SURPRISE: f64 = 2.0;
 /// A need that is never met, so that the last search leaves something for a second one.
 const SPARE: f64 = 0.05;
+/// The need of checking a verdict that is wholly in doubt.
+const CHECK: f64 = 0.5;
+/// A check's shares for the position after the move, and for both moves from one root.
+const AFTER: f64 = 0.45;
+const TOGETHER: f64 = 0.2;
 
 /// Nodes, and the need that they are to cover.
 pub struct NodeBudget {
@@ -49,7 +54,7 @@ pub fn planned_need(evidence: &Evidence<'_>, ply: usize) -> f64 {
     } else {
         0.0
     };
-    need::of(evidence, ply) + crate::knob("CHECK", 1.0) * chance
+    need::of(evidence, ply) + CHECK * chance
 }
 
 /// Spends at most `nodes` on `plies` and the one after them, and gives the findings as they were made.
@@ -80,7 +85,7 @@ impl Sweep<'_, '_> {
         let expected = need::of(&self.evidence, ply);
         self.search(ply, expected)?;
         let need = need::of(&self.evidence, ply);
-        let check = crate::knob("CHECK", 1.0) * verify::doubt(&self.evidence, ply);
+        let check = CHECK * verify::doubt(&self.evidence, ply);
         if check > 0.0 {
             self.check(ply, check)
         } else if need > SURPRISE * expected {
@@ -92,16 +97,15 @@ impl Sweep<'_, '_> {
 
     /// Looks deeper after the move, then before it, and last at it and the best move together.
     fn check(&mut self, ply: usize, need: f64) -> Result<(), AnalysisError> {
-        let (after, both) = (crate::knob("AFTER", 0.35), crate::knob("BOTH", 0.3));
-        self.search(ply + 1, after * need)?;
-        self.search(ply, (1.0 - after - both) * need)?;
+        self.search(ply + 1, AFTER * need)?;
+        self.search(ply, (1.0 - AFTER - TOGETHER) * need)?;
         if verify::is_refuted(&self.evidence, ply) {
-            self.spend(both * need, |worker, evidence, nodes| {
+            self.spend(TOGETHER * need, |worker, evidence, nodes| {
                 verify::other_moves(worker, evidence, ply, nodes)
             })
         } else if self.evidence.step(ply).is_some_and(|(before, played, _)| before.pv[0] != played)
         {
-            self.spend(both * need, |worker, evidence, nodes| {
+            self.spend(TOGETHER * need, |worker, evidence, nodes| {
                 verify::compare(worker, evidence, ply, nodes)
             })
         } else {

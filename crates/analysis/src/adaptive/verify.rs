@@ -25,15 +25,13 @@ pub fn doubt(evidence: &Evidence<'_>, ply: usize) -> f64 {
     if evidence.exact[ply].is_some() && before.score.signed_mate().is_none() {
         return 0.0;
     }
-    if evidence.is_contradicted(ply) || is_refuted(evidence, ply) {
+    let swings = MateSwing::of(before.score, after).is_some();
+    if swings || evidence.is_contradicted(ply) || is_refuted(evidence, ply) {
         return 1.0;
-    }
-    if MateSwing::of(before.score, after).is_some() {
-        return crate::knob("MATE_DOUBT", 1.0);
     }
     // An inaccuracy starts at 5 points, and a blunder at 15.
     let fall = win_percent(before.score) - win_percent(after);
-    let rising = (fall - crate::knob("LOW", 2.0)) / crate::knob("RAMP", 4.0);
+    let rising = (fall - 2.0) / 4.0;
     if is_best {
         0.0
     } else {

@@ -227,7 +227,8 @@ fn an_error_is_searched_beside_the_best_move_and_gets_two_lines() {
     // Alone, the position after the third move looks worse than it does beside the best move.
     let spy = Spy::with(move |history, limits, result| {
         let (ply, position) = (history.moves().len(), history.position());
-        let other = position.legal_moves().into_iter().find(|mv| Some(mv) != moves.get(ply)).unwrap();
+        let other =
+            position.legal_moves().into_iter().find(|mv| Some(mv) != moves.get(ply)).unwrap();
         let white = Score::Cp(if ply > 2 { -300 } else { 0 });
         result.best = line(white.for_white(position.turn()), vec![other]);
         if let [_, played] = limits.search_moves[..] {

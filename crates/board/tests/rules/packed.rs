@@ -47,6 +47,9 @@ fn any_changed_or_missing_byte_is_refused() {
 
 #[test]
 fn version_1_keeps_its_bytes() {
-    assert_eq!(hex(&Position::start().to_packed().unwrap()), "11ffff00000000ffff1642256100000000888888889ecaade9000000010043b1");
+    assert_eq!(
+        hex(&Position::start().to_packed().unwrap()),
+        "11ffff00000000ffff1642256100000000888888889ecaade9000000010043b1"
+    );
     assert_eq!(hex(&annotated().to_packed()), "PACKED_GAME");
 }

@@ -27,10 +27,10 @@ mod hdf5;
 use std::{collections::HashSet, fmt, fs, path::Path};
 
 use kibitzer_board::Position;
-use kibitzer_eval::Score;
 pub use kibitzer_data::{
     Generator, Harvest, Mover, Sample, SampledGame, Sampling, SelfPlay, Split,
 };
+use kibitzer_eval::Score;
 
 use crate::Error;
 

@@ -32,8 +32,8 @@ mod settings;
 use std::fmt;
 
 use candle_core::Device;
-use kibitzer_eval::Random;
 use kibitzer_data::spearman;
+use kibitzer_eval::Random;
 use optimiser::Optimiser;
 use serde::{Deserialize, Serialize};
 pub use settings::Settings;

@@ -1,12 +1,12 @@
 use std::{env, fs, path::PathBuf, process::Command};
 
 use kibitzer_board::Position;
+use kibitzer_data::spearman;
 use kibitzer_eval::{Classical, Evaluator, Score};
 use kibitzer_gnn::{
     GraphEvaluator, Material, Scaling,
     data::{DataSet, Format, Sample, Split},
 };
-use kibitzer_data::spearman;
 
 use crate::support::{self_play, varied};
 

@@ -121,7 +121,10 @@ fn rewritten(text: &str) -> String {
 
 #[test]
 fn control_characters_do_not_hide_a_result() {
-    assert!(rewritten("[Result \"\u{18}1-0\"]\n1. e4 *").ends_with("\n[Result \"1-0\"]\n\n1. e4 1-0\n\n"));
+    assert!(
+        rewritten("[Result \"\u{18}1-0\"]\n1. e4 *")
+            .ends_with("\n[Result \"1-0\"]\n\n1. e4 1-0\n\n")
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use kibitzer_board::{Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 
-use super::{Candidate, Node, node_pruning::has_pieces};
+use super::{Candidate, Node};
 use crate::{
     picker::{EXCHANGE_VALUES, material_gain},
     threats::Threats,
@@ -40,10 +40,7 @@ impl<E: Evaluator> Worker<E> {
         best_value: i32,
     ) -> Pruning {
         // Until some move avoids mate, any move may be the one that does.
-        if node.ply == 0
-            || is_loss(best_value)
-            || (!self.prunes_pawn_endings && !has_pieces(node.position))
-        {
+        if node.ply == 0 || is_loss(best_value) {
             return Pruning::Search;
         }
         let checks = threats.is_check(node.position, candidate.mv);

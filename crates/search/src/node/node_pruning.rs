@@ -24,7 +24,7 @@ const PROBCUT_REDUCTION: i32 = 4;
 
 /// Whether the side to move has more than king and pawns, which makes zugzwang rare.
 #[inline(always)]
-pub fn has_pieces(position: &Position) -> bool {
+fn has_pieces(position: &Position) -> bool {
     let pieces = position.pieces();
     (pieces.by_color(position.turn()) & !pieces.by_role(Role::Pawn)).several()
 }

@@ -9,12 +9,12 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use kibitzer::{Analyser, Engine, Evaluation, Network};
+use kibitzer_data::{EmptyGames, Stop};
 use kibitzer_eval::Evaluator;
 use kibitzer_gnn::{
     Scaling,
     data::{DataSet, Format, Generator, Harvest, Mover, SampledGame, Sampling, SelfPlay},
 };
-use kibitzer_data::{EmptyGames, Stop};
 use kibitzer_uci::Program;
 
 use crate::{

@@ -21,7 +21,8 @@ impl Games {
             let file = kibitzer_text::open(path).with_context(|| format!("cannot read {name}"))?;
             Ok(read(file).map(move |game| game.with_context(|| name.clone())))
         };
-        let files = kibitzer_text::files(paths, &["pgn"])?.iter().map(open).collect::<Result<Vec<_>>>()?;
+        let files =
+            kibitzer_text::files(paths, &["pgn"])?.iter().map(open).collect::<Result<Vec<_>>>()?;
         Ok(Self { results: Box::new(files.into_iter().flatten()), any_skipped: false })
     }
 }
