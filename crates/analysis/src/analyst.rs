@@ -29,7 +29,7 @@ pub struct Analyst<'a> {
     pub(crate) searchers: Pool<'a>,
     pub(crate) workers: ThreadPool,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
-    stop: StopHandle,
+    pub(crate) stop: StopHandle,
 }
 
 impl<'a> Analyst<'a> {

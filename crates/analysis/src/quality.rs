@@ -13,6 +13,7 @@
 //! ```
 
 use kibitzer_board::{History, Move};
+use kibitzer_book::is_known_move;
 use kibitzer_eval::{Random, Score};
 
 use crate::review::{Judgement, comparable, win_percent};
@@ -82,9 +83,13 @@ impl Tally {
             if best == Some(played) { 0 } else { (judgement as u8).saturating_sub(1) }
         };
         let pairs = found.windows(2).zip(reference.windows(2));
-        for (&played, (found, reference)) in game.moves().iter().zip(pairs) {
+        for ((&played, position), (found, reference)) in
+            game.moves().iter().zip(game.positions()).zip(pairs)
+        {
             let [Some(before), Some(after)] = *reference else { continue };
-            let gap = grade(played, found[0], found[1]).abs_diff(grade(played, before, after));
+            let own = grade(played, found[0], found[1]);
+            let own = if own == 1 && is_known_move(position, played) { 0 } else { own };
+            let gap = own.abs_diff(grade(played, before, after));
             let error = win_percent(found[0].0) - win_percent(before.0);
             self.moves += 1;
             self.wrong_verdicts += u64::from(gap >= 2);
@@ -174,7 +179,7 @@ impl Figure {
 
 #[cfg(test)]
 mod tests {
-    use kibitzer_board::Square;
+    use kibitzer_board::{Position, Square};
 
     use super::*;
 
@@ -194,7 +199,8 @@ mod tests {
 
     #[test]
     fn a_verdict_is_wrong_from_two_grades_apart() {
-        let (mut game, played) = (History::default(), Move::normal(Square::A2, Square::A3));
+        let (mut game, played) =
+            (History::new(Position::chess960(0).unwrap()), Move::normal(Square::A2, Square::A3));
         game.play(played).unwrap();
         let opinions = |best, loss| [(Score::DRAW, best), (Score::Cp(loss), None)];
         let wrong = |found: [Opinion; 2], reference: [Opinion; 2]| {

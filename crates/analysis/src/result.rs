@@ -42,15 +42,22 @@ pub struct PositionAnalysis {
     /// The depth of the search that the lines come from, if that is known.
     #[cfg_attr(feature = "serde", serde(default))]
     pub depth: Option<u32>,
+    /// The score of the next best move, if it was looked for though it has no line.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub second_score: Option<Score>,
     /// The result with best play, if endgame tables or a rule prove it.
     #[cfg_attr(feature = "serde", serde(default))]
     pub exact: Option<TableWdl>,
+    /// Whether the move played here is a known opening move. It is recorded, so that a stored verdict
+    /// does not change with the list of openings.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_book: bool,
 }
 
 impl PositionAnalysis {
     /// An analysis from its parts.
     pub fn new(best: Line, alternatives: Vec<Line>) -> Self {
-        Self { best, alternatives, depth: None, exact: None }
+        Self { best, alternatives, depth: None, second_score: None, exact: None, is_book: false }
     }
 
     /// The position's score.

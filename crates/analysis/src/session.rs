@@ -86,6 +86,10 @@ impl<'a> Session<'a> {
 
     pub fn finish(self, mut positions: Vec<PositionAnalysis>) -> GameAnalysis {
         positions.iter_mut().zip(self.exact).for_each(|(position, exact)| position.exact = exact);
+        let moves = self.game.positions().iter().zip(self.game.moves());
+        for (found, (position, &mv)) in positions.iter_mut().zip(moves) {
+            found.is_book = kibitzer_book::is_known_move(position, mv);
+        }
         GameAnalysis { positions, nodes: self.nodes, longest_chain: Some(self.longest_chain) }
     }
 }
@@ -137,10 +141,11 @@ impl<'a> Worker<'a> {
         ply: usize,
         line: &[Move],
         nodes: u64,
+        lines: usize,
     ) -> Result<Option<SearchResult>, AnalysisError> {
         self.go_to(ply);
         let goes_on = |&mv: &Move| self.history.play(mv).is_ok() && self.history.ending().is_none();
-        line.iter().all(goes_on).then(|| self.run(ply, nodes, 1, &[])).transpose()
+        line.iter().all(goes_on).then(|| self.run(ply, nodes, lines, &[])).transpose()
     }
 
     fn go_to(&mut self, ply: usize) {

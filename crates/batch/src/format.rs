@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use kibitzer_analysis::review::Players;
-use kibitzer_report::{Report, Style, archive::Form, html, players_text};
+use kibitzer_analysis::{insights::Insights, review::Players};
+use kibitzer_report::{
+    Report, Style, archive::Form, html, insights_json, insights_text, players_text,
+};
 
 use crate::output::is_compressed;
 
@@ -17,6 +19,12 @@ pub enum Format {
     Html,
     /// One that can be read back.
     Stored(Form),
+    /// A row for each move.
+    Csv,
+    /// No games, but tables of what each player keeps getting wrong.
+    InsightsText,
+    /// The same as a line of JSON for each player.
+    InsightsJson,
 }
 
 impl Format {
@@ -27,6 +35,7 @@ impl Format {
         Ok(Some(match &*extension.to_ascii_lowercase().to_string_lossy() {
             "txt" | "text" => Self::Text(Style::Plain),
             "html" | "htm" => Self::Html,
+            "csv" => Self::Csv,
             "pgn" => Self::Stored(Form::Pgn),
             "jsonl" => Self::Stored(Form::Jsonl),
             _ => return Err(extension.display().to_string()),
@@ -34,38 +43,58 @@ impl Format {
     }
 }
 
-/// Gives text or a page piece by piece, and keeps the players' totals for its end.
+/// Gives an output piece by piece, and keeps the players' totals for its end.
 pub(crate) struct Presenter {
-    /// `None` for a page.
-    style: Option<Style>,
+    format: Format,
     players: Players,
+    insights: Option<Insights>,
 }
 
 impl Presenter {
-    /// `Err` for a format that is stored, not presented.
-    pub fn new(format: Format) -> Result<Self, Form> {
-        let style = match format {
-            Format::Text(style) => Some(style),
-            Format::Html => None,
-            Format::Stored(form) => return Err(form),
+    /// With a `player`, text also ends in that player's insights.
+    pub fn new(format: Format, player: Option<&str>) -> Self {
+        let has_insights = match format {
+            Format::Html | Format::InsightsText | Format::InsightsJson => true,
+            Format::Text(_) => player.is_some(),
+            Format::Stored(_) | Format::Csv => false,
         };
-        Ok(Self { style, players: Players::default() })
+        let insights =
+            has_insights.then(|| player.map_or_else(Insights::default, Insights::of_player));
+        Self { format, players: Players::default(), insights }
     }
 
     pub fn start(&self) -> String {
-        self.style.map_or_else(html::start, |_| String::new())
+        match self.format {
+            Format::Html => html::start(),
+            Format::Csv => Report::CSV_HEADINGS.into(),
+            _ => String::new(),
+        }
     }
 
     pub fn game(&mut self, report: &Report) -> String {
         self.players.add(report.game(), report.review());
-        self.style.map_or_else(|| html::game(report), |style| report.text(style).to_string())
+        self.insights
+            .iter_mut()
+            .for_each(|it| it.add(report.number(), report.game(), report.review()));
+        match self.format {
+            Format::Text(style) => report.text(style).to_string(),
+            Format::Html => html::game(report),
+            Format::Stored(Form::Pgn) => report.to_pgn(),
+            Format::Stored(Form::Jsonl) => report.to_json() + "\n",
+            Format::Csv => report.to_csv(),
+            Format::InsightsText | Format::InsightsJson => String::new(),
+        }
     }
 
     pub fn end(&self) -> String {
-        match (self.style, self.players.games()) {
-            (None, _) => html::end(&self.players),
-            (Some(_), 0 | 1) => String::new(),
-            (Some(style), _) => players_text(&self.players, style).to_string(),
+        match (self.format, &self.insights) {
+            (Format::Html, Some(insights)) => html::insights(insights) + &html::end(&self.players),
+            (Format::InsightsJson, Some(insights)) => insights_json(insights),
+            (_, Some(insights)) => insights_text(insights).to_string(),
+            (Format::Text(style), None) if self.players.games() > 1 => {
+                players_text(&self.players, style).to_string()
+            }
+            _ => String::new(),
         }
     }
 }

@@ -9,7 +9,8 @@ use std::{
     slice,
 };
 
-use kibitzer_board::{Game, History};
+use kibitzer_analysis::review::is_player;
+use kibitzer_board::{Color, Game, History};
 use kibitzer_pgn::{Error, Reader};
 use kibitzer_report::archive::InputId;
 use sha2::{Digest, Sha256};
@@ -44,6 +45,7 @@ pub struct Games<'a> {
     games_of_earlier_files: u64,
     hash: Rc<RefCell<Sha256>>,
     system_failed: bool,
+    has_given: bool,
 }
 
 struct OpenFile<'a> {
@@ -71,6 +73,7 @@ impl<'a> Games<'a> {
             games_of_earlier_files: 0,
             hash: Rc::default(),
             system_failed: false,
+            has_given: false,
         }
     }
 
@@ -90,6 +93,22 @@ impl<'a> Games<'a> {
         self.system_failed |= matches!(&error, Error::Io(error) if error.raw_os_error().is_some());
         self.observer.problem(unread(path, error));
     }
+}
+
+/// The sides that a player has in a game; both if none is named.
+pub(crate) fn sides_of(game: &Game, player: Option<&str>) -> Vec<Color> {
+    let plays = |tag| {
+        player.is_none_or(|wanted| game.tags.get(tag).is_some_and(|name| is_player(name, wanted)))
+    };
+    [(Color::White, "White"), (Color::Black, "Black")]
+        .into_iter()
+        .filter(|it| plays(it.1))
+        .map(|it| it.0)
+        .collect()
+}
+
+pub(crate) fn nobody(player: &str) -> crate::Error {
+    ErrorKind::Input.saying(format_args!("no game has a player called {player:?}"))
 }
 
 /// The problem that a reader has met in a file.
@@ -114,7 +133,15 @@ impl Iterator for Games<'_> {
         }
         loop {
             let Some(file) = &mut self.open else {
-                let path = self.paths.next()?;
+                let Some(path) = self.paths.next() else {
+                    let is_first_end = !std::mem::replace(&mut self.has_given, true);
+                    self.input
+                        .player()
+                        .filter(|_| is_first_end)
+                        .into_iter()
+                        .for_each(|it| self.observer.problem(nobody(it)));
+                    return None;
+                };
                 match kibitzer_text::open(path) {
                     Ok(content) => {
                         let reader = Reader::with_options(
@@ -133,7 +160,9 @@ impl Iterator for Games<'_> {
             match item {
                 Some(Ok(_) | Err(Error::Game(_)))
                     if self.input.shard().is_some_and(|shard| !shard.contains(number)) => {}
+                Some(Ok(game)) if sides_of(&game, self.input.player()).is_empty() => {}
                 Some(Ok(game)) => {
+                    self.has_given = true;
                     if !is_regular(path) {
                         self.observer.found(&game);
                     }

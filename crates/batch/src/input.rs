@@ -17,6 +17,7 @@ pub struct Input {
     files: Vec<PathBuf>,
     shard: Option<Shard>,
     options: Options,
+    player: Option<String>,
 }
 
 impl Input {
@@ -26,7 +27,12 @@ impl Input {
     ///
     /// If one cannot be opened: that is better found now than hours into a run.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        Ok(Self { files: existing(paths, &["pgn"])?, shard: None, options: Options::default() })
+        Ok(Self {
+            files: existing(paths, &["pgn"])?,
+            shard: None,
+            options: Options::default(),
+            player: None,
+        })
     }
 
     /// Takes only the games of a shard, if there is one.
@@ -39,6 +45,17 @@ impl Input {
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
         Self { options, ..self }
+    }
+
+    /// Analyses only the games of one [player](kibitzer_analysis::review::is_player), if one is named.
+    #[must_use]
+    pub fn with_player(self, player: Option<String>) -> Self {
+        Self { player, ..self }
+    }
+
+    /// The player, if not all games are analysed.
+    pub fn player(&self) -> Option<&str> {
+        self.player.as_deref()
     }
 
     /// How the files are read.

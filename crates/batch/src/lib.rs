@@ -6,6 +6,8 @@
 //! not end a run: it goes to an [`Observer`], which may be a closure.
 //!
 //! A [`Selection`] counts or converts the games that pass a [`Filter`], as `kibitzer games` does.
+//! [`Reports`] presents finished analyses again or finds exercises in them, and [`Positions`] searches
+//! lists of FEN or EPD.
 //!
 //! ```no_run
 //! use kibitzer_batch::analysis::{Analyst, Settings};
@@ -35,6 +37,8 @@ mod merge;
 mod note;
 mod observer;
 mod output;
+mod positions;
+mod reports;
 mod resume;
 mod run;
 mod selection;
@@ -54,6 +58,8 @@ pub use kibitzer_report as report;
 pub use merge::Shards;
 pub use observer::Observer;
 pub use output::{Output, is_regular};
+pub use positions::{PositionFormat, Positions, SuiteScore};
+pub use reports::Reports;
 pub use run::Run;
 pub use selection::{Counts, Selection};
 pub use verify::{Verified, Verifier};

@@ -57,7 +57,7 @@ impl Shards {
         match (format, self.form) {
             (Format::Stored(wanted), own) if wanted == own => Ok(()),
             (Format::Stored(_), _) | (_, Form::Pgn) => Err(ErrorKind::Format
-                .saying("shards keep their format, but jsonl can become text or html")),
+                .saying("shards keep their format, but jsonl can become text, html or csv")),
             (_, Form::Jsonl) => Ok(()),
         }
     }
@@ -71,9 +71,10 @@ impl Shards {
         self.check_format(format)?;
         output.refuse_inputs(&self.files)?;
         let readers = self.files.iter().map(|path| open(path)).collect::<Result<_, _>>()?;
-        let mut presenter = Presenter::new(format).ok();
+        let mut presenter =
+            (!matches!(format, Format::Stored(_))).then(|| Presenter::new(format, None));
         output.keep(0)?;
-        presenter.iter().try_for_each(|presenter| output.write(&presenter.start()))?;
+        presenter.iter().try_for_each(|presenter| output.write(presenter.start()))?;
         for record in merge(readers) {
             let record =
                 record.map_err(|(index, error)| input::unreadable(&self.files[index], error))?;
@@ -82,12 +83,12 @@ impl Shards {
                     let place = ErrorKind::Input.saying(format!("line {} of a shard", record.line));
                     let report =
                         Report::from_json(record.body()).map_err(|it| place.because(it))?;
-                    output.write(&presenter.game(&report))
+                    output.write(presenter.game(&report))
                 }
                 None => output.write(record.body()),
             }?;
         }
-        presenter.iter().try_for_each(|presenter| output.write(&presenter.end()))
+        presenter.iter().try_for_each(|presenter| output.write(presenter.end()))
     }
 }
 

@@ -42,18 +42,17 @@ impl<'a> Run<'a> {
     /// If the output is an input or cannot be written, the engine cannot start, or a shard is asked
     /// for in a format that cannot be read back.
     pub fn write(mut self, mut output: Output<'_>, format: Format) -> Result<(), Error> {
-        let mut presenter = match Presenter::new(format) {
-            Err(form) => return self.store(output, form, false),
-            Ok(_) if self.input.shard().is_some() => {
-                return Err(ErrorKind::Format.saying("a shard needs the format pgn or jsonl"));
-            }
-            Ok(presenter) => presenter,
-        };
+        if let Format::Stored(form) = format {
+            return self.store(output, form, false);
+        } else if self.input.shard().is_some() {
+            return Err(ErrorKind::Format.saying("a shard needs the format pgn or jsonl"));
+        }
+        let mut presenter = Presenter::new(format, self.input.player());
         output.refuse_inputs(self.input.files())?;
         output.keep(0)?;
-        output.write(&presenter.start())?;
+        output.write(presenter.start())?;
         self.analyse(&mut output, |report| presenter.game(report))?;
-        output.write(&presenter.end())
+        output.write(presenter.end())
     }
 
     /// Keeps the whole games that the output file has, and goes on after them. The file ends with
@@ -102,14 +101,14 @@ impl<'a> Run<'a> {
         mut kept: Kept,
     ) -> Result<(), Error> {
         if kept.bytes == 0 {
-            output.write(&layout.header())?;
+            output.write(layout.header())?;
         }
         self.analyse(output, |report| {
             kept.games += 1;
             layout.game(report)
         })?;
         let incomplete = || ErrorKind::Input.saying("the output is not complete");
-        output.write(&layout.footer(kept.games, self.games.identity().ok_or_else(incomplete)?))
+        output.write(layout.footer(kept.games, self.games.identity().ok_or_else(incomplete)?))
     }
 
     /// Analyses the games that are left, and writes each as `render` gives it.
@@ -123,7 +122,7 @@ impl<'a> Run<'a> {
                 Ok(analysis) => {
                     let report = Report::new(game.number, game.game, analysis)
                         .map_err(|error| ErrorKind::Engine.saying(game.origin).because(error))?;
-                    output.write(&render(&report.with_provenance(self.provenance.clone())))
+                    output.write(render(&report.with_provenance(self.provenance.clone())))
                 }
                 // The engine failed on this game only.
                 Err(error @ AnalysisError::Search { .. }) => {

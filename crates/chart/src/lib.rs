@@ -17,10 +17,12 @@
 mod draw;
 #[cfg(feature = "svg")]
 mod panel;
+mod spreadsheet;
 mod table;
 
 #[cfg(feature = "svg")]
 pub use draw::{DrawError, svg};
 #[cfg(feature = "svg")]
 pub use panel::{Panel, Point, Series};
+pub use spreadsheet::{csv_line, text_cell};
 pub use table::{FirstColumn, table};

@@ -26,6 +26,15 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(commands::analyse::Args),
 
+    /// Present a finished analysis in another format, or each player's insights
+    Report(commands::report::Args),
+
+    /// Turn the errors in a finished analysis into exercises
+    Exercises(commands::exercises::Args),
+
+    /// Search lists of positions, or score a test suite
+    Search(commands::search::Args),
+
     /// Select, count and convert games, with no engine
     Games(Box<commands::games::Args>),
 
@@ -80,6 +89,9 @@ fn main() -> ExitCode {
     };
     outcome::exit_code(match cli.command {
         Command::Analyse(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Exercises(args) => args.run(),
+        Command::Search(args) => args.run(),
         Command::Games(args) => args.run(),
         Command::Study(args) => args.run(),
         Command::Merge(args) => args.run(),

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, ensure};
 use same_file::Handle;
 
-use crate::outcome::usage;
+use crate::outcome::{usage, warn};
 
 pub struct Output {
     name: String,
@@ -114,6 +114,14 @@ pub fn refuse_to_overwrite<'a>(
         );
     }
     Ok(())
+}
+
+/// The format that a file's extension names, before any `.zst`. One that names none gets a warning.
+pub fn format_by_extension<F: clap::ValueEnum>(path: &Path) -> Option<F> {
+    let name = path.to_string_lossy().to_lowercase();
+    let extension = Path::new(name.trim_end_matches(".zst")).extension()?.to_str()?;
+    let unknown = |_: &String| warn(format_args!(".{extension} names no format; see --format"));
+    F::from_str(extension, true).inspect_err(unknown).ok()
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kibitzer_analysis::review::{Judgement, MateSwing, MoveReview};
+use kibitzer_analysis::review::{Judgement, MateSwing, Motif, MoveReview};
 use kibitzer_board::Position;
 use kibitzer_eval::Score;
 
@@ -10,6 +10,7 @@ const MATE_ALLOWED: &str = "Checkmate is now unavoidable";
 const MATE_LOST: &str = "Lost forced checkmate sequence";
 const ERRORS: [&str; 3] = ["Inaccuracy", "Mistake", "Blunder"];
 const TABLE_RESULTS: [&str; 2] = ["Table win", "Table loss"];
+const WHY: &str = "Why:";
 const ENDING: &str = " was best.";
 
 /// Why a move is an error; `None` if it is none.
@@ -36,6 +37,31 @@ pub(crate) fn comment(review: &MoveReview, position: &Position) -> Option<String
     Some(format!("({before} → {after}) {}. {best}{ENDING}", reason(review)?))
 }
 
+/// The comment that explains an error.
+pub(crate) fn why(review: &MoveReview) -> Option<String> {
+    let explanation = review.explanation.as_ref().filter(|it| it.motif != Motif::Other)?;
+    Some(format!("{WHY} {}", explanation.text))
+}
+
+fn remove_why(comments: &mut Vec<String>) {
+    let is_ours = |text: &str| {
+        ["Allows", "Misses", "Turns", "Ends"].iter().any(|verb| skip_words(text, verb).is_some())
+    };
+    comments.retain_mut(|comment| {
+        let start = comment
+            .match_indices(WHY)
+            .map(|it| it.0)
+            .find(|at| is_ours(&comment[at + WHY.len()..]));
+        let Some((before, (_, after))) =
+            start.and_then(|at| Some((&comment[..at], comment[at..].split_once('.')?)))
+        else {
+            return true;
+        };
+        *comment = format!("{} {}", before.trim(), after.trim()).trim().into();
+        !comment.is_empty()
+    });
+}
+
 /// Takes all such comments out, even where another program has joined them to others or broken
 /// their lines, and returns the moves that they called best.
 pub(crate) fn remove(comments: &mut Vec<String>) -> Vec<String> {
@@ -55,6 +81,9 @@ pub(crate) fn remove(comments: &mut Vec<String>) -> Vec<String> {
         *comment = pieces.join(" ");
         !comment.is_empty()
     });
+    if !moves.is_empty() {
+        remove_why(comments);
+    }
     moves
 }
 

@@ -4,7 +4,7 @@ use kibitzer_analysis::{
     PositionAnalysis,
     review::{Judgement, MoveReview},
 };
-use kibitzer_board::{Game, Move, Notes, Position, Variation, commands};
+use kibitzer_board::{Game, Move, Nag, Notes, Position, Variation, commands};
 use kibitzer_eval::{Line, Score};
 
 use crate::{
@@ -74,6 +74,15 @@ pub(crate) fn foreign_comments(comments: &[String]) -> Vec<String> {
     comments
 }
 
+/// A move's glyphs and variations, less those of any analysis.
+pub(crate) fn foreign_notes(line: &Variation, index: usize) -> (Vec<Nag>, Vec<Variation>) {
+    let mut notes = line.notes(index).cloned().unwrap_or_default();
+    let mut variations = line.alternatives(index).to_vec();
+    remove_advice(&mut notes, &mut variations, &line.history().positions()[index]);
+    variations.retain(|other| !is_further_line(other));
+    (notes.nags, variations)
+}
+
 /// Undoes [`add_advice`], but leaves a better line that somebody has since written on.
 fn remove_advice(notes: &mut Notes, variations: &mut Vec<Variation>, position: &Position) {
     let Some(best) = advice::remove(&mut notes.comments).pop() else { return };
@@ -101,6 +110,7 @@ fn add_advice(
     notes.nags.insert(0, nag);
     let eval = notes.comments.iter().position(has_eval).unwrap_or(0);
     notes.comments.splice(eval..eval, advice::comment(review, position));
+    notes.comments.extend(advice::why(review));
     variations.insert(0, variation(position, better));
 }
 

@@ -5,6 +5,9 @@
 //! [JSON](Report::to_json), which can be [read back](Report::from_json). The [`archive`] module is
 //! for files of many reports, which are written in shards or taken up again after a stop.
 //!
+//! An [`ExerciseReport`] and a [`PositionReport`] present an exercise and a single search, and
+//! [`insights_text`] what each player keeps getting wrong.
+//!
 //! ```
 //! use kibitzer_report::{Report, Style};
 //!
@@ -25,19 +28,26 @@
 mod advice;
 mod annotate;
 pub mod archive;
+mod csv;
 mod eval_command;
+mod exercise;
 pub mod html;
+mod insights;
 mod json;
+mod position;
 mod provenance;
 mod report;
 mod score_text;
 mod tags;
 mod text;
 
+pub use exercise::ExerciseReport;
+pub use insights::{insights_json, insights_text};
 pub use json::{JSON_VERSION, JsonError};
 pub use kibitzer_analysis as analysis;
 pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
+pub use position::{PositionReport, SuiteError, TestPosition};
 pub use provenance::{Provenance, ProvenanceError};
 pub use report::{Mismatch, Report};
 pub use text::{Style, players_text};

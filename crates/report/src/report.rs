@@ -61,6 +61,12 @@ impl Report {
         Self { provenance: Some(provenance), ..self }
     }
 
+    /// Gives the game another number.
+    #[must_use]
+    pub fn with_number(self, number: u64) -> Self {
+        Self { number, ..self }
+    }
+
     /// The game's number in its input, from 1.
     pub fn number(&self) -> u64 {
         self.number

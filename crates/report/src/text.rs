@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use kibitzer_analysis::review::{Judgement, Players, Summary};
+use kibitzer_analysis::review::{Judgement, MoveReview, Players, Remark, Summary};
 use kibitzer_board::{Color, Move, Nag, Position};
 
 use crate::{Report, score_text};
@@ -40,8 +40,8 @@ impl Style {
 
 impl Report {
     /// A table with a row for each move: the score after it and its judgement, then the score and
-    /// the line of the engine's choice in its place. Scores are in pawns, from White's side. A
-    /// summary of each side follows.
+    /// the line of the engine's choice in its place. Scores are in pawns, from White's side.
+    /// Remarks, and why a move is an error, stand below its row. A summary of each side follows.
     ///
     /// The text ends in a blank line, and control characters in tags never reach it.
     pub fn text(&self, style: Style) -> impl fmt::Display {
@@ -98,30 +98,51 @@ impl Report {
         };
         writeln!(out, "{}{:>width$}  Line", move_cells("Played", "Score", "Verdict"), "Best")?;
         for (ply, (position, found)) in self.positions().enumerate() {
-            let (mv, after, judgement) = self.played_cells(ply, position);
-            let mut played = style
-                .paint(judgement, move_cells(&mv, &after, judgement.map_or("", Judgement::as_str)));
+            let review = self.review().moves().get(ply);
+            let (mv, after) = self.played_cells(ply, position);
+            let cells = move_cells(&mv, &after, review.map_or("", verdict));
+            let mut played = style.paint(review.map(|it| it.judgement), cells);
             for line in found.lines().filter(|line| !line.pv.is_empty()) {
                 let score = score_text::of_line(line, found, position);
                 let moves = numbered(position, &line.pv[..line.pv.len().min(LINE_PLIES)]);
                 writeln!(out, "{played}{score:>width$}  {moves}")?;
                 played = move_cells("", "", "");
             }
+            if let Some(note) = review.map(note).filter(|it| !it.is_empty()) {
+                writeln!(out, "    {note}")?;
+            }
         }
         Ok(())
     }
 
-    /// The move, the score after it, and its judgement.
-    fn played_cells(&self, ply: usize, position: &Position) -> (String, String, Option<Judgement>) {
+    /// The move, and the score after it.
+    fn played_cells(&self, ply: usize, position: &Position) -> (String, String) {
         let Some(review) = self.review().moves().get(ply) else {
-            return ("(to move)".into(), String::new(), None);
+            return ("(to move)".into(), String::new());
         };
         let glyph = review.judgement.nag().and_then(Nag::suffix).unwrap_or_default();
         let played = numbered(position, &self.game().moves()[ply..=ply]) + glyph;
         let next = &self.game().history().positions()[ply + 1];
         let after = score_text::of_position(&self.analysis().positions[ply + 1], next);
-        (played, after, Some(review.judgement))
+        (played, after)
     }
+}
+
+/// A book or forced move is no merit of the player's, so that word takes the judgement's place.
+fn verdict(review: &MoveReview) -> &'static str {
+    match review.remarks[..] {
+        [remark @ (Remark::Book | Remark::Forced)] if !review.judgement.is_error() => {
+            remark.as_str()
+        }
+        _ => review.judgement.as_str(),
+    }
+}
+
+/// The other remarks, and why the move is an error.
+fn note(review: &MoveReview) -> String {
+    let remarks = review.remarks.iter().filter(|it| it.as_str() != verdict(review));
+    let why = review.explanation.iter().map(|it| it.text.clone());
+    Vec::from_iter(remarks.map(|it| format!("({it})")).chain(why)).join(" ")
 }
 
 /// A table with each player's totals. It is empty if no game named its players.
@@ -172,7 +193,7 @@ pub(crate) fn numbered(start: &Position, moves: &[Move]) -> String {
 }
 
 /// Replaces what would steer a terminal, or turn the rest of the line around.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let steers =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(steers, "\u{fffd}")

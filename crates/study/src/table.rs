@@ -43,11 +43,7 @@ impl Table {
         let rows: Vec<_> = self.rows.iter().map(|row| self.csv_cells(row)).collect();
         let headings = rows.first().map(|row| Vec::from_iter(row.iter().map(|cell| &cell.0)));
         let values = rows.iter().map(|row| Vec::from_iter(row.iter().map(|cell| &cell.1)));
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for record in headings.into_iter().chain(values) {
-            writer.write_record(record).expect("all rows have the same columns");
-        }
-        String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into()
+        headings.into_iter().chain(values).map(kibitzer_chart::csv_line).collect()
     }
 
     fn csv_cells(&self, row: &Row) -> Vec<(String, String)> {

@@ -35,7 +35,10 @@ pub fn promote(verdict: &mut PositionAnalysis, line: Line) {
         let worth = if other.score > line.score { &line } else { other };
         Line::new(worth.score, worth.wdl, other.pv.clone())
     });
-    (verdict.alternatives, verdict.best) = (capped.collect(), line);
+    let (alternatives, is_same_move) =
+        (capped.collect(), verdict.best.pv.first() == line.pv.first());
+    verdict.second_score = verdict.second_score.filter(|_| is_same_move);
+    (verdict.alternatives, verdict.best) = (alternatives, line);
 }
 
 /// Continues the short lines before and after each error, with at most `budget` nodes in all.
@@ -58,7 +61,7 @@ pub fn lengthen(
         let lines = session.pass(&plies, |worker, &ply| {
             let mut pv = verdicts[ply].best.pv.clone();
             while pv.len() < SHORTEST_LINE
-                && let Some(rest) = worker.search_after(ply, &pv, nodes)?
+                && let Some(rest) = worker.search_after(ply, &pv, nodes, 1)?
             {
                 pv.extend(rest.best.pv);
             }

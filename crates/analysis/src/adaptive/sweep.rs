@@ -12,6 +12,8 @@ use crate::{AnalysisError, session::Worker};
 const OVERLAP: f64 = 0.3;
 /// A position is searched on if its result multiplies its need by more than this.
 const SURPRISE: f64 = 2.0;
+/// The need of asking whether any other move was good. The table already holds their refutations.
+const SECOND_BEST: f64 = 0.06;
 /// A need that is never met, so that the last search leaves something for a second one.
 const SPARE: f64 = 0.05;
 /// The need of checking a verdict that is wholly in doubt.
@@ -87,12 +89,16 @@ impl Sweep<'_, '_> {
         let need = need::of(&self.evidence, ply);
         let check = CHECK * verify::doubt(&self.evidence, ply);
         if check > 0.0 {
-            self.check(ply, check)
+            self.check(ply, check)?;
         } else if need > SURPRISE * expected {
-            self.search(ply, need - expected)
-        } else {
-            Ok(())
+            self.search(ply, need - expected)?;
         }
+        if verify::may_be_only_move(&self.evidence, ply) {
+            self.spend(SECOND_BEST, |worker, evidence, nodes| {
+                verify::second_best(worker, evidence, ply, nodes)
+            })?;
+        }
+        Ok(())
     }
 
     /// Looks deeper after the move, then before it, and last at it and the best move together.

@@ -3,7 +3,7 @@
 //! A verdict is the difference of two searches, each with its own noise and horizon. So the move
 //! played and the best one are also searched together, from one root and to one depth.
 
-use kibitzer_eval::Score;
+use kibitzer_eval::{Line, Score};
 
 use super::{
     evidence::{Evidence, Finding},
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     AnalysisError, PositionAnalysis,
-    review::{MateSwing, win_percent},
+    review::{MateSwing, is_worth_finding, win_percent},
     session::Worker,
 };
 
@@ -75,6 +75,30 @@ pub fn compare(
         .collect())
 }
 
+/// Whether the best move was played, and it would be worth a remark if no other were good.
+pub fn may_be_only_move(evidence: &Evidence<'_>, ply: usize) -> bool {
+    evidence.step(ply).is_some_and(|(before, played, _)| {
+        before.pv[0] == played
+            && evidence.multipv <= 1
+            && is_worth_finding(&evidence.game.positions()[ply], played, before.score)
+    })
+}
+
+/// Finds the score of the best move but the one played.
+pub fn second_best(
+    worker: &mut Worker<'_>,
+    evidence: &Evidence<'_>,
+    ply: usize,
+    nodes: u64,
+) -> Result<Option<Finding>, AnalysisError> {
+    let Some((mut finding, line)) = search_others(worker, evidence, ply, nodes)? else {
+        return Ok(None);
+    };
+    finding.analysis.second_score =
+        (Some(line.pv[0]) != evidence.played(ply)).then_some(line.score);
+    Ok(Some(finding))
+}
+
 /// Searches all moves but a best one that was refuted, for an engine that chooses it again.
 pub fn other_moves(
     worker: &mut Worker<'_>,
@@ -83,14 +107,32 @@ pub fn other_moves(
     nodes: u64,
 ) -> Result<Option<Finding>, AnalysisError> {
     let Some((_, played, after)) = evidence.step(ply) else { return Ok(None) };
+    let Some((mut finding, other)) = search_others(worker, evidence, ply, nodes)? else {
+        return Ok(None);
+    };
+    let refuted = through(played, after);
+    promote(&mut finding.analysis, if other.score > refuted.score { other } else { refuted });
+    Ok(Some(finding))
+}
+
+/// The best line of the moves that were not played, and what was known before at this search's cost.
+fn search_others(
+    worker: &mut Worker<'_>,
+    evidence: &Evidence<'_>,
+    ply: usize,
+    nodes: u64,
+) -> Result<Option<(Finding, Line)>, AnalysisError> {
     let mut others = evidence.game.positions()[ply].legal_moves();
-    others.retain(|&mv| mv != played);
+    others.retain(|&mv| Some(mv) != evidence.played(ply));
     let Some(trusted) = evidence.trusted(ply).filter(|_| !others.is_empty()) else {
         return Ok(None);
     };
     let result = worker.search_among(ply, nodes, &others, 1)?;
-    let (cost, refuted) = (result.nodes.max(nodes), through(played, after));
-    let mut analysis = trusted.clone();
-    promote(&mut analysis, if result.score() > refuted.score { result.best } else { refuted });
-    Ok(Some(Finding { ply, analysis, cost, is_partial: false }))
+    let finding = Finding {
+        ply,
+        analysis: trusted.clone(),
+        cost: result.nodes.max(nodes),
+        is_partial: false,
+    };
+    Ok(Some((finding, result.best)))
 }

@@ -18,14 +18,22 @@
 
 mod accuracy;
 mod judgement;
+mod phase;
+mod remark;
 mod summary;
+mod why;
 
 pub use accuracy::win_percent;
 pub(crate) use judgement::comparable;
 pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
+pub use phase::Phase;
+pub use remark::Remark;
+pub(crate) use remark::is_worth_finding;
+pub(crate) use summary::named_players;
 pub use summary::{Player, Players, Summary, is_player};
+pub use why::{Explanation, Motif};
 
 use crate::GameAnalysis;
 
@@ -55,6 +63,12 @@ pub struct MoveReview {
     /// How the opponent punishes an error, with the score for the opponent.
     #[cfg_attr(feature = "serde", serde(default))]
     pub refutation: Option<Line>,
+    /// Why it is an error, if its lines are known.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub explanation: Option<Explanation>,
+    /// What else there is to say of it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub remarks: Vec<Remark>,
 }
 
 impl Review {
@@ -62,12 +76,28 @@ impl Review {
     pub fn new(game: &impl AsRef<History>, analysis: &GameAnalysis) -> Self {
         let (game, found) = (game.as_ref(), &analysis.positions);
         let steps = game.moves().iter().zip(game.positions()).zip(found.windows(2));
-        let moves = steps.map(|((&played, position), found)| {
+        let moves = steps.enumerate().map(|(ply, ((&played, position), found))| {
             let is_best = found[0].best_move() == Some(played);
             let mut review =
                 MoveReview::new(position.turn(), found[0].score(), -found[1].score(), is_best);
-            review.better = review.judgement.is_error().then(|| found[0].best.clone());
-            review.refutation = review.judgement.is_error().then(|| found[1].best.clone());
+            let is_book = found[0].is_book
+                && review.judgement <= Judgement::Inaccuracy
+                && review.after.signed_mate().or(review.before.signed_mate()).is_none();
+            if is_book {
+                review.judgement = review.judgement.min(Judgement::Good);
+            }
+            review.remarks = if is_book {
+                vec![Remark::Book]
+            } else {
+                Remark::of(position, played, &found[0], &review)
+            };
+            if review.judgement.is_error() {
+                let ending = (ply + 1 == game.moves().len()).then(|| game.ending()).flatten();
+                review.explanation =
+                    Some(Explanation::of(position, played, &found[0], &found[1], ending));
+                (review.better, review.refutation) =
+                    (Some(found[0].best.clone()), Some(found[1].best.clone()));
+            }
             review
         });
         Self::of(moves.collect())
@@ -114,7 +144,16 @@ impl MoveReview {
     fn new(mover: Color, before: Score, after: Score, is_best: bool) -> Self {
         let (from, to) = comparable(before, after);
         let judgement = if is_best { Judgement::Excellent } else { Judgement::of(from, to) };
-        Self { mover, before, after, judgement, better: None, refutation: None }
+        Self {
+            mover,
+            before,
+            after,
+            judgement,
+            better: None,
+            refutation: None,
+            explanation: None,
+            remarks: Vec::new(),
+        }
     }
 
     /// The forced mate that the move allowed or lost, if that is why it is an error.
@@ -131,6 +170,11 @@ impl MoveReview {
     pub fn centipawn_loss(&self) -> Option<u32> {
         let fall = accuracy::limited(self.before) - accuracy::limited(self.after);
         self.is_scored().then(|| fall.max(0).unsigned_abs())
+    }
+
+    /// How many points of [`win_percent`] the move lost.
+    pub fn win_percent_loss(&self) -> f64 {
+        (win_percent(self.before) - win_percent(self.after)).max(0.0)
     }
 
     fn is_scored(&self) -> bool {

@@ -96,11 +96,7 @@ impl Players {
     /// Counts a game.
     pub fn add(&mut self, game: &Game, review: &Review) {
         self.games += 1;
-        for (color, tag) in [(Color::White, "White"), (Color::Black, "Black")] {
-            let name = game.tags.get(tag).unwrap_or_default().trim();
-            if matches!(name, "" | "?" | "-") {
-                continue;
-            }
+        for (color, name) in named_players(game) {
             if self.by_name.len() >= Self::LIMIT && !self.by_name.contains_key(name) {
                 self.is_partial = true;
                 continue;
@@ -130,6 +126,13 @@ impl Players {
         list.sort_by_cached_key(|(name, player)| (Reverse(player.games), name.to_lowercase()));
         list
     }
+}
+
+/// The sides whose tags name somebody.
+pub(crate) fn named_players(game: &Game) -> impl Iterator<Item = (Color, &str)> {
+    let name = |(color, tag)| Some((color, game.tags.get(tag)?.trim()));
+    let sides = [(Color::White, "White"), (Color::Black, "Black")];
+    sides.into_iter().filter_map(name).filter(|(_, name)| !matches!(*name, "" | "?" | "-"))
 }
 
 /// Whether a player's name has every word of `wanted`, in any order and either case.

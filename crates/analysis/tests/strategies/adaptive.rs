@@ -144,7 +144,8 @@ fn nodes_go_where_the_verdict_is_open_and_the_opening_is_like_the_rest() {
     let [open, decided] = spent(|ply| (if ply < 7 { 100 } else { 1500 }, ply == 6));
     assert!(open > 2 * decided && decided > NODES / 3, "{open} {decided}");
     let [disputed, agreed] = spent(|ply| (0, ply > 6));
-    assert!(disputed > 2 * agreed, "{disputed} {agreed}");
+    // An agreed move also pays for asking whether it was the only good one.
+    assert!((15..18).contains(&(10 * disputed / agreed)), "{disputed} {agreed}");
     let [early, late] = spent(|_| (0, false));
     assert!(early > NODES * 4 / 5 && early.abs_diff(late) < NODES / 10, "{early} {late}");
 

@@ -51,5 +51,8 @@ fn version_1_keeps_its_bytes() {
         hex(&Position::start().to_packed().unwrap()),
         "11ffff00000000ffff1642256100000000888888889ecaade9000000010043b1"
     );
-    assert_eq!(hex(&annotated().to_packed()), "PACKED_GAME");
+    assert_eq!(
+        hex(&annotated().to_packed()),
+        "31000102050552c3a97469000448616c6c0142030e090e010248690201020102486d01010500000098f3"
+    );
 }

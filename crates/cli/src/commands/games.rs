@@ -14,7 +14,7 @@ use kibitzer_batch::{Date, Filter, Openings, Selection, book::BookBuilder};
 use super::{analyse::progress::Progress, eval::parse_position};
 use crate::{
     flags::{ReadingFlags, count, jobs_or_cores},
-    outcome::{Outcome, usage, warn},
+    outcome::{Outcome, usage},
     output::{self, Output},
 };
 
@@ -125,8 +125,11 @@ struct Conditions {
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
-        let format =
-            if self.count { None } else { self.format.or_else(|| format_of(&self.output)) };
+        let format = if self.count {
+            None
+        } else {
+            self.format.or_else(|| output::format_by_extension(&self.output))
+        };
         let is_for_book = self.book_plies.or(self.min_games).is_some();
         ensure!(!self.last || format == Some(Format::Fen), usage("--last needs --format fen"));
         ensure!(
@@ -158,13 +161,6 @@ impl Args {
         }
         Ok(progress.outcome())
     }
-}
-
-fn format_of(path: &Path) -> Option<Format> {
-    let name = path.to_string_lossy().to_lowercase();
-    let extension = Path::new(name.trim_end_matches(".zst")).extension()?.to_str()?;
-    let unknown = |_: &String| warn(format_args!(".{extension} names no format; see --format"));
-    Format::from_str(extension, true).inspect_err(unknown).ok()
 }
 
 impl Conditions {

@@ -51,7 +51,9 @@ pub fn built_in_files() -> impl Iterator<Item = (String, &'static [u8])> {
 
 /// The distances that were worked out last.
 #[derive(Default)]
-pub struct Distances(Mutex<(Solver, VecDeque<(Placement, Vec<u8>)>)>);
+pub struct Distances(Mutex<(Solver, Solved)>);
+
+type Solved = VecDeque<(Placement, Vec<u8>)>;
 
 impl Distances {
     /// The exact DTZ of a position of up to four pieces, if the side to move wins.

@@ -109,16 +109,11 @@ fn threads_keep_the_order_and_the_places_of_errors() {
     for pgn in [wrong.repeat(5) + &quoted + &wrong, "1. e4 e5\n\n".repeat(30_000)] {
         let (expected, mut found) = (collect(Scanner::new(pgn.as_bytes()), placed), Vec::new());
         let jobs = 3.try_into().unwrap();
-        let flow = scan_parallel(
-            pgn.as_bytes(),
-            Options::default(),
-            jobs,
-            |it| placed(it),
-            |item| {
-                found.push(item.map_err(|error| error.to_string()));
-                ControlFlow::<()>::Continue(())
-            },
-        );
+        let work = |game: RawGame<'_, &mut dyn Read>| placed(game);
+        let flow = scan_parallel(pgn.as_bytes(), Options::default(), jobs, work, |item| {
+            found.push(item.map_err(|error| error.to_string()));
+            ControlFlow::<()>::Continue(())
+        });
         assert!(flow.is_continue() && found == expected);
         let first = scan_parallel(
             pgn.as_bytes(),

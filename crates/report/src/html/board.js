@@ -1,10 +1,11 @@
-// The board: 800 units wide, with the last move, its judgement and an arrow for a better one.
+// The board: 800 units wide, with the last move, its judgement and arrows.
 
-import { JUDGEMENTS, svg } from "./dom.js";
+import { svg } from "./dom.js";
+import { JUDGEMENTS, mover } from "./words.js";
 
 /** The pieces by square after some steps.
  * @type {(start: string, steps: string[]) => Map<string, string>} */
-const piecesAfter = (start, steps) => {
+export const piecesAfter = (start, steps) => {
   const pieces = new Map();
   for (const changes of [start, ...steps.map((step) => step.split(" ")[2])]) {
     for (const [, square, piece] of changes.matchAll(/(..)(.)/g)) {
@@ -17,7 +18,7 @@ const piecesAfter = (start, steps) => {
 
 /** Where a step starts and ends. A null move has no squares.
  * @type {(step: string | undefined) => string[]} */
-const squaresOf = (step) => step?.split(" ")[1].match(/[a-h][1-8]/g) ?? [];
+export const squaresOf = (step) => step?.split(" ")[1].match(/[a-h][1-8]/g) ?? [];
 
 /** @typedef {(square: string) => { x: number, y: number }} Corner */
 
@@ -34,13 +35,14 @@ const drawSquares = (corner, lit) =>
     return svg("g", { class: (index + (index >> 3)) % 2 ? "light" : "dark" }, parts);
   });
 
-/** @type {(corner: Corner, squares: string[]) => SVGElement} */
-const drawArrow = (corner, squares) => {
+/** @type {(corner: Corner, squares: string[], kind: string) => SVGElement} */
+const drawArrow = (corner, squares, kind) => {
   const [from, to] = squares.map(corner);
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   return svg("path", {
-    class: "arrow",
+    class: `arrow ${kind}`,
+    "data-squares": squares.join(""),
     d: `M22 -9H${length - 38}V-25L${length} 0L${length - 38} 25V9H22z`,
     transform: `translate(${from.x + 50} ${from.y + 50}) rotate(${angle})`,
   });
@@ -55,29 +57,50 @@ const drawBadge = ({ x, y }, judgement) => {
   ]);
 };
 
+/** The square under a pointer.
+ * @type {(board: Element, event: MouseEvent, flipped: boolean) => string} */
+export const squareAt = (board, event, flipped) => {
+  const box = board.getBoundingClientRect();
+  const [column, row] = [event.clientX - box.left, event.clientY - box.top].map((offset) =>
+    Math.floor((8 * offset) / box.width),
+  );
+  return `${"abcdefgh"[flipped ? 7 - column : column]}${flipped ? row + 1 : 8 - row}`;
+};
+
 /**
- * @param {string} start
- * @param {string[]} steps
- * @param {{ turn: number, flipped: boolean, judgement?: Judgement, suggestion?: string }} view
+ * @param {Start} start
+ * @param {Step[]} steps
+ * @param {object} view
+ * @param {boolean} view.flipped
+ * @param {Judgement} [view.judgement] Of the last step.
+ * @param {{ better?: Step, worse?: Step }} [view.arrows] Moves from the position that is shown.
+ * @param {string[]} [view.chosen] The square of a piece that is picked up, and where it can go.
  */
-export function drawBoard(start, steps, { turn, flipped, judgement, suggestion }) {
+export function drawBoard(start, steps, { flipped, judgement, arrows = {}, chosen = [] }) {
   /** @type {Corner} */
   const corner = (square) => {
     const [file, rank] = [square.charCodeAt(0) - 97, Number(square[1]) - 1];
     return { x: 100 * (flipped ? 7 - file : file), y: 100 * (flipped ? rank : 7 - rank) };
   };
-  const [last, better] = [squaresOf(steps.at(-1)), squaresOf(suggestion)];
-  const parts = drawSquares(corner, last);
-  const checked = /[+#] /.test(steps.at(-1) ?? "") && "Kk"[turn];
-  for (const [square, piece] of piecesAfter(start, steps)) {
-    const { x, y } = corner(square);
-    if (piece === checked)
-      parts.push(svg("circle", { class: "check", cx: x + 50, cy: y + 50, r: 46 }));
+  /** @type {(square: string, kind: string, r: number) => SVGElement} */
+  const disc = (square, kind, r) =>
+    svg("circle", { class: kind, cx: corner(square).x + 50, cy: corner(square).y + 50, r });
+  const last = squaresOf(steps.at(-1));
+  const parts = drawSquares(corner, [...last, ...chosen.slice(0, 1)]);
+  const isCheck = steps.length ? /[+#] /.test(steps[steps.length - 1]) : start.isCheck;
+  for (const [square, piece] of piecesAfter(start.pieces, steps)) {
+    if (isCheck && piece === "Kk"[mover(start, steps.length)])
+      parts.push(disc(square, "check", 46));
     const color = piece === piece.toLowerCase() ? "black" : "white";
     const href = `#piece-${piece.toLowerCase()}`;
-    parts.push(svg("use", { class: `piece ${color}`, href, x, y, "data-at": square + piece }));
+    parts.push(
+      svg("use", { class: `piece ${color}`, href, ...corner(square), "data-at": square + piece }),
+    );
   }
-  if (better.length) parts.push(drawArrow(corner, better));
+  parts.push(...chosen.slice(1).map((square) => disc(square, "target", 15)));
+  for (const [kind, step] of Object.entries(arrows)) {
+    if (squaresOf(step).length) parts.push(drawArrow(corner, squaresOf(step), kind));
+  }
   if (judgement && last.length) parts.push(drawBadge(corner(last[1]), judgement));
   return svg("svg", { viewBox: "0 0 800 800", role: "img", "aria-label": "The board" }, parts);
 }

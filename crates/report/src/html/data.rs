@@ -1,19 +1,42 @@
 //! What the page's script is given, as `types.d.ts` describes it. The script knows no rules.
 
-use kibitzer_analysis::review::{Players, win_percent};
-use kibitzer_board::{Color, Move, Piece, Position, Square};
-use serde_json::{Value, json};
+use kibitzer_analysis::{
+    book::Opening,
+    review::{Players, win_percent},
+};
+use kibitzer_board::{Color, Move, Nag, Piece, Position, Square, Variant, Variation};
+use serde_json::{Map, Value, json};
 
 use crate::{
-    Report, advice,
-    annotate::foreign_comments,
+    ExerciseReport, Report, advice,
+    annotate::{foreign_comments, foreign_notes},
     json::{StoredSummary, thousandths},
     report::VARIATION_PLIES,
     score_text, tags,
 };
 
+/// What the index needs, so that a game's own block is read only when it is opened.
+pub(super) fn row(report: &Report) -> Value {
+    let game = report.game();
+    let mut tags: Map<_, _> =
+        tags::foreign(game).iter().map(|(name, value)| (name.into(), value.into())).collect();
+    if let Some(opening) = Opening::of_game(game) {
+        tags.entry("Opening").or_insert(opening.name().into());
+    }
+    let wins = report
+        .positions()
+        .map(|(position, found)| win_percent(found.score().for_white(position.turn())));
+    json!({
+        "number": report.number(),
+        "tags": tags,
+        "result": game.result.as_str(),
+        "sides": Color::ALL.map(|color| StoredSummary::from(report.review().side(color))),
+        "wins": Value::from_iter(wins.map(|win| win.round() as u8)),
+    })
+}
+
 pub(super) fn game(report: &Report) -> Value {
-    let (game, review) = (report.game(), report.review());
+    let game = report.game();
     let positions = report.positions().enumerate().map(|(ply, (position, found))| {
         let lines = found.lines().filter(|line| !line.pv.is_empty()).map(|line| {
             let score = score_text::of_line(line, found, position);
@@ -23,29 +46,83 @@ pub(super) fn game(report: &Report) -> Value {
             Some(notes) => &notes.comments,
             None => &game.main_line.introduction,
         };
-        let score = found.score().for_white(position.turn());
         json!({
             "score": score_text::of_position(found, position),
-            "win": thousandths(win_percent(score)),
-            "lines": lines.collect::<Vec<_>>(),
+            "lines": Value::from_iter(lines),
             "comment": foreign_comments(comments).join(" "),
         })
     });
-    let verdicts = review.moves().iter();
-    let verdicts = verdicts
-        .map(|mv| json!({ "judgement": mv.judgement.as_str(), "reason": advice::reason(mv) }));
+    let verdicts = report.review().moves().iter().enumerate().map(|(index, mv)| {
+        let (nags, variations) = foreign_notes(&game.main_line, index);
+        let mut verdict = Map::from_iter([
+            ("judgement".into(), mv.judgement.as_str().into()),
+            ("reason".into(), advice::reason(mv).into()),
+            (
+                "loss".into(),
+                mv.judgement.is_error().then(|| thousandths(mv.win_percent_loss())).into(),
+            ),
+            ("why".into(), mv.explanation.as_ref().map(|it| &*it.text).into()),
+            ("remarks".into(), mv.remarks.iter().map(|it| it.as_str()).collect()),
+            ("glyphs".into(), (!nags.is_empty()).then(|| glyphs(&nags)).into()),
+            ("variations".into(), variations.iter().map(variation).collect()),
+        ]);
+        verdict.retain(|_, value: &mut Value| !value.is_null() && *value != json!([]));
+        verdict
+    });
     json!({
-        "number": report.number(),
-        "tags": tags::foreign(game).iter().map(|(name, value)| (name.into(), value.into())).collect::<serde_json::Map<_, _>>(),
-        "result": game.result.as_str(),
         "provenance": report.provenance().map(ToString::to_string),
-        "sides": Color::ALL.map(|color| StoredSummary::from(review.side(color))),
-        "firstPly": game.start().game_ply(),
-        "start": changes(None, game.start()),
+        "isChess960": game.start().variant() == Variant::Chess960,
+        "ending": game.history().ending().map(|it| it.to_string()),
+        "start": start(game.start()),
         "steps": steps(game.start(), game.moves()),
-        "verdicts": verdicts.collect::<Vec<_>>(),
-        "positions": positions.collect::<Vec<_>>(),
+        "verdicts": Value::from_iter(verdicts),
+        "positions": Value::from_iter(positions),
     })
+}
+
+pub(super) fn exercise(it: &ExerciseReport<'_>) -> Value {
+    let positions = &it.line.positions()[..it.line.moves().len()];
+    let choices = positions.iter().step_by(2).map(|position| {
+        Value::from_iter(position.legal_moves().iter().flat_map(|&mv| steps(position, &[mv])))
+    });
+    json!({
+        "game": it.report.number(),
+        "ply": it.exercise.ply,
+        "start": start(it.line.start()),
+        "played": steps(it.line.start(), &[it.played()]).pop(),
+        "solution": steps(it.line.start(), it.line.moves()),
+        "choices": Value::from_iter(choices),
+    })
+}
+
+fn start(position: &Position) -> Value {
+    json!({ "ply": position.game_ply(), "pieces": changes(None, position), "isCheck": position.is_check() })
+}
+
+fn variation(line: &Variation) -> Value {
+    let notes = line.iter().enumerate().map(|(index, (_, _, notes))| {
+        let introduction = if index == 0 { &line.introduction[..] } else { &[] };
+        json!({
+            "glyphs": glyphs(&notes.nags),
+            "comment": ([introduction, &notes.comments].concat().join(" ")),
+            "variations": Value::from_iter(line.alternatives(index).iter().map(variation)),
+        })
+    });
+    json!({ "steps": steps(line.history().start(), line.history().moves()), "notes": Value::from_iter(notes) })
+}
+
+/// As in print, where there is a sign for it.
+fn glyphs(nags: &[Nag]) -> String {
+    let sign = |nag: &Nag| match (nag.suffix(), nag.0) {
+        (Some(suffix), _) => suffix.into(),
+        (_, 7) => " □".into(),
+        (_, 10) => " =".into(),
+        (_, code @ 13..=19) => {
+            format!(" {}", ["∞", "⩲", "⩱", "±", "∓", "+−", "−+"][usize::from(code - 13)])
+        }
+        (_, code) => format!(" ${code}"),
+    };
+    nags.iter().map(sign).collect()
 }
 
 pub(super) fn players(players: &Players) -> Value {

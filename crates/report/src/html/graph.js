@@ -1,12 +1,16 @@
 // The evaluation graph: White's chances over the game, with a dot for each error.
 
-import { ERRORS, html, numbered, suffix, svg } from "./dom.js";
+import { html, svg } from "./dom.js";
+import { ERRORS, judgedMove } from "./words.js";
+
+/** A tap within so many pixels of a dot means that dot. */
+const FINGER_REACH = 20;
 
 /** White's share as an area that stretches to fill its parent.
- * @type {(game: Game) => SVGElement} */
+ * @type {(game: Row) => SVGElement} */
 export const drawChances = (game) => {
-  const width = Math.max(game.steps.length, 1);
-  const heights = game.positions.map(({ win }) => (100 - win).toFixed(1));
+  const width = Math.max(game.wins.length - 1, 1);
+  const heights = game.wins.map((win) => 100 - win);
   const points = heights.map((y, ply) => `L${ply} ${y}`).join("");
   const frame = { class: "chances", viewBox: `0 0 ${width} 100`, preserveAspectRatio: "none" };
   return svg("svg", { ...frame, "aria-hidden": "true" }, [
@@ -23,28 +27,39 @@ export function createGraph(game, go) {
   const plies = game.steps.length;
   /** @type {(ply: number) => string} */
   const left = (ply) => `${(100 * ply) / Math.max(plies, 1)}%`;
-  const dots = game.verdicts.flatMap(({ judgement }, index) => {
-    const style = `left:${left(index + 1)};bottom:${game.positions[index + 1].win}%`;
-    return ERRORS.includes(judgement) ? [html("i", { class: `dot ${judgement}`, style })] : [];
+  const errors = game.verdicts.flatMap((it, index) =>
+    ERRORS.includes(it.judgement) ? [index + 1] : [],
+  );
+  const dots = errors.map((ply) => {
+    const style = `left:${left(ply)};bottom:${game.wins[ply]}%`;
+    return html("i", { class: `dot ${game.verdicts[ply - 1].judgement}`, style });
   });
   const [cursor, hint] = [html("i", { class: "cursor" }), html("span", { class: "hint" })];
   const element = html("div", { class: "graph" }, [drawChances(game), cursor, ...dots, hint]);
 
-  /** @param {PointerEvent} event */
-  const point = (event) => {
+  /** @type {(event: MouseEvent, reach: number) => number} */
+  const plyAt = (event, reach) => {
     const box = element.getBoundingClientRect();
     const share = Math.min(Math.max((event.clientX - box.left) / box.width, 0), 1);
-    const ply = Math.round(share * plies);
-    const move = ply
-      ? numbered(game, ply - 1, game.steps[ply - 1]) + suffix(game.verdicts[ply - 1].judgement)
-      : "Start";
-    hint.textContent = `${move}\u2003${game.positions[ply].score}`;
-    hint.style.left = left(ply);
-    hint.style.translate = `${-100 * share}%`;
-    if (event.buttons === 1) go(ply);
+    /** @param {number} ply */
+    const distance = (ply) => Math.abs(ply / plies - share) * box.width;
+    const near = errors.filter((ply) => distance(ply) < reach);
+    return near.sort((a, b) => distance(a) - distance(b))[0] ?? Math.round(share * plies);
   };
-  element.addEventListener("pointerdown", point);
-  element.addEventListener("pointermove", point);
+  // A finger that lands here may be starting to scroll, so only a whole tap counts.
+  let isFinger = false;
+  element.addEventListener("pointerdown", (event) => {
+    isFinger = event.pointerType !== "mouse";
+  });
+  element.addEventListener("click", (event) => go(plyAt(event, isFinger ? FINGER_REACH : 0)));
+  element.addEventListener("pointermove", (event) => {
+    if (event.pointerType !== "mouse") return;
+    const ply = plyAt(event, 0);
+    hint.textContent = `${ply ? judgedMove(game, ply) : "Start"}\u2003${game.positions[ply].score}`;
+    hint.style.left = left(ply);
+    hint.style.translate = `-${left(ply)}`;
+    if (event.buttons === 1) go(ply);
+  });
 
   /** @param {number} ply */
   const mark = (ply) => cursor.style.setProperty("left", left(ply));

@@ -1,90 +1,133 @@
-// The index of a page with many games: the games, and each player's totals.
+// The index of a page with many games: each player's totals, and the games.
 
-import { ERRORS, html, JUDGEMENTS, percent, playerName, resultText, tag } from "./dom.js";
+import { addressOf, addressSettings, changeSetting } from "./address.js";
+import { allExercises, allInsights, allPlayers, allRows } from "./data.js";
+import { html, link, redraw } from "./dom.js";
+import { matching, searchedText } from "./filter.js";
 import { drawChances } from "./graph.js";
+import { createTable, sortedBy } from "./table.js";
+import {
+  counted,
+  ERRORS,
+  JUDGEMENTS,
+  percent,
+  playerName,
+  resultText,
+  SIDES,
+  tag,
+} from "./words.js";
 
-/** More rows than this are drawn only when asked for, so that a long file opens at once. */
-const ROWS_AT_A_TIME = 100;
+const [FIRST_PLAYERS, FIRST_GAMES] = [5, 100];
 
-/** A table of those items that `wanted` allows, which grows by a button.
- * @type {<T>(headings: string[], items: T[], wanted: (item: T) => boolean, draw: (item: T) => HTMLElement) => HTMLElement} */
-const drawTable = (headings, items, wanted, draw) => {
-  const rest = items.filter(wanted);
-  const body = html("tbody");
-  const grow = () => {
-    body.append(...rest.splice(0, ROWS_AT_A_TIME).map(draw));
-    more.textContent = `Show more (${rest.length} left)`;
-    more.hidden = rest.length === 0;
-  };
-  const more = html("button", { class: "more", click: grow });
-  grow();
-  const cells = headings.map((text) => html("th", {}, [text]));
-  const table = html("table", {}, [html("thead", {}, [html("tr", {}, cells)]), body]);
-  return html("div", { class: "card" }, [table, more]);
+/** @type {(row: Row, side: number) => HTMLElement[]} */
+const drawSide = (row, side) => [
+  link(addressOf([row.number]), playerName(row, side)),
+  html("small", {}, [`${percent(row.sides[side].accuracy)} accuracy`]),
+];
+
+/** @type {import("./table.js").Column<Row>[]} */
+const GAME_COLUMNS = [
+  { name: "#", key: (row) => row.number },
+  ...SIDES.map((name, side) => ({
+    name,
+    key: (/** @type {Row} */ row) => playerName(row, side),
+    draw: (/** @type {Row} */ row) => drawSide(row, side),
+  })),
+  { name: "Result", key: resultText },
+  ...ERRORS.map((error) => ({
+    name: JUDGEMENTS[error].glyph,
+    class: error === "blunder" ? error : `${error} wide`,
+    key: (/** @type {Row} */ row) => row.sides[0][error] + row.sides[1][error],
+    draw: (/** @type {Row} */ row) => [row.sides.map((side) => side[error]).join("\u2009:\u2009")],
+  })),
+  {
+    name: "Opening",
+    class: "wide",
+    key: (row) => tag(row, "Opening"),
+    draw: (row) => [html("bdi", {}, [tag(row, "Opening")]), html("small", {}, [tag(row, "Event")])],
+  },
+  { name: "Date", class: "wide", key: (row) => tag(row, "Date") },
+  { name: "Moves", key: (row) => row.wins.length, draw: (row) => [drawChances(row)] },
+];
+
+/** A player without a view of their own leads to their games.
+ * @param {string} name */
+export const playerAddress = (name) =>
+  allInsights.has(name)
+    ? addressOf(["player", name])
+    : addressOf([], new URLSearchParams({ q: name }));
+
+/** @type {import("./table.js").Column<PlayerRow>[]} */
+const PLAYER_COLUMNS = [
+  { name: "Name", key: (it) => it.name, draw: (it) => [link(playerAddress(it.name), it.name)] },
+  { name: "Games", key: (it) => it.games },
+  {
+    name: "W/D/L",
+    class: "wide",
+    key: (it) => it.results[0] - it.results[2],
+    draw: (it) => [it.results.join("/")],
+  },
+  {
+    name: "Accuracy",
+    key: (it) => it.summary.accuracy ?? -1,
+    draw: (it) => [percent(it.summary.accuracy)],
+  },
+  {
+    name: "ACPL",
+    class: "wide",
+    key: (it) => it.summary.acpl ?? -1,
+    draw: (it) => [String(it.summary.acpl ?? "–")],
+  },
+  ...ERRORS.map((error) => ({
+    name: JUDGEMENTS[error].glyph,
+    class: error,
+    key: (/** @type {PlayerRow} */ it) => it.summary[error],
+  })),
+];
+
+/** The games as the index lists them. */
+export const listedRows = () => sortedBy("games", GAME_COLUMNS, matching(allRows, searchedText));
+
+/** @type {(onSort: () => void) => HTMLElement[]} */
+const drawLists = (onSort) => {
+  const games = matching(allRows, searchedText);
+  const players = matching(allPlayers?.rows ?? [], (it) => it.name);
+  const parts = [];
+  if (players.length) {
+    const limit = allPlayers?.partial ? ` (the first ${allPlayers.rows.length} to appear)` : "";
+    const href = (/** @type {PlayerRow} */ it) => playerAddress(it.name);
+    const table = createTable("players", PLAYER_COLUMNS, players, {
+      href,
+      first: FIRST_PLAYERS,
+      onSort,
+    });
+    parts.push(html("section", { class: "players" }, [html("h2", {}, [`Players${limit}`]), table]));
+  }
+  if (!games.length) return [...parts, html("p", { role: "status" }, ["No game matches."])];
+  const href = (/** @type {Row} */ row) => addressOf([row.number]);
+  const table = createTable("games", GAME_COLUMNS, games, { href, first: FIRST_GAMES, onSort });
+  const heading = games.length < allRows.length ? `${games.length} of the games` : "Games";
+  return [...parts, html("section", { class: "games" }, [html("h2", {}, [heading]), table])];
 };
 
-/** @type {(game: Game) => HTMLElement} */
-const drawGameRow = (game) => {
-  const href = `#${game.number}`;
-  /** @type {(side: number) => HTMLElement} */
-  const player = (side) =>
-    html("td", {}, [
-      html("a", { href }, [html("bdi", {}, [playerName(game, side)])]),
-      html("small", {}, [`${percent(game.sides[side].accuracy)} accuracy`]),
-    ]);
-  const about = tag(game, "Opening") || tag(game, "Event");
-  return html("tr", { click: () => location.assign(href) }, [
-    html("td", {}, [String(game.number)]),
-    player(0),
-    player(1),
-    html("td", {}, [resultText(game)]),
-    html("td", {}, [html("bdi", {}, [about]), html("small", {}, [tag(game, "Date")])]),
-    html("td", {}, [drawChances(game)]),
-  ]);
-};
-
-/** @type {(row: Players["rows"][number]) => HTMLElement} */
-const drawPlayerRow = ({ name, games, results, summary }) => {
-  const figures = [games, results.join("/"), percent(summary.accuracy), summary.acpl ?? "–"];
-  return html("tr", {}, [
-    html("td", {}, [html("bdi", {}, [name])]),
-    ...figures.map((figure) => html("td", {}, [String(figure)])),
-    ...ERRORS.map((error) => html("td", { class: error }, [String(summary[error])])),
-  ]);
-};
-
-/**
- * @param {Game[]} games
- * @param {Players | undefined} players Missing if the analysis was stopped.
- */
-export function createIndex(games, players) {
+/** @returns {View} */
+export function createIndex() {
   const search = document.createElement("input");
-  Object.assign(search, { type: "search", placeholder: "Player, event or opening" });
+  const value = addressSettings().get("q") ?? "";
+  Object.assign(search, { type: "search", placeholder: "Player, event or opening", value });
   search.setAttribute("aria-label", "Filter");
-  const [gameList, playerList] = ["games", "players"].map((name) =>
-    html("section", { class: name }),
-  );
-
-  const draw = () => {
-    /** @type {(...texts: string[]) => boolean} */
-    const matches = (...texts) =>
-      texts.join("\n").toLowerCase().includes(search.value.toLowerCase());
-    /** @type {(game: Game) => boolean} */
-    const wanted = (game) =>
-      matches(...["White", "Black", "Event", "Opening", "Date"].map((name) => tag(game, name)));
-    const headings = ["#", "White", "Black", "Result", "Game", "Evaluation"];
-    gameList.replaceChildren(drawTable(headings, games, wanted, drawGameRow));
-    if (!players?.rows.length) return;
-    const glyphs = ERRORS.map((error) => JUDGEMENTS[error].glyph);
-    const columns = ["Name", "Games", "W/D/L", "Accuracy", "ACPL", ...glyphs];
-    const limit = ` (the first ${players.rows.length} to appear)`;
-    playerList.replaceChildren(
-      html("h2", {}, [`Players${players.partial ? limit : ""}`]),
-      drawTable(columns, players.rows, (row) => matches(row.name), drawPlayerRow),
-    );
-  };
-  search.addEventListener("input", draw);
+  const lists = html("div");
+  const draw = () => redraw(lists, drawLists(draw));
+  search.addEventListener("input", () => {
+    changeSetting("q", search.value);
+    draw();
+  });
   draw();
-  const title = `${games.length} games${players ? "" : " (the analysis did not finish)"}`;
-  return [html("header", {}, [html("h1", {}, [title]), search]), gameList, playerList];
+  const title =
+    counted(allRows.length, "game") + (allPlayers ? "" : " (the analysis did not finish)");
+  const exercises = allExercises.length
+    ? [link(addressOf(["exercises", 1]), counted(allExercises.length, "exercise"))]
+    : [];
+  const header = html("header", {}, [html("h1", {}, [title]), html("nav", {}, exercises), search]);
+  return { title: "Game reviews", parts: [header, lists] };
 }

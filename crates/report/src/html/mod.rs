@@ -1,7 +1,8 @@
 //! One self-contained page for any number of games: a board, an evaluation graph and an index.
 //!
 //! The page is written in pieces, so no game need be kept: [`start`], then each [`game`], then
-//! [`end`]. A page that lacks its end still shows the games that it has.
+//! [`end`]. Any [`exercise`]s and the [`insights`] go before the end. A page that lacks its end
+//! still shows the games that it has.
 //!
 //! ```
 //! use kibitzer_analysis::review::Players;
@@ -20,27 +21,37 @@
 
 mod data;
 
-use kibitzer_analysis::review::Players;
+use kibitzer_analysis::{insights::Insights, review::Players};
 use serde::Serialize;
 
-use crate::{Report, json::to_line};
+use crate::{ExerciseReport, Report, json::to_line};
 
 /// They become one inline script, so their top-level names must differ.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 16] = [
     include_str!("dom.js"),
+    include_str!("words.js"),
+    include_str!("data.js"),
+    include_str!("address.js"),
+    include_str!("filter.js"),
     include_str!("board.js"),
     include_str!("graph.js"),
+    include_str!("lines.js"),
     include_str!("panels.js"),
+    include_str!("moves.js"),
     include_str!("game.js"),
+    include_str!("table.js"),
     include_str!("index.js"),
+    include_str!("player.js"),
+    include_str!("exercise.js"),
     include_str!("main.js"),
 ];
 
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 5] = [
     include_str!("page.css"),
     include_str!("board.css"),
     include_str!("game.css"),
     include_str!("index.css"),
+    include_str!("player.css"),
 ];
 
 /// The start of the page, with its artwork, style and script.
@@ -59,7 +70,20 @@ fn without_imports(module: &str) -> &str {
 
 /// One game, to follow [`start`] or another game.
 pub fn game(report: &Report) -> String {
-    block("game", &data::game(report))
+    block("game", &data::game(report)) + &block("row", &data::row(report))
+}
+
+/// One exercise, which the reader can try on the board. Its game should be in the page too.
+pub fn exercise(exercise: &ExerciseReport<'_>) -> String {
+    block("exercise", &data::exercise(exercise))
+}
+
+/// A view of each player, with charts.
+pub fn insights(insights: &Insights) -> String {
+    let listed = insights.listed().into_iter();
+    listed
+        .map(|(name, player)| block("insights", &crate::insights::to_value(name, player)))
+        .collect()
 }
 
 /// The end of the page, with each player's totals.

@@ -1,22 +1,23 @@
 // The words around the board: the players, the verdict on a move, and the totals.
 
+import { html } from "./dom.js";
+import { drawLineMoves, engineLines } from "./lines.js";
 import {
-  ERRORS,
-  html,
+  capitalised,
   JUDGEMENTS,
+  judgedMove,
   mover,
-  numbered,
   percent,
   playerName,
   SIDES,
-  suffix,
+  spoken,
   tag,
-} from "./dom.js";
+} from "./words.js";
 
 /** A player's name and rating, and their clock after `ply` moves.
  * @type {(game: Game, ply: number, side: number) => HTMLElement[]} */
 export const drawPlayer = (game, ply, side) => {
-  const afterOwnMove = mover(game, ply) === side ? ply - 1 : ply;
+  const afterOwnMove = mover(game.start, ply) === side ? ply - 1 : ply;
   const comment = afterOwnMove > 0 ? game.positions[afterOwnMove].comment : "";
   const clock = comment.match(/\[%clk\s+(?:0+:)?([\d:.]{1,12})\s*\]/)?.[1];
   return [
@@ -27,36 +28,48 @@ export const drawPlayer = (game, ply, side) => {
   ];
 };
 
-/** What is said of the move that led to `ply`, and the engine's lines.
- * @type {(game: Game, ply: number, shown: ShownLine | null, show: (line: ShownLine) => void) => HTMLElement[]} */
-export const drawVerdict = (game, ply, shown, show) => {
-  /** @type {(label: string, from: number, line: { score: string, steps: string[] }) => HTMLElement} */
-  const drawLine = (label, from, { score, steps }) => {
-    const buttons = steps.map((step, index) => {
-      const isShown = shown?.steps === steps && shown.played === index + 1;
-      const click = () => show({ from, steps, played: index + 1 });
-      const text = numbered(game, from + index, step, index === 0);
-      return html("button", { click, "aria-current": String(isShown) }, [text]);
-    });
-    return html("p", { class: "line" }, [html("small", {}, [`${label} (${score})`]), ...buttons]);
-  };
-
-  const { score, lines, comment } = game.positions[ply];
-  const verdict = game.verdicts[ply - 1];
-  const move = verdict && numbered(game, ply - 1, game.steps[ply - 1]) + suffix(verdict.judgement);
-  const title = verdict ? `${move} is ${JUDGEMENTS[verdict.judgement].one}` : "Start position";
-  const parts = [
-    html("h2", { class: verdict?.judgement ?? "" }, [title, html("output", {}, [score])]),
+/** @type {(game: Game, ply: number) => HTMLElement[]} */
+const drawJudgement = (game, ply) => {
+  /** @type {Partial<Verdict>} */
+  const { judgement, reason, why, loss, remarks = [] } = game.verdicts[ply - 1] ?? {};
+  const isBook = remarks.includes("book");
+  const words = judgement && (isBook ? "a book move" : JUDGEMENTS[judgement].one);
+  const title = words ? `${judgedMove(game, ply)} is ${words}` : "Start position";
+  const sentences = [
+    ...(isBook ? [] : remarks).map((remark) => `${capitalised(remark)}.`),
+    why ?? (reason?.includes(" ") && `${reason}.`),
+    loss && loss >= 0.5 && `Winning chances fall by ${Math.round(loss)} points.`,
+    ply === game.steps.length && game.ending && `The game ends by ${game.ending}.`,
   ];
-  if (verdict?.reason?.includes(" ")) parts.push(html("p", {}, [`${verdict.reason}.`]));
-  if (verdict && verdict.judgement !== "excellent") {
-    const label = ERRORS.includes(verdict.judgement) ? "Better line" : "The engine's choice";
-    parts.push(drawLine(label, ply - 1, game.positions[ply - 1].lines[0]));
-  }
-  parts.push(...lines.map((line, rank) => drawLine(rank ? "Or" : "Best from here", ply, line)));
-  const words = comment.replace(/\[%[^[\]]*\]/g, "").trim();
+  return [
+    html("h2", { class: judgement ?? "" }, [
+      title,
+      html("output", {}, [game.positions[ply].score]),
+    ]),
+    html("p", { class: "why" }, [sentences.filter(Boolean).join(" ")]),
+  ];
+};
+
+/** What is said of the move that led to a place, and the engine's lines.
+ * @type {(game: Game, place: Place, show: (place: Place) => void) => HTMLElement[]} */
+export const drawVerdict = (game, { ply, line, played }, show) => {
+  const leave = { class: "leave", click: () => show({ ply, played: 0 }) };
+  const parts = line
+    ? [
+        html("h2", {}, [
+          line.label === "Or" ? "Another line" : line.label,
+          html("output", {}, [line.score ?? ""]),
+        ]),
+        html("button", leave, ["Return to the game (Esc)"]),
+      ]
+    : drawJudgement(game, ply);
+  const words = spoken(line ? line.notes?.[played - 1]?.comment : game.positions[ply].comment);
   if (words) parts.push(html("blockquote", { dir: "auto" }, [words]));
-  return parts;
+  const lines = engineLines(game, ply).map((it) => {
+    const label = html("small", {}, [`${it.label} (${it.score})`]);
+    return html("p", { class: "line" }, [label, ...drawLineMoves(game, ply, it, show)]);
+  });
+  return [...parts, ...lines];
 };
 
 /** Each side's totals. A count leads to the next such move.

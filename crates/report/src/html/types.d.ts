@@ -2,44 +2,131 @@
 
 type Judgement = "excellent" | "good" | "inaccuracy" | "mistake" | "blunder";
 
+/** A move in SAN and in UCI form, and the squares that it changes: `Nf3 g1f3 g1.f3N`. */
+type Step = string;
+
 interface Summary extends Record<Judgement, number> {
   accuracy: number | null;
   acpl: number | null;
 }
 
-interface Game {
+interface Start {
+  /** The plies played before it; even if White is to move. */
+  ply: number;
+  /** Squares with their pieces, such as `a1Rb1N`. */
+  pieces: string;
+  isCheck: boolean;
+}
+
+/** As much of a game as the index shows. */
+interface Row {
   number: number;
   tags: Record<string, string | undefined>;
   result: string;
-  provenance: string | null;
   /** White's and Black's. */
   sides: Summary[];
-  /** The plies played before the start position; even if White is to move. */
-  firstPly: number;
-  /** Squares with their pieces, such as `a1Rb1N`. */
-  start: string;
-  /** Each move in SAN and in UCI form, and the squares that it changes: `Nf3 g1f3 g1.f3N`. */
-  steps: string[];
+  /** White's chances in each position, from 0 to 100. */
+  wins: number[];
+}
+
+/** What the game's own annotator said of a move. */
+interface Notes {
+  glyphs?: string;
+  comment?: string;
+  variations?: { steps: Step[]; notes: Notes[] }[];
+}
+
+interface Verdict extends Notes {
+  judgement: Judgement;
+  reason?: string;
+  /** The points of Win% that an error lost. */
+  loss?: number;
+  why?: string;
+  remarks?: string[];
+}
+
+interface Game extends Row {
+  provenance: string | null;
+  isChess960: boolean;
+  ending: string | null;
+  start: Start;
+  steps: Step[];
   /** One for each step. */
-  verdicts: { judgement: Judgement; reason: string | null }[];
+  verdicts: Verdict[];
   /** One more than there are steps. */
-  positions: {
-    score: string;
-    /** White's chances, from 0 to 100. */
-    win: number;
-    lines: { score: string; steps: string[] }[];
-    comment: string;
-  }[];
+  positions: { score: string; lines: { score: string; steps: Step[] }[]; comment: string }[];
+}
+
+interface PlayerRow {
+  name: string;
+  games: number;
+  results: number[];
+  summary: Summary;
 }
 
 interface Players {
-  rows: { name: string; games: number; results: number[]; summary: Summary }[];
+  rows: PlayerRow[];
   partial: boolean;
 }
 
-/** An engine's line from the position after `from` moves, of which some steps are played. */
-interface ShownLine {
+interface Figures {
+  name: string;
+  moves: number;
+  accuracy: number | null;
+  inaccuracy: number;
+  mistake: number;
+  blunder: number;
+}
+
+type Division = "phase" | "colour" | "opening" | "clock" | "date";
+
+interface Insights extends Record<Division, Figures[]> {
+  player: string;
+  games: number;
+  all: Figures;
+  converted: { games: number; of: number };
+  saved: { games: number; of: number };
+  kinds: { name: string; count: number }[];
+  costliest: { game: number; ply: number; move: string; loss: number; why: string }[];
+}
+
+interface Exercise {
+  game: number;
+  ply: number;
+  start: Start;
+  /** What was played in the game. */
+  played: Step;
+  /** The solver's moves, with the replies between them. */
+  solution: Step[];
+  /** The legal moves at each of the solver's turns. */
+  choices: Step[][];
+}
+
+/** A line that leaves the game after `from` moves. */
+interface Line {
+  /** Its name in an address. */
+  id: string;
+  label: string;
   from: number;
-  steps: string[];
+  steps: Step[];
+  /** How many of the steps belong to the variation that it branches off. */
+  shared: number;
+  score?: string;
+  notes?: Notes[];
+}
+
+/** A place in a game, or in one of the lines that are offered there. */
+interface Place {
+  ply: number;
+  line?: Line;
+  /** The steps of the line that are on the board. */
   played: number;
+}
+
+interface View {
+  title: string;
+  parts: HTMLElement[];
+  keys?: Record<string, (() => void) | undefined>;
+  /** Called once the parts are in the page. */
+  onShow?: () => void;
 }

@@ -2,15 +2,15 @@
 
 mod schema;
 
-use kibitzer_analysis::{GameAnalysis, PositionAnalysis, review::Review};
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis, book::Opening, review::Review};
 use kibitzer_board::{Color, Game, History, Move, Position, Setup, Tags, Variant};
-use kibitzer_eval::{Line, Score, Wdl};
+use kibitzer_eval::{Line, Wdl};
 use serde::Serialize;
 
 use crate::{Mismatch, Provenance, Report, report::check_length, tags};
 use schema::{
-    StoredAnalysis, StoredGame, StoredLine, StoredMove, StoredPosition, StoredReview, StoredScore,
-    Versioned,
+    StoredAnalysis, StoredDetails, StoredGame, StoredLine, StoredMove, StoredOpening,
+    StoredPosition, StoredReview, Versioned,
 };
 pub(crate) use schema::{StoredSummary, thousandths};
 
@@ -45,22 +45,10 @@ impl Report {
     ///
     /// `score` (`cp` or `mate`) and `wdl` (per mille) are for the side to move, and moves are in
     /// UCI form. A position with several lines lists the others under `alternatives`, and `review`
-    /// has the judgements. Comments and variations are left out.
+    /// has the judgements. `notes` holds the game's own comments, glyphs and variations.
     pub fn to_json(&self) -> String {
-        let variant = self.game().start().variant();
         let positions =
-            self.positions().enumerate().map(|(ply, (position, found))| StoredPosition {
-                ply,
-                fen: position.to_string(),
-                line: store_line(&found.best, variant),
-                alternatives: found
-                    .alternatives
-                    .iter()
-                    .map(|line| store_line(line, variant))
-                    .collect(),
-                depth: found.depth,
-                exact: found.exact,
-            });
+            self.positions().enumerate().map(|(ply, (at, found))| store_position(ply, at, found));
         let analysis = StoredAnalysis {
             nodes: self.analysis().nodes,
             positions: positions.collect(),
@@ -90,11 +78,13 @@ impl Report {
         });
         let analysis = GameAnalysis::new(positions.collect::<Result<_, _>>()?, nodes);
         let result = stored.tags.get("Result").and_then(|text| text.parse().ok());
-        let game = Game {
-            tags: stored.tags,
-            main_line: history.into(),
-            result: result.unwrap_or_default(),
+        let StoredDetails { notes, .. } = serde_json::from_str(text).map_err(syntax)?;
+        let main_line = match notes {
+            Some(notes) if notes.history() == &history => notes.main_line,
+            Some(_) => return Err(JsonError::Field { ply: 0, field: "notes" }),
+            None => history.into(),
         };
+        let game = Game { tags: stored.tags, main_line, result: result.unwrap_or_default() };
         let report = Self::new(stored.game, game, analysis)?;
         Ok(match stored.provenance {
             Some(provenance) => report.with_provenance(provenance),
@@ -113,7 +103,44 @@ pub(crate) fn opening(number: u64, game: &Game, provenance: Option<&Provenance>)
         provenance: provenance.cloned(),
     });
     json.pop();
+    json += ",";
+    json += &to_line(&store_details(game))[1..];
+    json.pop();
     json + ","
+}
+
+fn store_details(game: &Game) -> StoredDetails {
+    let line = &game.main_line;
+    let mut clocks: Vec<_> =
+        line.iter().map(|(_, _, notes)| notes.clock().map(|it| it.as_secs_f64())).collect();
+    if clocks.iter().all(Option::is_none) {
+        clocks.clear();
+    }
+    let has_notes = *line != game.history().clone().into();
+    StoredDetails {
+        san: line.iter().filter_map(|(at, mv, _)| Some(at.san(mv).ok()?.to_string())).collect(),
+        clocks,
+        opening: Opening::of_game(game).map(|it| StoredOpening { eco: it.eco(), name: it.name() }),
+        notes: has_notes.then(|| Game { main_line: line.clone(), ..Game::default() }),
+    }
+}
+
+pub(crate) fn store_position(
+    ply: usize,
+    position: &Position,
+    found: &PositionAnalysis,
+) -> StoredPosition {
+    let store = |line| store_line(line, position.variant());
+    StoredPosition {
+        ply,
+        fen: position.to_string(),
+        line: store(&found.best),
+        alternatives: found.alternatives.iter().map(store).collect(),
+        depth: found.depth,
+        second_score: found.second_score.map(Into::into),
+        exact: found.exact,
+        book: found.is_book,
+    }
 }
 
 /// The number and the provenance of a game, without checking its analysis.
@@ -152,20 +179,20 @@ fn store_review(review: &Review) -> StoredReview {
         judgement: mv.judgement.as_str(),
         accuracy: mv.accuracy().map(thousandths),
         loss: mv.centipawn_loss(),
+        remarks: mv.remarks.iter().map(|remark| remark.as_str()).collect(),
+        kind: mv.explanation.as_ref().map(|it| it.kind()),
+        why: mv.explanation.as_ref().map(|it| it.text.clone()),
     });
     StoredReview { white, black, moves: moves.collect() }
 }
 
-fn store_moves(moves: &[Move], variant: Variant) -> Vec<String> {
+pub(crate) fn store_moves(moves: &[Move], variant: Variant) -> Vec<String> {
     moves.iter().map(|mv| mv.to_uci(variant).to_string()).collect()
 }
 
 fn store_line(line: &Line, variant: Variant) -> StoredLine {
     let pv = store_moves(&line.pv, variant);
-    let score = match line.score {
-        Score::Cp(centipawns) => StoredScore::Cp(centipawns),
-        mate => StoredScore::Mate(mate.signed_mate().unwrap_or(0)),
-    };
+    let score = line.score.into();
     let Wdl { win, draw, loss } = line.wdl;
     StoredLine { score, wdl: [win, draw, loss], best: pv.first().cloned(), pv }
 }
@@ -204,7 +231,8 @@ fn load_position(
     let load = |line| load_line(line, position);
     let alternatives = stored.alternatives.iter().map(load).collect::<Result<_, _>>()?;
     let mut analysis = PositionAnalysis::new(load(&stored.line)?, alternatives);
-    (analysis.depth, analysis.exact) = (stored.depth, stored.exact);
+    (analysis.depth, analysis.exact, analysis.is_book) = (stored.depth, stored.exact, stored.book);
+    analysis.second_score = stored.second_score.map(Into::into);
     Ok(analysis)
 }
 
@@ -216,10 +244,7 @@ fn load_line(stored: &StoredLine, position: &Position) -> Result<Line, &'static 
     if stored.wdl.into_iter().map(u32::from).sum::<u32>() != 1000 {
         return Err("wdl");
     }
-    let score = match stored.score {
-        StoredScore::Cp(centipawns) => Score::Cp(centipawns),
-        StoredScore::Mate(moves) => Score::from_signed_mate(moves),
-    };
+    let score = stored.score.into();
     let [win, draw, loss] = stored.wdl;
     Ok(Line::new(score, Wdl { win, draw, loss }, pv))
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use kibitzer_analysis::review::{Judgement, Summary};
-use kibitzer_board::Tags;
-use kibitzer_eval::TableWdl;
+use kibitzer_board::{Game, Tags};
+use kibitzer_eval::{Score, TableWdl};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{MapAccess, Visitor},
@@ -30,6 +30,26 @@ pub(super) struct StoredGame {
     pub provenance: Option<Provenance>,
 }
 
+/// The fields between those of [`StoredGame`] and the analysis. Only `notes` is read back.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredDetails {
+    #[serde(skip_deserializing)]
+    pub san: Vec<String>,
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub clocks: Vec<Option<f64>>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<StoredOpening>,
+    /// The game without its tags, if it has more than moves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Game>,
+}
+
+#[derive(Serialize)]
+pub(super) struct StoredOpening {
+    pub eco: &'static str,
+    pub name: &'static str,
+}
+
 /// The fields that follow those of [`StoredGame`] in the same object.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredAnalysis {
@@ -52,6 +72,12 @@ pub(super) struct StoredMove {
     pub judgement: &'static str,
     pub accuracy: Option<f64>,
     pub loss: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -80,7 +106,7 @@ pub(crate) fn thousandths(value: f64) -> f64 {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredPosition {
+pub(crate) struct StoredPosition {
     pub ply: usize,
     pub fen: String,
     #[serde(flatten)]
@@ -90,11 +116,15 @@ pub(super) struct StoredPosition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_score: Option<StoredScore>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exact: Option<TableWdl>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub book: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredLine {
+pub(crate) struct StoredLine {
     pub score: StoredScore,
     pub wdl: [u16; 3],
     pub best: Option<String>,
@@ -103,9 +133,24 @@ pub(super) struct StoredLine {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum StoredScore {
+pub(crate) enum StoredScore {
     Cp(i32),
     Mate(i32),
+}
+
+impl From<Score> for StoredScore {
+    fn from(score: Score) -> Self {
+        score.centipawns().map_or_else(|| Self::Mate(score.signed_mate().unwrap_or(0)), Self::Cp)
+    }
+}
+
+impl From<StoredScore> for Score {
+    fn from(score: StoredScore) -> Self {
+        match score {
+            StoredScore::Cp(centipawns) => Self::Cp(centipawns),
+            StoredScore::Mate(moves) => Self::from_signed_mate(moves),
+        }
+    }
 }
 
 fn write_tags<S: Serializer>(tags: &Tags, serializer: S) -> Result<S::Ok, S::Error> {

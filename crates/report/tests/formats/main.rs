@@ -72,8 +72,10 @@ E, 1858
 
 Played           Score  Verdict       Best  Line
 1. f3?!          -0.70  inaccuracy   +0.25  1. e4 e5
+    e4 was better; the best reply is e5.
 1... e5          -1.00  excellent    -0.70  1... e5
 2. g4??            #-1  blunder      -1.00  2. Nc3
+    Allows mate by Qh4#.
 2... Qh4#         mate  excellent      #-1  2... Qh4#
 
        Accuracy  ACPL  Excellent  Good    ?!     ?    ??
@@ -110,7 +112,7 @@ fn evals_are_added_or_replaced_and_the_rest_stays() {
         "1. f3?! { Why? } { (0.25 → -0.70) Inaccuracy. e4 was best. } { [%eval -0.7] [%clk 0:01:00] } \
          (1. e4 e5) 1... e5 { a [%eval -1.0] b [%evaluation x] } 2. g4?? \
          { (-1.00 → Mate in 1) Checkmate is now unavoidable. Nc3 was best. } { ｝ [%eval #-1] } \
-         (2. Nc3) 2... Qh4# { [%clk 0:00:59] } 0-1"
+         { Why: Allows mate by Qh4#. } (2. Nc3) 2... Qh4# { [%clk 0:00:59] } 0-1"
     );
     assert_eq!(fools_report(annotated.clone()).annotated(), annotated);
 }
@@ -124,7 +126,8 @@ fn further_lines_become_variations_once() {
     let report = one_move_report("6k1/5ppp/8/8/8/8/8/1R4K1 w - - 0 1", "Kf2", &lines);
     let annotated = report.annotated();
     let expected = "1. Kf2?? { (Mate in 1 → 5.05) Lost forced checkmate sequence. Rb8# was best. } \
-        { [%eval 5.05] } (1. Rb8#) (1. Rb7 { [%eval #2] [%multipv 2] } 1... h6) *";
+        { [%eval 5.05] } { Why: Misses mate by Rb8#. } (1. Rb8#) \
+        (1. Rb7 { [%eval #2] [%multipv 2] } 1... h6) *";
     assert_eq!(movetext(&annotated), expected);
     let again = Report::new(1, annotated.clone(), report.analysis().clone()).unwrap();
     assert_eq!(again.annotated(), annotated);
@@ -144,6 +147,7 @@ fn json_has_the_documented_form() {
     let report = one_move_report(fen, "Rb8", &[&[(Mating(1), "Rb8")], &[(Mated(0), "")]]);
     let expected = [
         r#"{"version":1,"game":1,"tags":{"Result":"1-0","SetUp":"1","FEN":"$"},"moves":["b1b8"],"#,
+        r#""san":["Rb8#"],"#,
         r#""nodes":3000,"positions":[{"ply":0,"fen":"$","score":{"mate":1},"wdl":[40,950,10],"#,
         r#""best":"b1b8","pv":["b1b8"]},{"ply":1,"fen":"1R4k1/5ppp/8/8/8/8/8/6K1 b - - 100 120","#,
         r#""score":{"mate":0},"wdl":[40,950,10],"best":null,"pv":[]}],"review":{"#,
@@ -173,7 +177,7 @@ fn damaged_json_is_refused_with_the_reason() {
     for (old, new, reason) in [
         (r#""version":1"#, r#""version":2"#, "version 2"),
         (r#""nodes""#, r#""knots""#, "missing field `nodes`"),
-        (r#","d8h4"],"nodes""#, r#"],"nodes""#, "4 positions"),
+        (r#","d8h4"],"san""#, r#"],"san""#, "4 positions"),
         ("g2g4", "g2g5", r#""moves" is wrong at ply 2"#),
         ("g2g4", "g2g3", r#""fen" is wrong at ply 3"#),
         (r#""ply":1"#, r#""ply":2"#, r#""ply" is wrong at ply 1"#),
@@ -210,7 +214,7 @@ fn no_text_of_a_game_can_leave_its_block_in_the_page() {
     game.tags.extend([("White", text), (text, text)]);
     game.main_line.notes_mut(0).unwrap().comments.push(text.into());
     let block = html::game(&fools_report(game));
-    assert_eq!((block.matches('<').count(), block.matches("u003c/script>").count()), (2, 4));
-    assert!(!block.trim_end().contains(char::is_control));
+    assert_eq!((block.matches('<').count(), block.matches("u003c/script>").count()), (4, 4));
+    assert!(block.lines().count() == 2 && !block.replace('\n', "").contains(char::is_control));
     assert!(!html::start().contains("\nimport "));
 }

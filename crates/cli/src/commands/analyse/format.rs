@@ -11,7 +11,7 @@ use kibitzer_batch::{Format, Output, is_regular};
 use kibitzer_report::{Style, archive::Form};
 
 use crate::{
-    outcome::warn,
+    outcome::{usage, warn},
     output::{is_standard_stream, open_locked},
 };
 
@@ -25,6 +25,8 @@ enum FormatName {
     Jsonl,
     /// One page with a board and a graph for each game
     Html,
+    /// A row for each move
+    Csv,
 }
 
 #[derive(clap::Args)]
@@ -50,6 +52,7 @@ impl OutputFlags {
             Some(FormatName::Pgn) => Format::Stored(Form::Pgn),
             Some(FormatName::Jsonl) => Format::Stored(Form::Jsonl),
             Some(FormatName::Html) => Format::Html,
+            Some(FormatName::Csv) => Format::Csv,
             None => self.named_format().unwrap_or(usual),
         };
         let suits_colors = is_standard_stream(&self.output)
@@ -81,5 +84,30 @@ impl OutputFlags {
         stdout: impl Write + 'a,
     ) -> anyhow::Result<Output<'a>> {
         open_locked(&self.output, inputs, stdout)
+    }
+}
+
+/// Whose games to take, and whether to show only the insights.
+#[derive(clap::Args)]
+pub struct PlayerFlags {
+    /// Take only the games of the player whose name has these words. Text then ends in their insights
+    #[arg(long, value_name = "NAME")]
+    pub player: Option<String>,
+
+    /// Write no games, but what each player keeps getting wrong, as text or jsonl
+    #[arg(long)]
+    insights: bool,
+}
+
+impl PlayerFlags {
+    pub fn format(&self, output: &OutputFlags) -> anyhow::Result<Format> {
+        match (output.format(Format::Text(Style::Plain)), self.insights) {
+            (format, false) => Ok(format),
+            (Format::Text(_), true) => Ok(Format::InsightsText),
+            (Format::Stored(Form::Jsonl), true) => Ok(Format::InsightsJson),
+            (_, true) => {
+                Err(usage("--insights are written as text or jsonl; html always has them"))
+            }
+        }
     }
 }

@@ -7,14 +7,14 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use kibitzer_batch::{Format, Run, is_regular};
-use kibitzer_report::{Style, archive::Shard};
+use kibitzer_report::archive::Shard;
 
 use crate::{
     flags::ReadingFlags,
     outcome::{Outcome, usage},
 };
 use engine::EngineFlags;
-use format::OutputFlags;
+use format::{OutputFlags, PlayerFlags};
 use progress::Progress;
 use search::SearchFlags;
 
@@ -29,12 +29,15 @@ pub struct Args {
     #[command(flatten)]
     output: OutputFlags,
 
+    #[command(flatten)]
+    players: PlayerFlags,
+
     /// Keep the games that the output file already has, and go on after them
     #[arg(long)]
     resume: bool,
 
     /// Analyse only game I and every Nth after it, for `merge` to join
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", conflicts_with = "player")]
     shard: Option<Shard>,
 
     #[command(flatten)]
@@ -49,7 +52,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
-        let format = self.output.format(Format::Text(Style::Plain));
+        let format = self.players.format(&self.output)?;
         ensure!(
             matches!(format, Format::Stored(_)) || !(self.resume || self.shard.is_some()),
             usage("--resume and --shard need the format pgn or jsonl")
@@ -58,7 +61,11 @@ impl Args {
         ensure!(is_file || !self.resume, usage("--resume needs an output file: -o FILE"));
         // All that can fail early does so before an old output file is emptied.
         let settings = self.search.settings()?;
-        let input = self.reading.input(&self.files)?.with_shard(self.shard);
+        let input = self
+            .reading
+            .input(&self.files)?
+            .with_shard(self.shard)
+            .with_player(self.players.player);
         let (analyst, provenance) = self.engine.analyst(settings)?;
         let progress = &Progress::start();
         let output = self.output.open(&[input.files(), &self.engine.files()].concat(), progress)?;

@@ -25,6 +25,13 @@ impl Progress {
         Self { bar, outcome: Cell::new(Outcome::Done) }
     }
 
+    /// For a command that cannot count its work ahead.
+    pub fn without_total() -> Self {
+        let style = ProgressStyle::with_template("{spinner} {pos} positions");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        Self { bar, outcome: Cell::new(Outcome::Done) }
+    }
+
     /// For a command that has a bar of its own.
     pub fn without_bar() -> Self {
         Self { bar: ProgressBar::hidden(), outcome: Cell::new(Outcome::Done) }

@@ -10,8 +10,8 @@ use crate::{flags::count, outcome::usage};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
-pub struct SearchFlags {
-    /// The mean nodes for each position; with --chunk or --overlap, the limit of each search
+pub struct LimitFlags {
+    /// The nodes for each position. In a game they are a mean, unless there is --chunk or --overlap
     #[arg(long, value_name = "N", default_value_t = Budget::USUAL_NODES, value_parser = count)]
     nodes: u64,
 
@@ -23,11 +23,6 @@ pub struct SearchFlags {
     #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "depth"], value_parser = count)]
     movetime: Option<u64>,
 
-    /// How to spend the nodes: adaptive, fishnet, sequential, independent or chunks:SIZE+OVERLAP
-    /// [default: adaptive; with --depth or --movetime, fishnet]
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["chunk", "overlap"])]
-    strategy: Option<Strategy>,
-
     /// Give a line and a score for this many of the best moves
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=256))]
     multipv: usize,
@@ -35,6 +30,18 @@ pub struct SearchFlags {
     /// The size of each job's transposition table [default: to suit --nodes]
     #[arg(long, value_name = "MIB")]
     hash: Option<NonZeroUsize>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    #[command(flatten)]
+    limits: LimitFlags,
+
+    /// How to spend the nodes: adaptive, fishnet, sequential, independent or chunks:SIZE+OVERLAP
+    /// [default: adaptive; with --depth or --movetime, fishnet]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["chunk", "overlap"])]
+    strategy: Option<Strategy>,
 
     /// Search in chunks: so many positions in a row share a table [default with --overlap: 5]
     #[arg(long, value_name = "N|all", value_parser = parse_chunk)]
@@ -45,25 +52,33 @@ pub struct SearchFlags {
     overlap: Option<usize>,
 }
 
-impl SearchFlags {
-    pub fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = match (self.chunk, self.overlap) {
-            (None, None) => Settings::new(Budget::PerPosition(self.nodes))
-                .with_strategy(self.strategy.unwrap_or_default()),
-            (size, overlap) => {
-                let (size, overlap) = (size.unwrap_or(Strategy::USUAL_CHUNK), overlap.unwrap_or(0));
-                Settings::new(Budget::PerSearch(self.nodes))
-                    .with_strategy(Strategy::Chunks { size, overlap })
-            }
-        };
+impl LimitFlags {
+    pub fn settings(&self, budget: fn(u64) -> Budget, strategy: Strategy) -> Settings {
+        let mut settings =
+            Settings::new(budget(self.nodes)).with_strategy(strategy).with_multipv(self.multipv);
         settings.hash_mib = self.hash.map(NonZeroUsize::get);
         let time = self.movetime.map(Duration::from_millis).map(SearchLimit::Time);
         settings.limit = self.depth.map(SearchLimit::Depth).or(time);
+        settings
+    }
+}
+
+impl SearchFlags {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let settings = match (self.chunk, self.overlap) {
+            (None, None) => {
+                self.limits.settings(Budget::PerPosition, self.strategy.unwrap_or_default())
+            }
+            (size, overlap) => {
+                let (size, overlap) = (size.unwrap_or(Strategy::USUAL_CHUNK), overlap.unwrap_or(0));
+                self.limits.settings(Budget::PerSearch, Strategy::Chunks { size, overlap })
+            }
+        };
         ensure!(
             self.strategy.is_none_or(|asked| asked == settings.effective_strategy()),
             usage("adaptive shares out nodes, so it cannot search by --depth or --movetime")
         );
-        Ok(settings.with_multipv(self.multipv))
+        Ok(settings)
     }
 }
 

@@ -2,9 +2,12 @@
 
 #[cfg(unix)]
 mod files;
+mod lessons;
 #[cfg(unix)]
 mod outside;
 mod page;
+mod positions;
+mod presenting;
 mod provenance;
 mod real_games;
 mod results;

@@ -28,7 +28,7 @@ def assert_board(page: Page, board: chess.Board) -> None:
 
 def open_game(page: Page, number: int) -> None:
     page.get_by_text("All games").click()
-    page.locator(".games tbody tr").nth(number - 1).click()
+    page.locator(".games tbody td:first-child").nth(number - 1).click()
     page.wait_for_selector(".board")
 
 
@@ -38,7 +38,7 @@ def check_index(page: Page, games: list[chess.pgn.Game]) -> None:
     page.get_by_role("searchbox").fill("morphy")
     expect(page.locator("tbody tr")).to_have_count(2)
     page.get_by_role("searchbox").fill("")
-    page.get_by_role("link", name="Paul Morphy").click()
+    page.locator(".games").get_by_role("link", name="Paul Morphy").click()
 
 
 def check_keys(page: Page, game: chess.pgn.Game) -> None:
@@ -72,7 +72,7 @@ def check_clicks(page: Page, game: chess.pgn.Game) -> None:
     page.locator(".counts .blunder").first.click()
     expect(page.locator(".verdict h2")).to_contain_text("g4?? is a blunder")
     expect(page.locator(".arrow")).to_have_count(1)
-    better = page.locator(".line button").first
+    better = page.locator(".verdict .line button").first
     boards[2].push_san(better.inner_text().split()[-1])
     better.click()
     assert_board(page, boards[2])

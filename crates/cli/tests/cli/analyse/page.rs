@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::{Folder, OPERA, analyse, clean};
-use crate::support::outside;
+use crate::support::{outside, run};
 
 /// `page.py` knows these games.
 const GAMES: &str = r#"
@@ -32,4 +32,20 @@ fn the_page_works_in_chromium() {
     let mut command = Command::new(outside("KIBITZER_PYTHON"));
     let output = command.args([script, &page, OPERA, &games]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+#[ignore = "needs chromium, firefox-esr and node on the PATH, and puppeteer-core in NODE_PATH"]
+fn every_view_works_by_mouse_touch_and_keyboard_in_two_browsers() {
+    let folder = Folder::new();
+    let talk = format!("1. e4 {{ {}}} *\n\n", "A remark that goes on. ".repeat(60));
+    let others = (0..40).map(|number| format!("[White \"Player {number}\"]\n\n{talk}"));
+    let games = String::from(include_str!("page-games.pgn")) + "\n" + &String::from_iter(others);
+    let flags = [OPERA, "-", "--nodes", "3000", "--multipv", "3", "--format", "jsonl"];
+    let (reviews, page) = (clean(analyse(&flags, &games)), folder.path("page.html"));
+    clean(run(&["exercises", "-", "--nodes", "20k", "-o", &page], &reviews));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/analyse/page.mjs");
+    let output = Command::new("node").args([script, &page]).output().unwrap();
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(output.status.success() && stdout.contains("fail 0"), "{stdout}{stderr}");
 }

@@ -1,21 +1,38 @@
 //! Real games and a real network, checked by python-chess.
 
-use std::{fs, path::Path, process::Command};
+use std::{env, fs, path::Path, process::Command, sync::LazyLock};
 
 use super::{Folder, OPERA, analyse, assert_refused, clean, json_lines};
 use crate::support::{outside, run};
 
 const LICHESS: &str = "data/games/lichess-2025-05.pgn";
 
+/// The Lichess games as JSON Lines: from the file in `KIBITZER_REVIEWS`, or analysed with few nodes.
+pub fn reviewed_games() -> &'static str {
+    static REVIEWS: LazyLock<String> = LazyLock::new(|| match env::var_os("KIBITZER_REVIEWS") {
+        Some(path) => fs::read_to_string(path).unwrap(),
+        None => {
+            let games = outside("KIBITZER_SHARED").join(LICHESS);
+            clean(analyse(&[games.to_str().unwrap(), "--format", "jsonl"], ""))
+        }
+    });
+    &REVIEWS
+}
+
+/// What one of the scripts in this folder prints.
+pub fn python(script: &str, args: &[&str]) -> String {
+    let script = format!("{}/tests/cli/analyse/{script}", env!("CARGO_MANIFEST_DIR"));
+    let output = Command::new(outside("KIBITZER_PYTHON")).arg(script).args(args).output().unwrap();
+    assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 /// Analyses a file, and has python-chess compare the result with it. Gives the number of games.
 fn read_back(original: &Path, flags: &[&str]) -> usize {
     let annotated = tempfile::Builder::new().suffix(".pgn").tempfile().unwrap();
     let paths = [original, annotated.path()].map(|path| path.to_str().unwrap());
     clean(analyse(&[&[paths[0], "-o", paths[1]], flags].concat(), ""));
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/analyse/read_back.py");
-    let output = Command::new(outside("KIBITZER_PYTHON")).arg(script).args(paths).output().unwrap();
-    assert!(output.status.success(), "{}: {}", paths[0], String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+    python("read_back.py", &paths).trim().parse().unwrap()
 }
 
 #[test]

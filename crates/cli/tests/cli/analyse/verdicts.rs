@@ -3,15 +3,15 @@
 use kibitzer::{Score, board::History};
 use kibitzer_report::Report;
 
-use super::{OPERA, analyse, clean};
-use crate::support::{outside, run};
+use super::{OPERA, analyse, clean, real_games::reviewed_games};
+use crate::support::run;
 
-fn report(pgn: &str, nodes: &str) -> Report {
+pub fn report(pgn: &str, nodes: &str) -> Report {
     let json = clean(run(&["analyse", "-", "--format", "jsonl", "--nodes", nodes], pgn));
     Report::from_json(&json).unwrap()
 }
 
-fn from_fen(fen: &str, moves: &str) -> String {
+pub fn from_fen(fen: &str, moves: &str) -> String {
     format!("[FEN \"{fen}\"]\n\n{moves} *")
 }
 
@@ -91,11 +91,8 @@ fn a_best_move_that_is_refuted_is_judged() {
 #[test]
 #[ignore = "needs KIBITZER_SHARED"]
 fn every_error_in_real_games_has_two_lines_of_four_plies() {
-    let games = outside("KIBITZER_SHARED").join("data/games/lichess-2025-05.pgn");
-    let nodes = std::env::var("KIBITZER_REVIEW_NODES").unwrap_or("300".into());
-    let flags = ["analyse", games.to_str().unwrap(), "--format", "jsonl", "--nodes", &nodes];
     let mut checked = 0;
-    for report in clean(run(&flags, "")).lines().map(|line| Report::from_json(line).unwrap()) {
+    for report in reviewed_games().lines().map(|line| Report::from_json(line).unwrap()) {
         for (ply, review) in report.review().moves().iter().enumerate() {
             for (from, line) in [(ply, &review.better), (ply + 1, &review.refutation)] {
                 assert_eq!(line.is_some(), review.judgement.is_error());

@@ -1,0 +1,70 @@
+//! What a line wins, once its exchanges are over.
+
+use kibitzer_board::{Color, History, PieceValues, Position, Role};
+
+/// The end of a longer line rests on too shallow a search.
+const HORIZON: usize = 10;
+const ROLES: [Role; 5] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+
+pub struct Gain {
+    pub pawns: i32,
+    /// Up to the last capture or promotion that it takes.
+    pub plies: usize,
+    /// Such as "a rook for a bishop and a pawn".
+    pub words: String,
+}
+
+pub fn name(role: Role) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][role.index()]
+}
+
+/// In pawns. The king is worth more than all else.
+pub fn worth(role: Role) -> i32 {
+    if role == Role::King { 100 } else { PieceValues::CLASSIC.of(role) / 100 }
+}
+
+impl Gain {
+    /// What `side` wins along a line and keeps, if anything.
+    pub fn of(line: &History, side: Color) -> Option<Self> {
+        let (positions, moves) = (line.positions(), line.moves());
+        let changes_material =
+            |ply: usize| positions[ply].captured(moves[ply]).or(moves[ply].promotion()).is_some();
+        let is_calm = |&ply: &usize| match ply < moves.len() {
+            true => !changes_material(ply) && !positions[ply].is_check(),
+            false => positions[ply].turn() == side || !has_winning_capture(&positions[ply]),
+        };
+        let net = |ply: usize| {
+            ROLES.map(|role| lead(&positions[ply], side, role) - lead(&positions[0], side, role))
+        };
+        let pawns = |ply: usize| {
+            ROLES.into_iter().zip(net(ply)).map(|(role, count)| count * worth(role)).sum::<i32>()
+        };
+
+        let calm: Vec<_> = (1..=moves.len().min(HORIZON)).filter(is_calm).collect();
+        // The first point from which nearly all of the final gain stays.
+        let enough = (pawns(*calm.last()?) - 1).max(1);
+        let settled = *calm.iter().rev().take_while(|&&ply| pawns(ply) >= enough).last()?;
+        let plies = (0..settled).rfind(|&ply| changes_material(ply))? + 1;
+        let [won, given] = [1, -1].map(|sign| list(net(settled).map(|count| sign * count)));
+        let words = if given.is_empty() { won } else { format!("{won} for {given}") };
+        Some(Self { pawns: pawns(settled), plies, words })
+    }
+}
+
+fn lead(position: &Position, side: Color, role: Role) -> i32 {
+    position.pieces().of(side, role).count() as i32
+        - position.pieces().of(!side, role).count() as i32
+}
+
+fn has_winning_capture(position: &Position) -> bool {
+    position.legal_moves().iter().any(|&mv| position.exchange(mv, &PieceValues::CLASSIC) > 0)
+}
+
+fn list(counts: [i32; 5]) -> String {
+    let words = |(role, count)| match count {
+        ..=0 => None,
+        1 => Some(format!("a {}", name(role))),
+        _ => Some(format!("{count} {}s", name(role))),
+    };
+    Vec::from_iter(ROLES.into_iter().zip(counts).filter_map(words)).join(" and ")
+}

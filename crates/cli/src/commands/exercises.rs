@@ -1,0 +1,56 @@
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use kibitzer_analysis::{Budget, Settings, Strategy};
+use kibitzer_batch::{Format, Reports};
+use kibitzer_report::archive::Form;
+
+use super::analyse::{engine::EngineFlags, format::OutputFlags, progress::Progress};
+use crate::{
+    flags::count,
+    outcome::{Outcome, usage, warn},
+};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "The format is pgn, which imports into a Lichess study; csv, in the columns of \
+    Lichess's puzzles; or html, the review page with exercises to try."
+)]
+pub struct Args {
+    /// What `analyse` wrote as jsonl, plain or compressed, or folders of it; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    output: OutputFlags,
+
+    /// Take only the errors of the player whose name has these words
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+
+    /// The nodes for making sure of each move of a solution
+    #[arg(long, value_name = "N", default_value = "400k", value_parser = count)]
+    nodes: u64,
+
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        let format = self.output.format(Format::Stored(Form::Pgn));
+        let is_known = matches!(format, Format::Stored(Form::Pgn) | Format::Csv | Format::Html);
+        ensure!(is_known, usage("exercises are written as pgn, csv or html"));
+        let reports = Reports::new(&self.files)?.with_player(self.player);
+        let settings =
+            Settings::new(Budget::PerSearch(self.nodes)).with_strategy(Strategy::INDEPENDENT);
+        let (analyst, _) = self.engine.analyst(settings)?;
+        let progress = &Progress::without_total();
+        let output =
+            self.output.open(&[reports.files(), &self.engine.files()].concat(), progress)?;
+        if reports.write_exercises(&analyst, output, format, progress)? == 0 {
+            warn("no error in these games had exactly one good alternative");
+        }
+        Ok(progress.outcome())
+    }
+}

@@ -1,0 +1,196 @@
+// Uses each view of a page. Usage: page.mjs PAGE, with the games that page.rs gives it.
+
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { DESKTOP, launch, PHONE, Reader, SIDEWAYS } from "./browser.mjs";
+
+const BOTH = [DESKTOP, PHONE];
+const NUMBERS = ".games tbody td:first-child";
+const CURRENT = ".moves > [aria-current] b";
+
+/** The screens, the address to open, and what must hold there. */
+const CASES = {
+  "the index starts with the players, counts errors and sorts": [BOTH, "", async (it) => {
+    await it.assertOnScreen(".players");
+    assert.equal(await it.text(".games tr:nth-child(2) td.blunder"), "0\u2009:\u20091");
+    await it.hit(".games th:nth-child(3) button");
+    assert.equal(await it.text(NUMBERS), "5");
+    await it.press("Enter");
+    assert.equal(await it.text(NUMBERS), "2");
+    await it.reload();
+    assert.equal(await it.text(NUMBERS), "2");
+  }],
+
+  "a player's row leads to charts, and they to the costliest move": [BOTH, "", async (it) => {
+    await it.hit(".players tbody td:nth-child(2)");
+    await it.sees("h1", "Smith, John");
+    assert.equal((await it.texts(".trend circle")).length, 2);
+    assert.ok((await it.box(".bar .blunder")).width > 10);
+    assert.ok((await it.texts(".insights td")).includes("Mate"));
+    await it.hit(".insights li a");
+    await it.sees(".verdict h2", "is a blunder");
+  }],
+
+  "the filter takes the starts of words, in any order, without accents": [BOTH, "", async (it) => {
+    for (const [words, games] of [["Li", ["3"]], ["jose", ["2"]], ["zzz", []], ["John Smith", ["2", "5"]]]) {
+      await it.filter(words);
+      assert.deepEqual(await it.texts(NUMBERS), games, words);
+      assert.equal(await it.text("[role=status]"), games.length ? undefined : "No game matches.");
+    }
+    await it.reload();
+    assert.deepEqual(await it.texts(NUMBERS), ["2", "5"]);
+    await it.hit(NUMBERS);
+    await it.sees("h1", "Capablanca");
+    await it.hit("nav a:last-child");
+    await it.sees("h1", "Abel");
+  }],
+
+  "going back to all games keeps the place": [BOTH, "", async (it) => {
+    const row = ".games tr:nth-child(35) td";
+    const place = await it.reach(row);
+    await it.hitAt(...place);
+    await it.sees("h1", "Player 29");
+    await it.hit("nav a:nth-child(2)");
+    await it.sees("h1", "45 games");
+    const { y, height } = await it.box(row);
+    assert.ok(Math.abs(y + height / 2 - place[1]) < 2);
+  }],
+
+  "the panel shows all of a long comment and every line": [BOTH, "#6/1", async (it) => {
+    const [panel, last] = [await it.box(".verdict"), await it.box(".verdict .line:last-child")];
+    assert.ok((await it.box("blockquote")).height > 200 && last.bottom <= panel.bottom);
+    assert.ok(await it.page.$eval(".verdict", (it) => it.scrollHeight <= it.clientHeight));
+  }],
+
+  "a double click opens one move, and hovering selects none": [[DESKTOP], "#1", async (it) => {
+    const place = await it.reach('.moves [data-focus="21"]');
+    await it.page.mouse.click(...place, { count: 2 });
+    assert.match(await it.text(CURRENT), /^Bxb5/);
+    await it.page.mouse.move(...(await it.reach('.moves [data-focus="19"]')));
+    const color = (selector) => it.page.$eval(selector, (it) => getComputedStyle(it).backgroundColor);
+    assert.notEqual(await color('.moves [data-focus="19"]'), await color(".moves [aria-current]"));
+  }],
+
+  "the list has the game's own notes, and the losses": [BOTH, "#2", async (it) => {
+    assert.deepEqual(await it.texts(".moves q"), ["!", "⩲"]);
+    assert.deepEqual(await it.texts(".own button"), ["1… c5", "2. Nf3", "d6", "2. c3!?"]);
+    assert.match(await it.text(".moves .worst"), /^Nf6\?\?−\d+% worst/);
+    await it.hit(".branch button");
+    assert.match(await it.pieces(), /c5p c3P$/);
+  }],
+
+  "arrows are moves of the position shown": [[DESKTOP], "#2/6", async (it) => {
+    const arrows = (kind) => it.page.$$eval(kind, (all) => all.map((it) => it.dataset.squares));
+    assert.deepEqual(await arrows(".arrow"), ["h5f7"]);
+    await it.sees(".why", "Allows mate by Qxf7#.");
+    await it.press("b");
+    assert.deepEqual(await arrows(".arrow.worse"), ["g8f6"]);
+    assert.ok((await it.pieces()).includes((await arrows(".arrow.better"))[0].slice(0, 2)));
+  }],
+
+  "a check at the start, stalemate and Chess960 are shown": [[DESKTOP], "#3", async (it) => {
+    assert.equal((await it.texts(".check")).length, 1);
+    await it.press("End");
+    await it.sees(".why", "The game ends by stalemate.");
+    await it.hit("nav a:last-child");
+    await it.sees("header p", "Chess960");
+  }],
+
+  "the better line has a score, an address and a way out": [BOTH, "#2/6", async (it) => {
+    const inGame = await it.pieces();
+    await it.hit(".verdict .line button");
+    const score = await it.text("h2 output");
+    assert.equal(await it.text(".verdict .line small"), `Better line (${score})`);
+    await it.hit('[title^="Back"]');
+    await it.hit('[title^="Back"]');
+    await it.sees(".verdict h2", "Better line");
+    await it.press("ArrowRight", "ArrowRight");
+    const inLine = await it.pieces();
+    await it.page.waitForFunction(() => location.hash === "#2/6/b/2");
+    await it.reload();
+    assert.equal(await it.pieces(), inLine);
+    await it.hit(".leave");
+    assert.equal(await it.pieces(), inGame);
+  }],
+
+  "a scroll from the graph keeps the move, and a tap finds a dot": [[PHONE], "#1/3", async (it) => {
+    const [x, y] = await it.reach(".graph");
+    await it.page.touchscreen.touchStart(x, y);
+    for (const by of [20, 60, 100]) await it.page.touchscreen.touchMove(x, y - by);
+    await it.page.touchscreen.touchEnd();
+    await it.settle();
+    assert.equal(await it.text(CURRENT), "Nf3");
+    await it.reload();
+    const dot = await it.reach(".dot");
+    await it.hitAt(dot[0] - 13, dot[1]);
+    assert.match(await it.text(CURRENT), /\?/);
+  }],
+
+  "a tapped move leaves the board in sight": [[PHONE, SIDEWAYS], "#1", async (it) => {
+    await it.hit('.moves [data-focus="33"]');
+    assert.equal(await it.text(CURRENT), "Rd8#");
+    await it.assertOnScreen(".board");
+    assert.ok(await it.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  }],
+
+  "the keys are listed, and the focus stays": [[DESKTOP], "#2/6", async (it) => {
+    const focused = () => it.page.evaluate(() => document.activeElement.tagName);
+    assert.ok((await it.texts(".keys span")).includes("bbetter line"));
+    await it.page.focus(".verdict .line button");
+    await it.press("Enter");
+    assert.equal(await focused(), "BUTTON");
+    await it.press("Escape", "ArrowLeft");
+    assert.equal(await focused(), "SECTION");
+  }],
+
+  "a selected move of each kind can be read": [[DESKTOP], "#2/6", async (it) => {
+    const luminance = (color) =>
+      color
+        .match(/\d+/g)
+        .map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4)
+        .reduce((sum, part, index) => sum + part * [0.2126, 0.7152, 0.0722][index], 0.05);
+    for (const kind of ["inaccuracy", "mistake", "blunder"]) {
+      const colors = await it.page.$eval(".moves [aria-current]", (it, kind) => {
+        it.className = kind;
+        return [getComputedStyle(it).backgroundColor, getComputedStyle(it.firstChild).color];
+      }, kind);
+      const [low, high] = colors.map(luminance).sort();
+      assert.ok(high / low >= 4.5, `${kind}: ${high / low}`);
+    }
+  }],
+
+  "an exercise answers moves on the board": [BOTH, "", async (it) => {
+    const count = Number.parseInt(await it.text("nav a"), 10);
+    await it.page.evaluate((count) => location.assign(`#exercises/${count}`), count);
+    await it.sees("[role=status]", "The game went 1. h3.");
+    for (const square of ["g2", "g3"]) await it.hitSquare(square);
+    await it.sees("[role=status]", "g3 is not it.");
+    for (const square of ["c7", "c8"]) await it.hitSquare(square);
+    const knight = (await it.texts("[role=status] button")).indexOf("c8=N+");
+    await it.hit(`[role=status] button:nth-child(${knight + 1})`);
+    await it.sees("[role=status]", "Right: 1. c8=N+");
+    await it.page.type("input", "na7\n");
+    await it.sees("[role=status]", "2. Nxa7.");
+  }],
+};
+
+for (const [name, isDark] of [["chromium", false], ["firefox", true]]) {
+  describe(name, () => {
+    let browser;
+    before(async () => {
+      browser = await launch(name, isDark);
+    });
+    after(() => browser.close());
+    for (const [title, [screens, address, check]] of Object.entries(CASES)) {
+      for (const screen of screens) {
+        test(`${title}, ${screen.width} wide`, async () => {
+          const reader = await Reader.open(browser, process.argv[2], screen, address);
+          const media = () => matchMedia("(prefers-color-scheme: dark)").matches;
+          assert.equal(await reader.page.evaluate(media), isDark);
+          await check(reader);
+          await reader.close();
+        });
+      }
+    }
+  });
+}

@@ -1,0 +1,44 @@
+//! `kibitzer report`.
+
+use super::{AWKWARD, Folder, OPERA, analyse, assert_refused, clean};
+use crate::support::run;
+
+#[test]
+fn it_writes_the_bytes_that_analyse_would_have() {
+    let games = String::from(AWKWARD) + include_str!("page-games.pgn");
+    let analysed =
+        |flags: &[&str]| clean(analyse(&[&[OPERA, "-", "--multipv", "2"], flags].concat(), &games));
+    let stored = analysed(&["--format", "jsonl"]);
+    let formats = ["text", "pgn", "jsonl", "html", "csv"].map(|format| vec!["--format", format]);
+    for flags in formats.into_iter().chain([vec!["--insights"], vec!["--player", "john smith"]]) {
+        let presented = clean(run(&[&["report", "-"], &flags[..]].concat(), &stored));
+        assert_eq!(presented, analysed(&flags), "{flags:?}");
+    }
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet() {
+    let game = "[White \"=1+1\"]\n[Black \"Réti, \\\"R\\\"\"]\n\n1. e4 1-0";
+    let csv = clean(analyse(&["-", "--format", "csv"], game));
+    assert!(csv.starts_with("\u{feff}game,") && csv.lines().count() == 2);
+    assert!(csv.contains(",'=1+1,\"Réti, \"\"R\"\"\",white,1,"), "{csv}");
+}
+
+#[test]
+fn a_file_as_windows_saves_it_gives_the_same() {
+    let (folder, stored) = (Folder::new(), clean(analyse(&["-", "--format", "jsonl"], AWKWARD)));
+    let saved = format!("\u{feff}{}\r\n", stored.replace('\n', "\r\n"));
+    let wide = Vec::from_iter(saved.encode_utf16().flat_map(u16::to_le_bytes));
+    for path in [folder.write("narrow.jsonl", saved), folder.write("wide.jsonl", wide)] {
+        assert_eq!(clean(run(&["report", &path, "--format", "jsonl"], "")), stored);
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_and_the_others_go_on() {
+    let stored = clean(analyse(&["-", "--format", "jsonl"], AWKWARD));
+    let ran = run(&["report", "-"], &stored.replacen('\n', "\n{\"version\":1\n", 1));
+    assert!(ran.stdout.contains("Game 5"));
+    assert_refused(ran, "line 2");
+    assert_refused(run(&["report", OPERA], ""), "this is not JSON Lines");
+}
