@@ -1,9 +1,9 @@
 //! Ending games before the rules do.
 
-use std::{num::NonZeroU32, str::FromStr};
+use std::{num::NonZeroU32, str::FromStr, sync::Arc};
 
 use kibitzer_board::{Color, Position};
-use kibitzer_eval::Score;
+use kibitzer_eval::{Score, Tablebase, TablebaseError};
 
 use crate::{Control, PlayedMove, Player};
 
@@ -19,6 +19,8 @@ pub struct Adjudication {
     pub max_plies: Option<u32>,
     /// Judges the games that reach `max_plies`.
     pub referee: Option<Referee>,
+    /// Ends games whose result with best play these tables know.
+    pub tables: Option<Arc<dyn Tablebase>>,
 }
 
 /// A game is lost when both players have scored it so for some moves in a row.
@@ -113,6 +115,15 @@ impl Adjudication {
         }
     }
 
+    /// The winner by the tables, if they know the position; `Some(None)` is a draw.
+    pub(crate) fn by_tables(
+        &self,
+        position: &Position,
+    ) -> Result<Option<Option<Color>>, TablebaseError> {
+        let result = self.tables.as_ref().map_or(Ok(None), |tables| tables.result(position))?;
+        Ok(result.map(|it| leader(Score::Cp(it.signum()).for_white(position.turn()), 0)))
+    }
+
     /// The winner by the players' scores, if they end the game; `Some(None)` is a draw.
     pub(crate) fn by_scores(
         &self,
@@ -147,6 +158,7 @@ impl Adjudication {
             self.resign.map(|rule| format!("resign {}/{}", rule.centipawns, rule.moves)),
             self.draw
                 .map(|rule| format!("draw {}/{}/{}", rule.from_move, rule.centipawns, rule.moves)),
+            self.tables.as_ref().map(|tables| format!("tables {}", tables.name())),
             self.max_plies.map(|plies| format!("{plies} plies")),
             self.referee.as_ref().map(|referee| {
                 format!(

@@ -127,6 +127,31 @@ impl Book {
         Self::new(entries(input, parse).map(opening).collect::<Result<_, _>>()?)
     }
 
+    /// Walks through a Polyglot book by its weights, for `plies` or until a line ends. All the openings end
+    /// in different positions, and there are at most 20,000.
+    ///
+    /// # Errors
+    ///
+    /// If the book has no move for the usual start.
+    pub fn from_polyglot(
+        book: &kibitzer_book::Book,
+        plies: u16,
+        seed: u64,
+    ) -> Result<Self, BookError> {
+        let (mut random, mut seen) = (Random::new(seed), HashSet::new());
+        let walk = |_| {
+            let mut history = History::default();
+            while history.moves().len() < plies.into()
+                && let Some(mv) = book.choose(&history, |bound| random.below(bound))
+            {
+                history.play(mv).ok()?;
+            }
+            let is_new = !history.moves().is_empty() && seen.insert(history.position().key());
+            is_new.then(|| Opening::new(&history).ok())?
+        };
+        Self::new((0..20_000).filter_map(walk).collect())
+    }
+
     /// Openings of `plies` random moves from the usual start. All end in different positions, with
     /// equal material, no check and no capture that wins material.
     pub fn random(plies: u16, seed: u64) -> Self {

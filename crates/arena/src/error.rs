@@ -1,6 +1,6 @@
 //! What ends a match before its time.
 
-use kibitzer_eval::AnalyserError;
+use kibitzer_eval::{AnalyserError, TablebaseError};
 
 use crate::JournalError;
 
@@ -56,4 +56,13 @@ pub enum MatchError {
     /// The journal could not be read or written.
     #[error(transparent)]
     Journal(#[from] JournalError),
+    /// A table for adjudication is damaged.
+    #[error(transparent)]
+    Tables(#[from] TablebaseError),
+    /// A tournament has nobody to pair.
+    #[error("a tournament needs two players, and a gauntlet one who does not run it")]
+    TooFewPlayers,
+    /// Two players of a tournament, or two parameters of a tuning, have this name.
+    #[error("the name {0:?} is used twice")]
+    SameName(String),
 }

@@ -2,14 +2,14 @@
 
 use std::{
     error::Error,
-    time::{Duration, Instant},
+    time::{Instant, SystemTime},
 };
 
-use kibitzer_board::{Color, History};
+use kibitzer_board::{Color, History, Move};
 use kibitzer_eval::{AnalyserError, Clock, Limits, Score, StopHandle};
 
 use crate::{
-    Adjudication, Control, Fault, GameRecord, MatchError, Opening, PlayedMove, Player, Termination,
+    Conditions, Control, Fault, GameRecord, MatchError, Opening, PlayedMove, Player, Termination,
     adjudication::leader, control::RunningClock, player::PlayerSearcher,
 };
 
@@ -19,8 +19,7 @@ pub(crate) struct GameRunner<'a> {
     players: [PlayerSearcher<'a>; 2],
     referee: Option<PlayerSearcher<'a>>,
     controls: [Control; 2],
-    adjudication: &'a Adjudication,
-    time_margin: Duration,
+    conditions: &'a Conditions,
     stop: &'a StopHandle,
 }
 
@@ -29,6 +28,7 @@ struct Game {
     candidate: Color,
     history: History,
     played: Vec<PlayedMove>,
+    lines: Vec<Vec<Move>>,
     clocks: [Option<RunningClock>; 2],
 }
 
@@ -42,18 +42,19 @@ impl<'a> GameRunner<'a> {
     pub fn new(
         players: &'a [Player; 2],
         controls: [Control; 2],
-        adjudication: &'a Adjudication,
-        time_margin: Duration,
+        conditions: &'a Conditions,
         stop: &'a StopHandle,
     ) -> Self {
-        let referee =
-            adjudication.referee.as_ref().map(|referee| PlayerSearcher::new(&referee.player));
+        let referee = conditions
+            .adjudication
+            .referee
+            .as_ref()
+            .map(|referee| PlayerSearcher::new(&referee.player));
         Self {
             players: players.each_ref().map(PlayerSearcher::new),
             referee,
             controls,
-            adjudication,
-            time_margin,
+            conditions,
             stop,
         }
     }
@@ -71,6 +72,7 @@ impl<'a> GameRunner<'a> {
             candidate,
             history: opening.history(),
             played: Vec::new(),
+            lines: Vec::new(),
             clocks: Color::ALL.map(clock),
         };
 
@@ -80,7 +82,7 @@ impl<'a> GameRunner<'a> {
         });
         while !self.stop.is_stopped() {
             if let Some(Verdict { winner, termination, final_score }) = verdict {
-                let Game { history, played, .. } = game;
+                let Game { history, played, lines, .. } = game;
                 return Ok(Some(GameRecord {
                     candidate,
                     history,
@@ -88,6 +90,8 @@ impl<'a> GameRunner<'a> {
                     winner,
                     termination,
                     final_score,
+                    lines,
+                    date: self.conditions.details.date.then(today),
                 }));
             }
             verdict = match self.judge(&game)? {
@@ -111,17 +115,18 @@ impl<'a> GameRunner<'a> {
 
         let clock = &mut game.clocks[turn.index()];
         let overrun = clock.map(|clock| elapsed.saturating_sub(clock.remaining));
-        let result = match (answer, overrun.filter(|&overrun| overrun > self.time_margin)) {
-            (Ok(result), None) => result,
-            (Ok(_), Some(overrun)) => {
-                let detail = format!("out of time by {:.1} ms", overrun.as_secs_f64() * 1000.0);
-                return Err(Verdict::out_of_time(game, &detail));
-            }
-            (Err(error @ AnalyserError::TimedOut(_)), Some(_)) => {
-                return Err(Verdict::out_of_time(game, &format!("out of time, {error}")));
-            }
-            (Err(error), _) => return Err(Verdict::failure(turn, &error)),
-        };
+        let result =
+            match (answer, overrun.filter(|&overrun| overrun > self.conditions.time_margin)) {
+                (Ok(result), None) => result,
+                (Ok(_), Some(overrun)) => {
+                    let detail = format!("out of time by {:.1} ms", overrun.as_secs_f64() * 1000.0);
+                    return Err(Verdict::out_of_time(game, &detail));
+                }
+                (Err(error @ AnalyserError::TimedOut(_)), Some(_)) => {
+                    return Err(Verdict::out_of_time(game, &format!("out of time, {error}")));
+                }
+                (Err(error), _) => return Err(Verdict::failure(turn, &error)),
+            };
 
         let mv = result
             .best_move()
@@ -141,6 +146,9 @@ impl<'a> GameRunner<'a> {
             elapsed: control.is_timed().then_some(elapsed),
             remaining: clock.map(|clock| clock.remaining),
         });
+        if self.conditions.details.pv {
+            game.lines.push(result.best.pv);
+        }
         Ok(())
     }
 
@@ -157,13 +165,22 @@ impl<'a> GameRunner<'a> {
         }
         let position = game.history.position();
         let final_score = game.played.last().map(|last| last.score.for_white(!position.turn()));
-        if let Some(winner) = self.adjudication.by_scores(position, &game.played) {
+        if let Some(winner) = self.conditions.adjudication.by_tables(position)? {
+            return Ok(Some(Verdict { winner, termination: Termination::Tables, final_score }));
+        }
+        if let Some(winner) = self.conditions.adjudication.by_scores(position, &game.played) {
             return Ok(Some(Verdict { winner, termination: Termination::Scores, final_score }));
         }
-        if self.adjudication.max_plies.is_none_or(|plies| game.played.len() < plies as usize) {
+        if self
+            .conditions
+            .adjudication
+            .max_plies
+            .is_none_or(|plies| game.played.len() < plies as usize)
+        {
             return Ok(None);
         }
-        let (Some(searcher), Some(referee)) = (&mut self.referee, &self.adjudication.referee)
+        let (Some(searcher), Some(referee)) =
+            (&mut self.referee, &self.conditions.adjudication.referee)
         else {
             return Ok(Some(Verdict {
                 winner: None,
@@ -176,6 +193,11 @@ impl<'a> GameRunner<'a> {
         let winner = leader(score, referee.margin);
         Ok(Some(Verdict { winner, termination: Termination::Referee, final_score: Some(score) }))
     }
+}
+
+/// As a PGN tag has it.
+fn today() -> String {
+    humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".")
 }
 
 /// The referee's score for White. A referee that fails is started again, once.

@@ -29,12 +29,16 @@
 //! and is opened afresh for the next. One that runs in this process cannot be killed, so it must
 //! return by itself.
 //!
-//! The `serde` feature serialises controls, rules and standings.
+//! A [`Tournament`] plays matches among any number of players and rates them, and a [`Tuning`] seeks the
+//! best values of a player's options. Both resume from a journal too.
+//!
+//! The `serde` feature serialises controls, rules and standings, and `svg` draws a tuning.
 
 #![forbid(unsafe_code)]
 
 mod adjudication;
 mod book;
+mod contest;
 mod control;
 mod error;
 mod game;
@@ -47,13 +51,17 @@ mod runner;
 mod stage;
 mod standing;
 mod summary;
+mod tournament;
+mod tuning;
 
 pub use adjudication::{Adjudication, DrawRule, ParseRuleError, Referee, ResignRule};
 pub use book::{Book, BookError, Opening};
+pub use contest::{Conditions, Contest, Details};
 pub use control::{Control, ParseTimeControlError, TimeControl};
 pub use error::MatchError;
 pub use journal::{Journal, JournalError};
 pub use kibitzer_board as board;
+pub use kibitzer_book as polyglot;
 pub use kibitzer_eval as eval;
 pub use kibitzer_sprt as sprt;
 pub use player::Player;
@@ -62,3 +70,5 @@ pub use record::{Fault, GameRecord, Pair, PlayedMove, Termination};
 pub use runner::Match;
 pub use stage::{Conclusion, Stage};
 pub use standing::{Standing, Tally};
+pub use tournament::{CrossTable, Tournament};
+pub use tuning::{Tuned, Tuning};

@@ -3,7 +3,7 @@
 use kibitzer_board::{Color, Game, Outcome};
 use kibitzer_eval::Score;
 
-use crate::{Control, Fault, GameRecord, Match, Pair, PlayedMove, Termination};
+use crate::{Control, Details, Fault, GameRecord, Match, Pair, PlayedMove, Termination};
 
 impl Match {
     /// Both [games](Self::games) of a pair as PGN.
@@ -15,22 +15,24 @@ impl Match {
     ///
     /// Each move's comment has the mover's score and depth, and its time if it is timed, as
     /// cutechess and fastchess write them: `+0.25/12 0.104s`. The last comment says how the game
-    /// ended. There is no date, so that a match without a clock gives the same bytes every time.
+    /// ended. There is no date unless [requested](Details), so that a match without a clock gives the
+    /// same bytes every time.
     pub fn games(&self, pair: &Pair) -> [Game; 2] {
+        let event = format!("{} {}", self.part.map_or("Stage", |(name, _)| name), pair.stage + 1);
         [0, 1].map(|number| {
             let record = &pair.games[number];
             let name = |color| self.players()[record.player(color)].name();
-            let mut game = annotated(record);
+            let mut game = annotated(record, self.conditions.details);
             game.tags.extend([
-                ("Event", format!("Stage {}", pair.stage + 1).as_str()),
+                ("Event", event.as_str()),
                 ("Site", "?"),
-                ("Date", "????.??.??"),
+                ("Date", record.date.as_deref().unwrap_or("????.??.??")),
                 ("Round", &format!("{}.{}", pair.index + 1, number + 1)),
                 ("White", name(Color::White)),
                 ("Black", name(Color::Black)),
                 ("Result", game.result.as_str()),
             ]);
-            if let Some(stage) = self.stages().get(pair.stage) {
+            if let Some(stage) = self.stage_of(pair) {
                 let [white, black] =
                     Color::ALL.map(|color| time_control_tag(stage.controls[record.player(color)]));
                 if white == black {
@@ -46,12 +48,21 @@ impl Match {
     }
 }
 
-fn annotated(record: &GameRecord) -> Game {
+fn annotated(record: &GameRecord, details: Details) -> Game {
     let mut game = Game::from(record.history.clone());
     game.result = Outcome::from_winner(record.winner);
     let plies = record.history.moves().len();
     let book = std::iter::repeat_n("book".to_owned(), plies - record.played.len());
-    for (ply, comment) in book.chain(record.played.iter().map(move_comment)).enumerate() {
+    let comments = record.played.iter().enumerate().map(|(index, played)| {
+        let nodes = details.nodes.then(|| format!(" n={}", played.nodes));
+        let pv = record.lines.get(index).map(|line| {
+            let moves =
+                line.iter().map(|mv| mv.to_uci(record.history.start().variant()).to_string());
+            format!(" pv=\"{}\"", Vec::from_iter(moves).join(" "))
+        });
+        move_comment(played) + &nodes.unwrap_or_default() + &pv.unwrap_or_default()
+    });
+    for (ply, comment) in book.chain(comments).enumerate() {
         if let Some(notes) = game.main_line.notes_mut(ply) {
             notes.comments.push(comment);
         }
@@ -97,7 +108,10 @@ fn time_control_tag(control: Control) -> String {
 fn termination_tag(termination: &Termination) -> &'static str {
     match termination {
         Termination::Rules(_) => "normal",
-        Termination::Scores | Termination::Referee | Termination::MaxPlies => "adjudication",
+        Termination::Scores
+        | Termination::Referee
+        | Termination::MaxPlies
+        | Termination::Tables => "adjudication",
         Termination::Forfeit { fault: Fault::Time, .. } => "time forfeit",
         Termination::Forfeit { fault: Fault::IllegalMove, .. } => "rules infraction",
         Termination::Forfeit { fault: Fault::Hang | Fault::Failure, .. } => "abandoned",

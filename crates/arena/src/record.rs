@@ -73,6 +73,8 @@ pub enum Termination {
         /// What happened, in one line.
         detail: String,
     },
+    /// By endgame tables.
+    Tables,
 }
 
 impl fmt::Display for Termination {
@@ -81,6 +83,7 @@ impl fmt::Display for Termination {
             Self::Rules(ending) => write!(f, "{ending}"),
             Self::Scores => f.write_str("adjudication"),
             Self::Referee => f.write_str("the referee's score"),
+            Self::Tables => f.write_str("the endgame tables"),
             Self::MaxPlies => f.write_str("the limit on plies"),
             Self::Forfeit { detail, .. } => write!(f, "forfeit: {detail}"),
         }
@@ -104,6 +107,10 @@ pub struct GameRecord {
     /// White's score at the end: mate or zero if the rules ended the game, else the referee's, else
     /// that of the last mover. A forfeit has none.
     pub final_score: Option<Score>,
+    /// The line behind each of the moves played, if [requested](crate::Details).
+    pub lines: Vec<Vec<Move>>,
+    /// The day on which it ended, such as `2025.01.31`, if requested.
+    pub date: Option<String>,
 }
 
 impl GameRecord {

@@ -12,8 +12,8 @@ use kibitzer_board::Color;
 use kibitzer_eval::StopHandle;
 
 use crate::{
-    Adjudication, Conclusion, Journal, MatchError, Opening, Pair, Player, Stage, Standing,
-    game::GameRunner, player::PlayerSearcher,
+    Adjudication, Conclusion, Conditions, Contest, Journal, MatchError, Opening, Pair, Player,
+    Stage, Standing, game::GameRunner, player::PlayerSearcher,
 };
 
 /// Searches recurse, and need more than a thread's default.
@@ -42,9 +42,9 @@ const STACK_BYTES: usize = 16 << 20;
 pub struct Match {
     players: [Player; 2],
     stages: Vec<Stage>,
-    adjudication: Adjudication,
-    time_margin: Duration,
-    jobs: usize,
+    pub(crate) conditions: Conditions,
+    /// In a larger contest: what its parts are called, and the number of this one, from 0.
+    pub(crate) part: Option<(&'static str, usize)>,
 }
 
 type Observer<'a> = dyn FnMut(&Pair, &Standing) -> ControlFlow<()> + 'a;
@@ -65,13 +65,16 @@ impl Match {
             return Err(MatchError::NoStages);
         }
         (1..).zip(&stages).try_for_each(|(number, stage)| stage.check(number, &players))?;
-        Ok(Self {
-            players,
-            stages,
-            adjudication: Adjudication::default(),
-            time_margin: Duration::ZERO,
-            jobs: 1,
-        })
+        Ok(Self { players, stages, conditions: Conditions::default(), part: None })
+    }
+
+    /// Sets all the conditions at once.
+    ///
+    /// # Errors
+    ///
+    /// If the referee has no limit.
+    pub fn with_conditions(self, conditions: Conditions) -> Result<Self, MatchError> {
+        conditions.check().map(|()| Self { conditions, ..self })
     }
 
     /// Sets when games end early.
@@ -80,25 +83,20 @@ impl Match {
     ///
     /// If the referee has no limit.
     pub fn with_adjudication(self, adjudication: Adjudication) -> Result<Self, MatchError> {
-        let referee = adjudication.referee.as_ref();
-        if referee
-            .is_some_and(|referee| crate::Control { clock: None, ..referee.control }.is_empty())
-        {
-            return Err(MatchError::NoLimit("the referee".to_owned()));
-        }
-        Ok(Self { adjudication, ..self })
+        let conditions = Conditions { adjudication, ..self.conditions.clone() };
+        self.with_conditions(conditions)
     }
 
     /// Sets by how much a move may overrun the clock without losing.
     #[must_use]
     pub fn with_time_margin(self, time_margin: Duration) -> Self {
-        Self { time_margin, ..self }
+        Self { conditions: Conditions { time_margin, ..self.conditions }, ..self }
     }
 
     /// Sets how many games are played at once. 0 counts as 1.
     #[must_use]
     pub fn with_jobs(self, jobs: usize) -> Self {
-        Self { jobs: jobs.max(1), ..self }
+        Self { conditions: Conditions { jobs, ..self.conditions }, ..self }
     }
 
     /// The candidate and its opponent.
@@ -117,7 +115,7 @@ impl Match {
     ///
     /// If one cannot be started.
     pub fn try_players(&self) -> Result<(), MatchError> {
-        let referee = self.adjudication.referee.as_ref().map(|referee| &referee.player);
+        let referee = self.conditions.adjudication.referee.as_ref().map(|referee| &referee.player);
         self.players.iter().chain(referee).try_for_each(|player| PlayerSearcher::new(player).open())
     }
 
@@ -147,7 +145,7 @@ impl Match {
         let mut standings = Vec::new();
         for (index, stage) in self.stages.iter().enumerate() {
             let mut counter = PairCounter {
-                index,
+                index: index + self.part.map_or(0, |(_, number)| number),
                 stage,
                 standing: Standing::default(),
                 waiting: BTreeMap::new(),
@@ -181,16 +179,12 @@ impl Match {
             let _stop_on_return = StopOnDrop(&stop);
             // With no buffer, a job starts its next pair only when its last is being saved.
             let (sender, receiver) = mpsc::sync_channel(0);
-            for _ in 0..stage.max_pairs.unwrap_or(u64::MAX).min(self.jobs as u64) {
+            for _ in 0..stage.max_pairs.unwrap_or(u64::MAX).min(self.conditions.jobs.max(1) as u64)
+            {
                 let (sender, next, stop) = (sender.clone(), &next, &stop);
                 let job = move || {
-                    let mut runner = GameRunner::new(
-                        &self.players,
-                        stage.controls,
-                        &self.adjudication,
-                        self.time_margin,
-                        stop,
-                    );
+                    let mut runner =
+                        GameRunner::new(&self.players, stage.controls, &self.conditions, stop);
                     while let Some((pair, opening)) = next()
                         && let Some(result) =
                             play_pair(&mut runner, index, pair, &opening).transpose()
@@ -214,15 +208,26 @@ impl Match {
         })
     }
 
-    /// All that decides the games and how they are judged. Lengths and the number of jobs are left
-    /// out, so that a match can be resumed with others.
-    pub(crate) fn fingerprint(&self) -> BTreeMap<String, String> {
-        let mut settings = BTreeMap::from([
-            ("the candidate".to_owned(), self.players[0].fingerprint()),
-            ("the opponent".to_owned(), self.players[1].fingerprint()),
-            ("adjudication".to_owned(), self.adjudication.fingerprint()),
-            ("the time margin".to_owned(), format!("{} ms", self.time_margin.as_millis())),
-        ]);
+    /// The stage that a pair belongs to.
+    pub(crate) fn stage_of(&self, pair: &Pair) -> Option<&Stage> {
+        self.stages.get(if self.part.is_some() { 0 } else { pair.stage })
+    }
+}
+
+/// A match can be resumed with other lengths and jobs, and with further stages.
+impl Contest for Match {
+    fn try_players(&self) -> Result<(), MatchError> {
+        self.try_players()
+    }
+
+    fn pgn(&self, pair: &Pair) -> String {
+        self.pgn(pair)
+    }
+
+    fn settings(&self) -> BTreeMap<String, String> {
+        let mut settings = self.conditions.settings();
+        settings.insert("the candidate".to_owned(), self.players[0].fingerprint());
+        settings.insert("the opponent".to_owned(), self.players[1].fingerprint());
         for (number, Stage { book, controls: [own, other], sprt, .. }) in (1..).zip(&self.stages) {
             let test = sprt.map(|t| {
                 format!("[{}, {}] {}, {}, {}", t.elo0(), t.elo1(), t.model(), t.alpha(), t.beta())

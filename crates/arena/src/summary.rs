@@ -58,7 +58,7 @@ impl Match {
     /// One line on the standing after a pair, as in `pair 40/100  Elo 8.7 ± 45.1  +21 =40 -19`.
     pub fn progress_text(&self, pair: &Pair, standing: &Standing) -> String {
         let Standing { pairs, total, .. } = standing;
-        let stage = self.stages().get(pair.stage);
+        let stage = self.stage_of(pair);
         let cap = stage.and_then(|it| it.max_pairs).map(|cap| format!("/{cap}"));
         let parts = [
             (self.stages().len() > 1).then(|| format!("stage {}", pair.stage + 1)),

@@ -65,6 +65,12 @@ enum Command {
     /// Play pairs of games between a candidate and an opponent
     Match(Box<commands::matches::Args>),
 
+    /// Play a round robin or a gauntlet, and rate the players
+    Tournament(Box<commands::matches::tournament::Args>),
+
+    /// Tune an engine's options by SPSA
+    Tune(Box<commands::matches::tune::Args>),
+
     /// Judge the result of a match, or cost a test before playing it
     Sprt(commands::sprt::Args),
 
@@ -102,6 +108,8 @@ fn main() -> ExitCode {
         Command::Perft(args) => args.run(),
         Command::Bench(args) => args.run(),
         Command::Match(args) => args.run(),
+        Command::Tournament(args) => args.run(),
+        Command::Tune(args) => args.run(),
         Command::Sprt(args) => args.run(),
         Command::Data(args) => args.run(),
         Command::Train(args) => args.run(),

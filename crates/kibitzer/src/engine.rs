@@ -11,19 +11,19 @@ use kibitzer_search::{
     ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult,
 };
 
-use crate::{Evaluation, Skill, evaluation::Either};
+use crate::{Evaluation, Rating, Skill, evaluation::Either, style::Style};
 
 /// A chess engine. It remembers its searches until it is [cleared](Self::clear).
 ///
 /// Its methods search a [`Position`](crate::Position), or a [`History`] if repetitions matter.
-/// With one thread and no limit on time, the same calls give the same results on every machine.
+/// With one thread, no limit on time and no unseeded book or rating, the same calls give the same results on every machine.
 ///
-/// As an [`Analyser`] it opens searchers with the same evaluation, tables, skill and threads.
+/// As an [`Analyser`] it opens searchers with the same evaluation, tables, book, strength and threads.
 #[derive(Debug)]
 pub struct Engine {
     search: Search<Either>,
     evaluation: Evaluation,
-    skill: Skill,
+    style: Style,
 }
 
 impl Engine {
@@ -58,7 +58,7 @@ impl Engine {
 
     fn with_hash(evaluation: Evaluation, hash_mib: usize) -> Result<Self, SizeError> {
         let search = Search::new(Either::new(&evaluation), hash_mib)?;
-        Ok(Self { search, evaluation, skill: Skill::FULL })
+        Ok(Self { search, evaluation, style: Style::FULL })
     }
 
     /// Finds the best move. See [`Search::run`].
@@ -84,23 +84,9 @@ impl Engine {
         &mut self,
         game: &History,
         limits: &Limits,
-        mut observer: Option<&mut dyn FnMut(&Progress)>,
+        observer: Option<&mut dyn FnMut(&Progress)>,
     ) -> SearchResult {
-        if !self.skill.is_full() {
-            let skill = self.skill;
-            let choose = |candidates| skill.choose(game.position(), candidates, limits.multipv);
-            return choose(self.search.run_observed(game, &skill.restrict(limits), |progress| {
-                if let Some(observer) = &mut observer {
-                    let mut progress = progress.clone();
-                    progress.result = choose(progress.result);
-                    observer(&progress);
-                }
-            }));
-        }
-        match observer {
-            Some(observer) => self.search.run_observed(game, limits, observer),
-            None => self.search.run(game, limits),
-        }
+        self.style.play(&mut self.search, game, limits, observer)
     }
 
     /// A line and a score for every legal move, best first. See [`Search::score_moves`].
@@ -223,7 +209,37 @@ impl Engine {
 
     /// Sets how well [`search`](Self::search) plays.
     pub fn set_skill(&mut self, skill: Skill) {
-        self.skill = skill;
+        self.style.skill = skill;
+    }
+
+    /// Sets the rating that [`search`](Self::search) plays at. Below [`Rating::FULL`] it takes the place
+    /// of the skill, and an observer sees no iterations.
+    pub fn set_rating(&mut self, rating: Rating) {
+        self.style.rating = rating;
+    }
+
+    /// Sets a book that [`search`](Self::search) plays from, by the moves' weights, in the first `plies` of
+    /// a game. A search without any limit, of several lines or of given moves passes it over.
+    #[cfg(feature = "book")]
+    pub fn set_book(&mut self, book: Option<Arc<kibitzer_book::Book>>, plies: u32) {
+        self.style.book = book.map(|book| (book, plies));
+    }
+
+    /// Makes the book's choices and a rating's errors repeatable. Without a seed, games vary.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.style.seed = seed;
+    }
+
+    /// The margins and weights of the search.
+    #[cfg(feature = "tune")]
+    pub fn params(&self) -> &kibitzer_search::Params {
+        self.search.params()
+    }
+
+    /// Sets the margins and weights of the search.
+    #[cfg(feature = "tune")]
+    pub fn set_params(&mut self, params: &kibitzer_search::Params) {
+        self.search.set_params(params);
     }
 }
 
@@ -251,7 +267,9 @@ impl Analyser for Engine {
             Self::with_hash(self.evaluation.clone(), hash_mib).map_err(AnalyserError::other)?;
         engine.try_set_threads(self.search.threads()).map_err(AnalyserError::other)?;
         engine.set_move_overhead(self.search.move_overhead());
-        engine.set_skill(self.skill);
+        engine.style = self.style.clone();
+        #[cfg(feature = "tune")]
+        engine.set_params(self.params());
         engine.set_tablebase(self.tablebase());
         engine.set_probe_settings(self.probe_settings());
         Ok(Box::new(Opened(engine)))

@@ -41,19 +41,24 @@
 //! | `train` | making training data, and training networks |
 //! | `networks` | finding Stockfish's networks by name, as `--net sf19` does |
 //! | `id` | naming a network by its hash |
+//! | `tune` | setting the search's parameters, also as UCI options |
 //! | `serde` | serialising positions, settings and results |
 
 #![forbid(unsafe_code)]
 
+mod advisor;
 mod bench;
 mod engine;
 mod evaluation;
 #[cfg(feature = "networks")]
 pub mod networks;
+mod rating;
 mod skill;
+mod style;
 #[cfg(feature = "uci")]
 pub mod uci;
 
+pub use advisor::Advisor;
 pub use bench::Bench;
 pub use board::{History, Move, Position};
 pub use engine::Engine;
@@ -81,5 +86,6 @@ pub use kibitzer_sprt as sprt;
 #[cfg(feature = "train")]
 pub use kibitzer_train as train;
 pub use nnue::Network;
+pub use rating::Rating;
 pub use search::{ProbeSettings, Progress, SizeError, ThreadsError, Threshold, ThresholdResult};
 pub use skill::Skill;

@@ -130,6 +130,12 @@ impl<E: Evaluator> Search<E> {
         self.workers().for_each(|worker| worker.params = params.clone());
     }
 
+    /// The margins and weights.
+    #[cfg(feature = "tune")]
+    pub fn params(&self) -> &Params {
+        &self.main.params
+    }
+
     /// The number of threads that search.
     pub fn threads(&self) -> usize {
         self.helpers.len() + 1

@@ -6,7 +6,7 @@ use crate::pentanomial::SCORES;
 use crate::{NELO_SCALE, Pentanomial};
 
 /// Half the width of a 95% interval, in standard deviations.
-const Z_95: f64 = 1.959963984540054;
+pub(crate) const Z_95: f64 = 1.959963984540054;
 
 /// Fewer pairs than this say too little about their own spread.
 const ENOUGH_PAIRS: u64 = 25;

@@ -16,6 +16,7 @@
 //! A [`Pentanomial`] counts pairs of games played from one opening with sides swapped. It gives an
 //! [`Estimate`] of the difference in strength, and an [`Sprt`] says when there are enough pairs to
 //! decide. [`plan`] says how many that will be before any is played, and [`report`] presents both.
+//! [`fit_ratings`] rates the players of a tournament, and [`spsa`] tunes an engine.
 //!
 //! The crate knows nothing of chess. No result is NaN or infinite, and every result has the same
 //! bits on every platform, because no function of the system's maths library is used.
@@ -34,12 +35,15 @@ mod likelihood;
 mod parse;
 mod pentanomial;
 pub mod plan;
+mod ratings;
 pub mod report;
 mod sequential;
+pub mod spsa;
 
 pub use estimate::Estimate;
 pub use parse::{ParseError, parse_numbers};
 pub use pentanomial::Pentanomial;
+pub use ratings::{Rating, fit_ratings};
 pub use sequential::{Model, Sprt, SprtError, Verdict};
 
 /// Normalised Elo per unit of (mean score − ½) / (standard deviation of one game).

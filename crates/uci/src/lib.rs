@@ -38,7 +38,7 @@ mod client;
 mod message;
 mod server;
 
-pub use client::{ClientError, OutsideEngine, Program, Timeouts};
+pub use client::{ClientError, Log, OutsideEngine, Program, Timeouts};
 pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
 pub use message::{

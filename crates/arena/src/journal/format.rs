@@ -1,8 +1,8 @@
-//! The lines of a journal. These types are the stored format: changing one needs a new version.
+//! The lines of a journal. These types are the stored format: any change but an addition needs a new version.
 
 use std::{collections::BTreeMap, error::Error, time::Duration};
 
-use kibitzer_board::{CastlingNotation, Color, History, Position, Setup, Variant};
+use kibitzer_board::{CastlingNotation, Color, History, Move, Position, Setup, Variant};
 use kibitzer_eval::Score;
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +66,10 @@ struct SavedGame {
     end: SavedEnd,
     final_score: Option<SavedScore>,
     moves: Vec<SavedMove>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    lines: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    date: Option<String>,
 }
 
 /// Move, score, depth, nodes, and the nanoseconds taken and left.
@@ -89,6 +93,7 @@ enum SavedEnd {
     Scores,
     Referee,
     MaxPlies,
+    Tables,
     Forfeit { fault: String, detail: String },
 }
 
@@ -175,18 +180,28 @@ impl SavedGame {
                 Termination::Scores => SavedEnd::Scores,
                 Termination::Referee => SavedEnd::Referee,
                 Termination::MaxPlies => SavedEnd::MaxPlies,
+                Termination::Tables => SavedEnd::Tables,
                 Termination::Forfeit { fault, detail } => {
                     SavedEnd::Forfeit { fault: fault.name().to_owned(), detail: detail.clone() }
                 }
             },
             final_score: game.final_score.map(Into::into),
             moves: game.played.iter().map(save).collect(),
+            lines: game
+                .lines
+                .iter()
+                .map(|line| {
+                    Vec::from_iter(line.iter().map(|mv| mv.to_uci(variant).to_string())).join(" ")
+                })
+                .collect(),
+            date: game.date.clone(),
         }
     }
 
     fn restore(self, mut history: History, candidate: Color) -> Result<GameRecord, Box<dyn Error>> {
-        let mut played = Vec::new();
+        let (mut played, mut lines, mut saved_lines) = (Vec::new(), Vec::new(), self.lines.iter());
         for SavedMove(text, score, depth, nodes, elapsed, remaining) in self.moves {
+            lines.extend(saved_lines.next().map(|line| parse_line(*history.position(), line)));
             let mv = history.position().parse_uci(&text)?;
             history.play(mv)?;
             let [elapsed, remaining] =
@@ -206,6 +221,7 @@ impl SavedGame {
             SavedEnd::Scores => Termination::Scores,
             SavedEnd::Referee => Termination::Referee,
             SavedEnd::MaxPlies => Termination::MaxPlies,
+            SavedEnd::Tables => Termination::Tables,
             SavedEnd::Forfeit { fault, detail } => {
                 let fault = Fault::ALL.iter().copied().find(|known| known.name() == fault);
                 Termination::Forfeit { fault: fault.ok_or("unknown fault")?, detail }
@@ -218,6 +234,18 @@ impl SavedGame {
             winner,
             termination,
             final_score: self.final_score.map(Into::into),
+            lines,
+            date: self.date,
         })
     }
+}
+
+/// As far as it is legal, as a player's word is not checked when it is saved.
+fn parse_line(start: Position, line: &str) -> Vec<Move> {
+    let step = |position: &mut Position, text| {
+        let mv = position.parse_uci(text).ok()?;
+        *position = position.play(mv).ok()?;
+        Some(mv)
+    };
+    line.split(' ').scan(start, step).collect()
 }

@@ -11,7 +11,7 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{Match, Pair};
+use crate::{Contest, Match, Pair};
 use format::{Header, SavedPair};
 
 /// Why a [`Journal`] cannot be used.
@@ -92,6 +92,15 @@ impl Journal {
     ///
     /// If the file cannot be written or is in use.
     pub fn create(path: impl AsRef<Path>, contest: &Match) -> Result<Self, JournalError> {
+        Self::create_for(path, contest)
+    }
+
+    /// As [`create`](Self::create), for any kind of contest.
+    ///
+    /// # Errors
+    ///
+    /// Likewise.
+    pub fn create_for(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
         Self::lock(path.as_ref())?.start(contest)
     }
 
@@ -102,13 +111,22 @@ impl Journal {
     ///
     /// If the file cannot be used, is damaged or belongs to another match. It is then unchanged.
     pub fn resume(path: impl AsRef<Path>, contest: &Match) -> Result<Self, JournalError> {
+        Self::resume_for(path, contest)
+    }
+
+    /// As [`resume`](Self::resume), for any kind of contest.
+    ///
+    /// # Errors
+    ///
+    /// Likewise.
+    pub fn resume_for(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
         let mut journal = Self::lock(path.as_ref())?;
         let mut reader = BufReader::new(&journal.file);
         let mut line = Vec::new();
         if reader.read_until(b'\n', &mut line)? == 0 {
             return journal.start(contest);
         }
-        let now = contest.fingerprint();
+        let now = contest.settings();
         let mut saved = BTreeMap::new();
         if !line.ends_with(b"\n") || !Header::starts(&line) {
             return Err(JournalError::NotAJournal);
@@ -154,6 +172,19 @@ impl Journal {
     ///
     /// If either file cannot be read.
     pub fn matches_pgn(&mut self, contest: &Match, pgn: impl Read) -> Result<bool, JournalError> {
+        self.matches_pgn_for(contest, pgn)
+    }
+
+    /// As [`matches_pgn`](Self::matches_pgn), for any kind of contest.
+    ///
+    /// # Errors
+    ///
+    /// Likewise.
+    pub fn matches_pgn_for(
+        &mut self,
+        contest: &dyn Contest,
+        pgn: impl Read,
+    ) -> Result<bool, JournalError> {
         let expected = self.first_pair()?.map(|pair| contest.pgn(&pair)).unwrap_or_default();
         let mut start = Vec::new();
         pgn.take(expected.len().max(1) as u64).read_to_end(&mut start)?;
@@ -168,9 +199,9 @@ impl Journal {
         Ok(Self { file, places: BTreeMap::new(), end: Place { offset: 0, line: 1 } })
     }
 
-    fn start(mut self, contest: &Match) -> Result<Self, JournalError> {
+    fn start(mut self, contest: &dyn Contest) -> Result<Self, JournalError> {
         self.file.set_len(0)?;
-        self.append(&Header::new(contest.fingerprint()))?;
+        self.append(&Header::new(contest.settings()))?;
         Ok(self)
     }
 

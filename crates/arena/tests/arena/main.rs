@@ -5,6 +5,7 @@ mod books;
 mod forfeits;
 mod order;
 mod resume;
+mod tournaments;
 
 use std::{ops::ControlFlow, sync::Arc};
 

@@ -11,5 +11,6 @@ mod net;
 mod sprt;
 mod study;
 mod support;
+mod tournaments;
 mod train;
 mod uci;

@@ -1,8 +1,9 @@
 //! The engine's options, and its searches.
 
-use std::{env, path::PathBuf, time::Duration};
+use std::{env, path::PathBuf, sync::Arc, time::Duration};
 
 use kibitzer_board::History;
+use kibitzer_book::Book;
 use kibitzer_endgame::Tables;
 use kibitzer_eval::{Analyser, Limits, SearchResult, TablebaseError};
 use kibitzer_nnue::{Loader, Network};
@@ -10,7 +11,10 @@ use kibitzer_tt::Table;
 use kibitzer_uci::{Console, EngineError, OptionSpec, OptionValue, Reporter};
 
 use super::{commands, openings};
-use crate::{Engine, Evaluation, ProbeSettings, Skill, networks};
+use crate::{Engine, Evaluation, ProbeSettings, Rating, Skill, networks};
+
+const DEFAULT_ELO: u32 = 1500;
+const DEFAULT_BOOK_MOVES: u32 = 20;
 
 /// An [`Engine`] with UCI options and the commands `eval`, `export_net`, `bench` and `genfens`.
 /// Hand it to [`serve`](kibitzer_uci::serve).
@@ -32,14 +36,23 @@ pub struct FrontEnd {
     analysing: bool,
     skill_level: u8,
     skill_seed: u64,
+    limits_strength: bool,
+    rating: Rating,
+    uses_book: bool,
+    book: Option<Arc<Book>>,
+    book_moves: u32,
 }
 
 impl FrontEnd {
     /// A front end that starts with this evaluation, and returns to it if `EvalFile` is emptied.
     pub fn new(evaluation: Evaluation) -> Self {
+        Self::of(Engine::with_evaluation(evaluation))
+    }
+
+    fn of(engine: Engine) -> Self {
         Self {
-            default_network: evaluation.network().cloned(),
-            engine: Engine::with_evaluation(evaluation),
+            default_network: engine.evaluation().network().cloned(),
+            engine,
             loader: Loader::new(),
             chosen_network: None,
             load_error: None,
@@ -49,6 +62,11 @@ impl FrontEnd {
             analysing: false,
             skill_level: Skill::FULL.level(),
             skill_seed: 0,
+            limits_strength: false,
+            rating: Rating::new(DEFAULT_ELO),
+            uses_book: false,
+            book: None,
+            book_moves: DEFAULT_BOOK_MOVES,
         }
     }
 
@@ -79,7 +97,13 @@ impl FrontEnd {
             }
         }
         self.notices.push(format!("found {files} Syzygy files"));
-        self.engine.set_tablebase(Some(std::sync::Arc::new(tables)));
+        self.engine.set_tablebase(Some(Arc::new(tables)));
+    }
+
+    /// The engine as the options have set it, to play in this process.
+    pub fn into_engine(mut self) -> Engine {
+        self.choose_style();
+        self.engine
     }
 
     fn set_probing(&mut self, change: impl FnOnce(&mut ProbeSettings)) {
@@ -106,12 +130,25 @@ impl FrontEnd {
         self.engine.set_evaluation(network.map_or(Evaluation::Classical, Evaluation::Network));
     }
 
-    fn skill(&self) -> Skill {
-        if self.analysing {
-            Skill::FULL
+    /// Analysis is always at full strength, and without a book.
+    fn choose_style(&mut self) {
+        let plays = !self.analysing;
+        let skill = Skill::new(self.skill_level).with_seed(self.skill_seed);
+        self.engine.set_skill(if plays { skill } else { Skill::FULL });
+        self.engine.set_rating(if plays && self.limits_strength {
+            self.rating
         } else {
-            Skill::new(self.skill_level).with_seed(self.skill_seed)
-        }
+            Rating::FULL
+        });
+        self.engine
+            .set_book(self.book.clone().filter(|_| plays && self.uses_book), 2 * self.book_moves);
+    }
+}
+
+/// The engine keeps its evaluation and tables. Its strength and book follow the options.
+impl From<Engine> for FrontEnd {
+    fn from(engine: Engine) -> Self {
+        Self::of(engine)
     }
 }
 
@@ -133,7 +170,8 @@ impl kibitzer_uci::Engine for FrontEnd {
     fn options(&self) -> Vec<OptionSpec> {
         let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as i64;
         let full_skill = Skill::FULL.level().into();
-        vec![
+        let elo = |rating: Rating| i64::from(rating.elo());
+        let options = [
             OptionSpec::spin("Hash", Engine::DEFAULT_HASH_MIB as i64, 1..=Table::MAX_MIB as i64),
             OptionSpec::button("Clear Hash"),
             OptionSpec::spin("Threads", 1, 1..=1024),
@@ -151,7 +189,24 @@ impl kibitzer_uci::Engine for FrontEnd {
             OptionSpec::spin("SyzygyProbeLimit", 7, 0..=7),
             OptionSpec::spin("SyzygyProbeDepth", 1, 1..=100),
             OptionSpec::check("Syzygy50MoveRule", true),
-        ]
+            OptionSpec::check("UCI_LimitStrength", false),
+            OptionSpec::spin("UCI_Elo", DEFAULT_ELO.into(), elo(Rating::MIN)..=elo(Rating::FULL)),
+            OptionSpec::check("OwnBook", false),
+            OptionSpec::string("BookFile", ""),
+            OptionSpec::spin("BookDepth", DEFAULT_BOOK_MOVES.into(), 1..=1000),
+            OptionSpec::spin("Seed", 0, 0..=i32::MAX.into()),
+        ];
+        #[cfg(feature = "tune")]
+        let options = options.into_iter().chain(
+            kibitzer_search::Params::default().list().into_iter().map(|it| {
+                OptionSpec::spin(
+                    it.name,
+                    it.value.into(),
+                    (*it.range.start()).into()..=(*it.range.end()).into(),
+                )
+            }),
+        );
+        Vec::from_iter(options)
     }
 
     fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<(), EngineError> {
@@ -179,6 +234,22 @@ impl kibitzer_uci::Engine for FrontEnd {
                 self.set_probing(|it| it.min_depth = depth as u32)
             }
             ("Syzygy50MoveRule", &Check(on)) => self.set_probing(|it| it.fifty_move_rule = on),
+            ("UCI_LimitStrength", &Check(on)) => self.limits_strength = on,
+            ("UCI_Elo", &Spin(elo)) => self.rating = Rating::new(elo.try_into()?),
+            ("OwnBook", &Check(on)) => self.uses_book = on,
+            ("BookFile", Text(path)) => {
+                self.book = (!path.is_empty()).then(|| Book::open(path)).transpose()?.map(Arc::new);
+            }
+            ("BookDepth", &Spin(moves)) => self.book_moves = moves.try_into()?,
+            ("Seed", &Spin(seed)) => {
+                self.engine.set_seed((seed > 0).then_some(seed.unsigned_abs()))
+            }
+            #[cfg(feature = "tune")]
+            (_, &Spin(value)) if name != "MultiPV" => {
+                let mut params = self.engine.params().clone();
+                params.set(name, value.try_into()?)?;
+                self.engine.set_params(&params);
+            }
             _ => {}
         }
         Ok(())
@@ -202,7 +273,7 @@ impl kibitzer_uci::Engine for FrontEnd {
             let evaluation = commands::describe(self.engine.evaluation());
             reporter.message(format_args!("error: {error}; still using {evaluation}"));
         }
-        self.engine.set_skill(self.skill());
+        self.choose_style();
         let result = self.engine.search_observed(history.clone(), limits, |progress| {
             reporter.set_hash_full(progress.table_usage);
             reporter.set_tablebase_hits(progress.result.tablebase_hits);

@@ -13,6 +13,7 @@ use super::portable::Process;
 use super::unix::Process;
 use super::{
     ClientError, Program,
+    log::Conversation,
     messages::{LastLines, StandardError, reports_error},
 };
 use crate::{Command, MAX_LINE, ParseError, Reply};
@@ -26,6 +27,7 @@ const EXIT_TIME: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub(super) struct Connection {
     process: Process,
+    log: Option<Conversation>,
     write_timeout: Duration,
     buffer: Vec<u8>,
     /// Where the unread part of the buffer starts.
@@ -53,6 +55,7 @@ impl Connection {
             spawn().map_err(|reason| ClientError::Spawn { path: program.path.clone(), reason })?;
         Ok(Self {
             process,
+            log: program.log.as_ref().map(|(log, label)| log.conversation(label)),
             write_timeout: program.timeouts.grace,
             buffer: Vec::new(),
             consumed: 0,
@@ -76,6 +79,9 @@ impl Connection {
 
     /// Sends commands in one write.
     pub fn send(&mut self, commands: &[Command]) -> Result<(), ClientError> {
+        if let Some(log) = &self.log {
+            commands.iter().for_each(|command| log.told(command));
+        }
         let text: String = commands.iter().map(|command| format!("{command}\n")).collect();
         match self.process.write(text.as_bytes(), self.write_timeout) {
             Ok(()) => Ok(()),
@@ -122,6 +128,7 @@ impl Connection {
         let cost = (end - self.consumed).max(32);
         self.allowance = self.allowance.checked_sub(cost).ok_or(ClientError::Flood)?;
         self.consumed = end + 1;
+        self.log.iter().for_each(|log| log.said(&line));
         let reply = line.parse();
         self.note(&reply);
         Ok(Some(reply))

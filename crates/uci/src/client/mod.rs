@@ -3,6 +3,7 @@
 mod connection;
 mod error;
 mod info_lines;
+mod log;
 mod messages;
 #[cfg(any(test, not(unix)))]
 mod portable;
@@ -20,6 +21,7 @@ use std::{
 
 pub use error::ClientError;
 use kibitzer_eval::{Analyser, AnalyserError, Searcher};
+pub use log::Log;
 use searcher::{Identity, OutsideSearcher};
 
 use crate::OptionSpec;
@@ -67,6 +69,7 @@ pub struct Program {
     options: Vec<Setting>,
     timeouts: Timeouts,
     needs_scores: bool,
+    log: Option<(Log, String)>,
 }
 
 /// An option and its value.
@@ -86,6 +89,7 @@ impl Program {
             options: Vec::new(),
             timeouts: Timeouts::default(),
             needs_scores: true,
+            log: None,
         }
     }
 
@@ -108,6 +112,11 @@ impl Program {
     pub fn with_hidden_option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.options.push(Setting { name: name.into(), value: value.into(), is_hidden: true });
         self
+    }
+
+    /// Logs each process's input and output under a label.
+    pub fn with_log(self, log: &Log, label: impl Into<String>) -> Self {
+        Self { log: Some((log.clone(), label.into())), ..self }
     }
 
     /// Sets the time-outs.

@@ -1,12 +1,12 @@
 //! The flags that end games early.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Adjudication, Control, DrawRule, Referee, ResignRule};
 
 use super::players::{Choice, Setup};
-use crate::outcome::usage;
+use crate::{flags::tables, outcome::usage};
 
 const REFEREE_NODES: u64 = 100_000;
 
@@ -26,6 +26,14 @@ pub struct Flags {
     /// without a capture or a pawn move
     #[arg(long, value_name = "FROM/CP/MOVES")]
     draw: Option<DrawRule>,
+
+    /// End games as soon as the endgame tables know their result
+    #[arg(long)]
+    adjudicate_tables: bool,
+
+    /// The same, with the Syzygy tables in this folder too. May be repeated
+    #[arg(long, value_name = "FOLDER")]
+    adjudicate_syzygy: Vec<PathBuf>,
 
     /// End games so many plies after the opening: by the referee's score, or else as draws
     #[arg(long, value_name = "N")]
@@ -86,6 +94,9 @@ impl Flags {
         rules.resign = self.resign.or(rules.resign);
         rules.draw = self.draw.or(rules.draw);
         rules.max_plies = self.max_plies;
+        if self.adjudicate_tables || !self.adjudicate_syzygy.is_empty() {
+            rules.tables = Some(Arc::new(tables(&self.adjudicate_syzygy)?));
+        }
         rules.referee = self.referee.load(setup).context("the referee")?;
         Ok(rules)
     }

@@ -7,14 +7,15 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use kibitzer::{
-    Analyser, Engine, Skill,
+    Analyser, Engine,
     arena::{Player, RandomMover},
     eval::Tablebase,
     nnue::{Backend, Layout},
+    uci::FrontEnd,
 };
-use kibitzer_uci::{Program, Timeouts};
+use kibitzer_uci::{Engine as _, Log, OptionSpec, Program, Timeouts};
 
 use crate::{
     digest::{digest, find_program},
@@ -28,7 +29,7 @@ macro_rules! player_flags {
         #[derive(clap::Args)]
         #[command(next_help_heading = $heading)]
         #[command(group(clap::ArgGroup::new(concat!($prefix, "player"))))]
-        struct $name {
+        pub struct $name {
             /// Our engine with this NNUE network
             #[arg(id = concat!($prefix, "net"), long, value_name = "FILE")]
             #[arg(value_parser = crate::flags::network_file())]
@@ -63,7 +64,7 @@ macro_rules! player_flags {
             #[arg(id = concat!($prefix, "random"), long, group = concat!($prefix, "player"))]
             random: bool,
 
-            /// A UCI option; for our engine Hash, Threads, Skill Level or Move Overhead. May be repeated
+            /// A UCI option. May be repeated
             #[arg(id = concat!($prefix, "option"), long, value_name = "NAME=VALUE")]
             #[arg(value_parser = crate::flags::name_and_value, conflicts_with = concat!($prefix, "random"))]
             options: Vec<(String, String)>,
@@ -79,7 +80,7 @@ macro_rules! player_flags {
         }
 
         impl $name {
-            fn choice(&self, hash_mib: usize) -> Choice {
+            pub fn choice(&self, hash_mib: usize) -> Choice {
                 Choice {
                     net: self.net.clone(),
                     layout: self.layout,
@@ -112,10 +113,6 @@ pub struct Flags {
     #[arg(long, value_name = "MIB")]
     vs_hash: Option<usize>,
 
-    /// How long an outside engine with no clock may make no progress [default: 60]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    pub timeout: Option<Duration>,
-
     #[command(flatten)]
     candidate: Candidate,
 
@@ -146,15 +143,17 @@ impl Flags {
 }
 
 /// What all players share.
+#[derive(Clone)]
 pub struct Setup {
     pub simd: Backend,
     pub timeout: Option<Duration>,
     /// Whether a journal needs to know programs and networks by their contents.
     pub digest_files: bool,
+    pub log: Option<Log>,
 }
 
 /// One player as the flags describe it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Choice {
     pub net: Option<PathBuf>,
     pub layout: Option<Layout>,
@@ -170,12 +169,15 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// What it may read. Any argument or option of an outside engine may name a file.
+    /// What it may read. Any argument or option may name a file.
     pub fn files(&self) -> Vec<PathBuf> {
-        let Some(program) = &self.program else { return Vec::from_iter(self.net.clone()) };
         let values = self.options.iter().chain(&self.hidden_options).map(|it| it.1.as_ref());
         let words = self.arguments.iter().map(Path::new).chain(values);
-        words.map(Path::to_owned).chain(find_program(program)).collect()
+        words
+            .map(Path::to_owned)
+            .chain(self.net.clone())
+            .chain(self.program.as_deref().and_then(find_program))
+            .collect()
     }
 
     pub fn load(&self, setup: &Setup) -> Result<Player> {
@@ -199,6 +201,10 @@ impl Choice {
             timeouts.after_error = timeout;
             program = program.with_timeouts(timeouts);
         }
+        if let Some(log) = &setup.log {
+            program = program
+                .with_log(log, self.name.clone().unwrap_or_else(|| path.display().to_string()));
+        }
         for argument in &self.arguments {
             program = program.with_argument(argument);
         }
@@ -220,31 +226,29 @@ impl Choice {
             simd: setup.simd,
             syzygy: self.syzygy.clone(),
         };
-        let mut engine = evaluation.engine()?;
-        for (name, value) in &self.options {
-            let number = |low: u16, high: u32| {
-                let number =
-                    value.parse().ok().filter(|number| (low.into()..=high).contains(number));
-                number.ok_or_else(|| usage(format!("{name:?} takes a number from {low} to {high}")))
-            };
-            match name.to_ascii_lowercase().as_str() {
-                "hash" => hash_mib = number(1, 1 << 20)? as usize,
-                "threads" => engine.try_set_threads(number(1, 1024)? as usize)?,
-                "move overhead" => {
-                    engine.set_move_overhead(Duration::from_millis(number(0, 5000)?.into()))
+        let mut front_end = FrontEnd::from(evaluation.engine()?);
+        let declared = front_end.options();
+        for (name, text) in &self.options {
+            let option = OptionSpec::find(&declared, name).map_err(usage)?;
+            let value = option.value(Some(text)).map_err(usage)?;
+            match (&*option.name, value) {
+                ("Hash", kibitzer_uci::OptionValue::Spin(mib)) => hash_mib = mib.try_into()?,
+                (name, value) => {
+                    front_end.set_option(name, &value).map_err(|error| anyhow!(error))?
                 }
-                "skill level" => engine.set_skill(Skill::new(number(0, 20)? as u8)),
-                _ => bail!(usage(format!(
-                    "our engine takes Hash, Threads, Skill Level and Move Overhead here, not {name:?}"
-                ))),
             }
         }
+        let engine = front_end.into_engine();
         let name = match net.as_deref().and_then(Path::file_stem) {
             Some(net) => format!("{} {}", engine.name(), net.display()),
             None if *classical => format!("{} {CLASSICAL}", engine.name()),
             None => engine.name(),
         };
-        Ok(Player::new(engine).with_name(name).with_hash_mib(hash_mib))
+        let player = match &setup.log {
+            Some(log) => Player::new(log.around(self.name.as_ref().unwrap_or(&name), engine)),
+            None => Player::new(engine),
+        };
+        Ok(player.with_name(name).with_hash_mib(hash_mib))
     }
 
     /// What must not change while a match is resumed. A rebuilt program is another player.
@@ -270,9 +274,4 @@ impl Choice {
             .map(|(name, value)| format!("{name}={value}"));
         parts.into_iter().flatten().chain(arguments).chain(options).collect::<Vec<_>>().join(", ")
     }
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds above zero")
 }

@@ -1,30 +1,28 @@
-//! The flags for limits, openings and length, and the second stage.
+//! The flags for limits and length, and the second stage.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, ensure};
-use kibitzer::arena::{Book, Control, Opening, Stage, TimeControl};
-use kibitzer_pgn::{Content, Reader};
-use kibitzer_text::Decoded;
+use anyhow::{Result, ensure};
+use kibitzer::arena::{Book, Control, Stage, TimeControl};
 
+use super::openings::{Openings, files_of};
 use crate::{
     commands::sprt::{ErrorRates, ModelName},
-    flags::ReadingFlags,
-    outcome::{usage, warn},
+    outcome::usage,
 };
 
-const BOOK_EXTENSIONS: [&str; 3] = ["pgn", "epd", "fen"];
-const DEFAULT_PAIRS: u64 = 100;
+pub const NO_LIMIT: &str = "a match needs --tc, --nodes, --depth or --movetime";
+
+pub fn default_pairs(book: &Book) -> u64 {
+    book.size().unwrap_or(usize::MAX).min(100) as u64
+}
 
 /// Declares the four limits under a prefix, which clap cannot add by itself.
 macro_rules! limit_flags {
     ($name:ident, $prefix:literal, $heading:literal) => {
         #[derive(clap::Args)]
         #[command(next_help_heading = $heading)]
-        struct $name {
+        pub struct $name {
             /// A clock, in seconds: 8+0.08, 60 or 40/60+1
             #[arg(id = concat!($prefix, "tc"), long, value_name = "CLOCK")]
             clock: Option<TimeControl>,
@@ -44,7 +42,7 @@ macro_rules! limit_flags {
         }
 
         impl $name {
-            fn control(&self) -> Option<Control> {
+            pub fn control(&self) -> Option<Control> {
                 let Self { clock, nodes, depth, move_time } = *self;
                 let move_time = move_time.map(Duration::from_millis);
                 let mut control = Control::default();
@@ -58,7 +56,7 @@ macro_rules! limit_flags {
     };
 }
 
-limit_flags!(Limits, "", "Limits of both players (one is needed)");
+limit_flags!(Limits, "", "Limits of the players (one is needed)");
 limit_flags!(OpponentLimits, "vs-", "Limits of the opponent, in place of all those above");
 limit_flags!(SecondLimits, "then-", "Limits of both players in the second stage");
 limit_flags!(SecondOpponentLimits, "then-vs-", "Limits of the opponent in the second stage");
@@ -80,25 +78,6 @@ pub struct Flags {
     second_limits: SecondLimits,
     #[command(flatten)]
     second_opponent_limits: SecondOpponentLimits,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Openings")]
-struct Openings {
-    /// Openings in EPD, FEN or PGN, or a folder of them, played in order [default: random openings]
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-
-    /// The length of a random opening [default: 8], or the most to take of a PGN game
-    #[arg(long, value_name = "PLIES")]
-    opening_plies: Option<u16>,
-
-    /// Shuffle the book, or draw other random openings
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-
-    #[command(flatten)]
-    reading: ReadingFlags,
 }
 
 #[derive(clap::Args)]
@@ -166,16 +145,12 @@ impl Flags {
 
     pub fn books(&self) -> Vec<PathBuf> {
         let books = self.openings.book.iter().chain(&self.second.then_book);
-        let files = |book| kibitzer_text::files([book], &BOOK_EXTENSIONS).unwrap_or_default();
-        books.flat_map(files).collect()
+        books.flat_map(files_of).collect()
     }
 
     fn first_stage(&self) -> Result<Stage> {
         let Length { pairs, games, sprt, elo0, elo1, model, ref rates } = self.length;
-        let control = self
-            .limits
-            .control()
-            .ok_or_else(|| usage("a match needs --tc, --nodes, --depth or --movetime"))?;
+        let control = self.limits.control().ok_or_else(|| usage(NO_LIMIT))?;
         ensure!(
             games.is_none_or(|games| games % 2 == 0),
             usage("--games must be even, as each opening is played with both colours")
@@ -186,10 +161,8 @@ impl Flags {
             .transpose()?;
 
         let book = self.openings.load(self.openings.book.as_deref(), 0)?;
-        let default_pairs =
-            book.size().map_or(DEFAULT_PAIRS, |size| DEFAULT_PAIRS.min(size as u64));
         let max_pairs =
-            pairs.or(games.map(|games| games / 2)).or((!is_test).then_some(default_pairs));
+            pairs.or(games.map(|games| games / 2)).or((!is_test).then(|| default_pairs(&book)));
         let controls = [control, self.opponent_limits.control().unwrap_or(control)];
         Ok(Stage::new(book, controls).with_sprt(sprt).with_max_pairs(max_pairs))
     }
@@ -224,46 +197,5 @@ impl Flags {
         };
         let stage = Stage::new(book, controls).with_sprt(sprt);
         Ok(Some(stage.with_max_pairs(then_pairs.or(first.max_pairs))))
-    }
-}
-
-impl Openings {
-    fn load(&self, path: Option<&Path>, stage: u64) -> Result<Book> {
-        // Neighbouring seeds must not share a stream between their stages.
-        let seed = self.seed.unwrap_or(0) ^ (stage << 63);
-        let Some(path) = path else {
-            return Ok(Book::random(self.opening_plies.unwrap_or(8), seed));
-        };
-        let book = self.read(path).with_context(|| path.display().to_string())?;
-        if let duplicates @ 1.. = book.duplicates() {
-            warn(format_args!(
-                "{}: openings that repeat an earlier one: {duplicates}",
-                path.display()
-            ));
-        }
-        Ok(if self.seed.is_some() { book.shuffled(seed) } else { book })
-    }
-
-    fn read(&self, path: &Path) -> Result<Book> {
-        let mut openings = Vec::new();
-        let options = self.reading.options();
-        for file in kibitzer_text::files([path], &BOOK_EXTENSIONS)? {
-            match Content::open(file)? {
-                Content::Positions(list) => {
-                    openings
-                        .extend(Book::from_epd(Decoded::new(list, options.encoding))?.openings());
-                }
-                Content::Games(pgn) => {
-                    for (number, game) in (1..).zip(Reader::with_options(pgn, options)) {
-                        let mut history = kibitzer::History::from(game?);
-                        history.truncate(self.opening_plies.map_or(usize::MAX, usize::from));
-                        openings.push(
-                            Opening::new(&history).with_context(|| format!("game {number}"))?,
-                        );
-                    }
-                }
-            }
-        }
-        Ok(Book::new(openings)?)
     }
 }

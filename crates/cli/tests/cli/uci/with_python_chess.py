@@ -1,14 +1,25 @@
 """Drives the engine named by the first argument through python-chess."""
 
 import logging
+import os
 import sys
 import unittest
+from pathlib import Path
 
 import chess
 import chess.engine
+import chess.polyglot
 from chess.engine import Limit
 
 PROGRAM = sys.argv.pop(1)
+SHARED = Path(os.environ["KIBITZER_SHARED"])
+STOCK_OPTIONS: dict[str, chess.engine.ConfigValue] = {
+    "Move Overhead": 100,
+    "Threads": 4,
+    "Hash": 512,
+    "SyzygyPath": "./syzygy/",
+    "UCI_ShowWDL": True,
+}
 
 
 class PythonChess(unittest.TestCase):
@@ -24,9 +35,7 @@ class PythonChess(unittest.TestCase):
             board.push(move)
 
     def test_plays_a_game_with_the_options_of_lichess_bot(self) -> None:
-        self.engine.configure(
-            {"Move Overhead": 100, "Threads": 2, "Hash": 32, "UCI_ShowWDL": True}
-        )
+        self.engine.configure(STOCK_OPTIONS)
         board = chess.Board()
         self.play_out(board, Limit(time=0.02), 1)
         self.play_out(board, Limit(white_clock=0.001, black_clock=0.001), 9)
@@ -34,6 +43,26 @@ class PythonChess(unittest.TestCase):
         self.assertTrue(board.is_game_over())
         self.engine.quit()
         self.assertEqual(self.engine.returncode.result(), 0)
+
+    def test_plays_a_whole_game_with_pondering_a_book_and_tables(self) -> None:
+        book = next((SHARED / "books").glob("*.bin"))
+        self.engine.configure(STOCK_OPTIONS | {"OwnBook": True, "BookFile": str(book), "Seed": 1})
+        self.engine.configure({"SyzygyPath": str(SHARED / "endgames/tables")})
+        opponent = self.enterContext(chess.engine.SimpleEngine.popen_uci(PROGRAM))
+        opponent.configure({"UCI_LimitStrength": True, "UCI_Elo": 1000})
+        reader = self.enterContext(chess.polyglot.open_reader(book))
+        limit = Limit(white_clock=2, black_clock=2, white_inc=0.02, black_inc=0.02, depth=7)
+        for board in [chess.Board(), chess.Board("4k3/8/8/8/8/8/PP6/R3K3 w - - 0 60")]:
+            hits = 0
+            while not board.is_game_over():
+                engine = self.engine if board.turn == chess.WHITE else opponent
+                known = [entry.move for entry in reader.find_all(board)]
+                result = engine.play(board, limit, ponder=True, info=chess.engine.INFO_ALL)
+                assert result.move is not None
+                self.assertTrue(engine is opponent or not known or result.move in known)
+                hits += result.info.get("tbhits", 0)
+                board.push(result.move)
+        self.assertEqual((board.result(), hits > 0), ("1-0", True))
 
     def test_analyses_several_lines(self) -> None:
         self.engine.configure({"UCI_ShowWDL": True})

@@ -1,0 +1,78 @@
+//! The flags and the course that `match`, `tournament` and `tune` share.
+
+use std::{num::NonZeroUsize, path::PathBuf, thread, time::Duration};
+
+use anyhow::Result;
+use kibitzer::{
+    arena::{Conditions, Contest},
+    nnue::Backend,
+};
+
+use super::{
+    adjudication,
+    files::{self, Files},
+    players::Setup,
+    progress::Progress,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = None::<&str>)]
+#[group(skip)]
+pub struct Flags {
+    /// Games played at once [default: one per core; with a clock, one per two cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+
+    /// How far a move may overrun the clock without losing
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    time_margin: u64,
+
+    /// The SIMD back end of our own engine. All give the same results
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    simd: Backend,
+
+    /// How long an outside engine with no clock may make no progress [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+
+    #[command(flatten)]
+    adjudication: adjudication::Flags,
+
+    #[command(flatten)]
+    files: files::Flags,
+}
+
+impl Flags {
+    /// Checks the outputs, before any engine is started. `others` are the command's own.
+    pub fn setup(&self, inputs: &[PathBuf], others: &[PathBuf]) -> Result<Setup> {
+        Ok(Setup {
+            simd: self.simd,
+            timeout: self.timeout,
+            digest_files: self.files.journal_path().is_some(),
+            log: self.files.prepare(&[inputs, &self.adjudication.files()].concat(), others)?,
+        })
+    }
+
+    pub fn conditions(&self, setup: &Setup, is_timed: bool) -> Result<Conditions> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let mut conditions = Conditions::default();
+        conditions.jobs = self.jobs.map_or(if is_timed { cores / 2 } else { cores }, usize::from);
+        conditions.time_margin = Duration::from_millis(self.time_margin);
+        conditions.adjudication = self.adjudication.load(setup)?;
+        conditions.details = self.files.details();
+        Ok(conditions)
+    }
+
+    pub fn open(&self, contest: &dyn Contest, setup: &Setup) -> Result<Files> {
+        self.files.open(contest, setup.log.clone(), Progress::new(self.quiet))
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds above zero")
+}

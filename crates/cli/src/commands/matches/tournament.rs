@@ -1,0 +1,195 @@
+//! `kibitzer tournament`: a round robin or a gauntlet.
+
+use std::{
+    env,
+    ffi::OsString,
+    io::Read,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+use kibitzer::{Engine, arena::Tournament};
+use toml::{Table, Value};
+
+use super::{
+    Format,
+    openings::{Openings, files_of},
+    players::Candidate,
+    shared,
+    stages::{Limits, NO_LIMIT, default_pairs},
+};
+use crate::outcome::{Outcome, usage};
+
+#[derive(Parser)]
+#[command(no_binary_name = true, args_override_self = true, after_help = EXAMPLES)]
+pub struct Args {
+    /// A TOML file with any of these flags as keys, and a [[player]] table for each player. Flags win
+    #[arg(value_name = "FILE")]
+    file: Option<PathBuf>,
+
+    /// A player, as `match` takes a candidate: name=A,engine=PROGRAM,option.Threads=2,nodes=5000. May be repeated
+    #[arg(long, value_name = "KEY=VALUE,…")]
+    player: Vec<String>,
+
+    /// Play a gauntlet: the first N players meet all the others
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    gauntlet: Option<NonZeroUsize>,
+
+    /// The pairs of each pairing [default: 100]
+    #[arg(long, value_name = "N", value_parser = kibitzer_text::count::<u64>)]
+    pairs: Option<u64>,
+
+    /// The table size of each player, in each job
+    #[arg(long, value_name = "MIB", default_value_t = Engine::DEFAULT_HASH_MIB)]
+    hash: usize,
+
+    /// The form of the results
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    #[command(flatten)]
+    openings: Openings,
+
+    #[command(flatten)]
+    shared: shared::Flags,
+}
+
+const EXAMPLES: &str = "Examples:
+  kibitzer tournament --player name=Built-in --player classical --player engine=stockfish --nodes 5000
+  kibitzer tournament players.toml --gauntlet --pgn games.pgn --resume";
+
+/// One player's keys, read as flags.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Entrant {
+    #[arg(long)]
+    hash: Option<usize>,
+    #[command(flatten)]
+    player: Candidate,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Outcome> {
+        let Some(path) = &self.file else { return self.play(Vec::new()) };
+        let (flags, players) = read_file(path).with_context(|| path.display().to_string())?;
+        let words = flags.into_iter().map(OsString::from).chain(env::args_os().skip(2));
+        parse::<Self>(words).with_context(|| path.display().to_string())?.play(players)
+    }
+
+    fn play(&self, mut keys: Vec<Vec<String>>) -> Result<Outcome> {
+        keys.extend(self.player.iter().map(|player| player.split(',').map(flag_of_key).collect()));
+        let entrant =
+            |(number, keys)| parse::<Entrant>(keys).with_context(|| format!("player {number}"));
+        let entrants = (1..).zip(keys).map(entrant).collect::<Result<Vec<_>>>()?;
+        let choices = Vec::from_iter(
+            entrants.iter().map(|it| it.player.choice(it.hash.unwrap_or(self.hash))),
+        );
+        let inputs = choices
+            .iter()
+            .flat_map(|it| it.files())
+            .chain(self.openings.book.iter().flat_map(files_of));
+        let setup = self.shared.setup(&Vec::from_iter(inputs.chain(self.file.clone())), &[])?;
+
+        let mut players = Vec::new();
+        for (number, (entrant, choice)) in (1..).zip(entrants.iter().zip(choices)) {
+            let control = entrant
+                .limits
+                .control()
+                .or(self.limits.control())
+                .ok_or_else(|| usage(NO_LIMIT))?;
+            players
+                .push((choice.load(&setup).with_context(|| format!("player {number}"))?, control));
+        }
+        let conditions =
+            self.shared.conditions(&setup, players.iter().any(|it| it.1.is_timed()))?;
+        let book = self.openings.load(self.openings.book.as_deref(), 0)?;
+        let pairs = self.pairs.unwrap_or(default_pairs(&book));
+        let tournament =
+            Tournament::new(players, self.gauntlet.map(usize::from), book, pairs, conditions)
+                .map_err(usage)?;
+
+        let mut files = self.shared.open(&tournament, &setup)?;
+        let table = tournament.run(files.journal.take().as_mut(), |contest, pair, standing| {
+            let [first, second] = contest.players().each_ref().map(|it| it.name());
+            files.record(contest, pair, || {
+                format!("{first} - {second}  {}", contest.progress_text(pair, standing))
+            })
+        })?;
+        files.finish(&match self.format {
+            Format::Text => table.to_string(),
+            Format::Json => format!("{}\n", table.to_json()),
+        })
+    }
+}
+
+/// Of clap's message, only the part that is not about a command line.
+fn parse<T: Parser>(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<T> {
+    T::try_parse_from(words).map_err(|error| {
+        let message = error.to_string();
+        usage(
+            message
+                .trim_start_matches("error: ")
+                .split("\n\n")
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        )
+    })
+}
+
+/// `nodes=5` is `--nodes=5`, and `option.Hash=1` is `--option=Hash=1`.
+fn flag_of_key(key: &str) -> String {
+    let key = key.trim_start();
+    match key.split_once('.').filter(|(group, _)| !group.contains('=')) {
+        Some((group, rest)) => format!("--{group}={rest}"),
+        None => format!("--{key}"),
+    }
+}
+
+/// The flags of the whole tournament, and those of each player.
+fn read_file(path: &Path) -> Result<(Vec<String>, Vec<Vec<String>>)> {
+    let mut text = String::new();
+    kibitzer_text::Decoded::new(kibitzer_text::open(path)?, None)
+        .take(1 << 20)
+        .read_to_string(&mut text)?;
+    let mut table: Table = text.parse()?;
+    let players: Vec<Table> =
+        table.remove("player").map_or(Ok(Vec::new()), Value::try_into).context("player")?;
+    Ok((flags_of(&table)?, players.iter().map(flags_of).collect::<Result<_>>()?))
+}
+
+fn flags_of(table: &Table) -> Result<Vec<String>> {
+    let word = |key: &str, value: &Value| match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        Value::Boolean(is_set) => Ok(is_set.to_string()),
+        _ => bail!("{key} cannot hold a value of the type {}", value.type_str()),
+    };
+    let mut flags = Vec::new();
+    for (key, value) in table {
+        let flag = format!("--{}", key.replace('_', "-"));
+        match value {
+            Value::Boolean(is_set) => flags.extend(is_set.then_some(flag)),
+            Value::Array(values) => {
+                for value in values {
+                    flags.push(format!("{flag}={}", word(key, value)?));
+                }
+            }
+            Value::Table(options) => {
+                for (name, value) in options {
+                    flags.push(format!("{flag}={name}={}", word(name, value)?));
+                }
+            }
+            _ => flags.push(format!("{flag}={}", word(key, value)?)),
+        }
+    }
+    Ok(flags)
+}

@@ -1,0 +1,213 @@
+//! Playing at a rating, with the errors that people make.
+
+use kibitzer_board::{History, Move, PieceValues, Position};
+use kibitzer_eval::{Limits, Line, Random, Score, SearchResult};
+
+/// How strong an engine plays, on the scale of Stockfish 15.1's `UCI_Elo`.
+///
+/// A weaker player calculates less, misjudges each move a little, and now and then overlooks a move of
+/// its own or the reply that refutes one. It still takes what plainly hangs, and finishes a won game.
+///
+/// ```
+/// use kibitzer::{Engine, Rating};
+///
+/// Engine::new().set_rating(Rating::new(1200));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rating(u32);
+
+/// What a rating does to the play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Handicap {
+    nodes: u64,
+    /// The best moves among which it chooses.
+    candidates: u64,
+    /// The most by which a move is misjudged, in centipawns.
+    error: u64,
+    /// How often a move or a reply is overlooked, per mille.
+    oversights: u64,
+}
+
+/// Handicaps every [`STEP`] points from [`Rating::MIN`], fitted by matches: see docs/bots.md.
+const HANDICAPS: [[u64; 4]; 8] = [
+    [1_500, 24, 330, 420],
+    [1_500, 20, 240, 260],
+    [2_000, 14, 170, 140],
+    [2_500, 10, 110, 60],
+    [3_500, 6, 60, 20],
+    [6_000, 4, 30, 5],
+    [16_000, 2, 10, 0],
+    [400_000, 1, 0, 0],
+];
+const STEP: u32 = 400;
+/// With this lead it stops erring, or it might never mate.
+const WON: Score = Score::Cp(1000);
+const FINISHING_NODES: u64 = 5_000;
+/// A capture that wins this much is seen by anyone.
+const OBVIOUS_GAIN: i32 = 500;
+const REPLY_NODES: u64 = 300;
+
+impl Rating {
+    /// A beginner.
+    pub const MIN: Self = Self(600);
+    /// Full strength.
+    pub const FULL: Self = Self(Self::MIN.0 + STEP * (HANDICAPS.len() as u32 - 1));
+
+    /// The nearest rating that there is.
+    pub fn new(elo: u32) -> Self {
+        Self(elo).clamp(Self::MIN, Self::FULL)
+    }
+
+    /// The rating as a number.
+    pub const fn elo(self) -> u32 {
+        self.0
+    }
+
+    fn handicap(self) -> Handicap {
+        let above = self.0 - Self::MIN.0;
+        let (row, part) = ((above / STEP) as usize, u64::from(above % STEP));
+        let (low, high) = (HANDICAPS[row], HANDICAPS[(row + 1).min(HANDICAPS.len() - 1)]);
+        let between = |a: u64, b: u64| (a * (u64::from(STEP) - part) + b * part) / u64::from(STEP);
+        let [_, candidates, error, oversights] =
+            std::array::from_fn(|at| between(low[at], high[at]));
+        // Strength follows the logarithm of the nodes, which the mean of their roots comes close to.
+        let root = |nodes: u64| (nodes << 40).isqrt().isqrt();
+        Handicap {
+            nodes: between(root(low[0]), root(high[0])).pow(4) >> 40,
+            candidates,
+            error,
+            oversights,
+        }
+    }
+
+    /// Chooses a move. The result has its true score and line.
+    pub(crate) fn play(
+        self,
+        game: &History,
+        limits: &Limits,
+        random: &mut Random,
+        search: &mut dyn FnMut(&History, &Limits) -> SearchResult,
+    ) -> SearchResult {
+        let handicap = self.handicap();
+        let mut thinking = Thinking { limits, search, nodes: 0 };
+        let lines = limits.multipv.max(handicap.candidates as usize);
+        let mut result = thinking.search(game, handicap.nodes, lines, &limits.search_moves);
+        let Some(best) = result.best_move() else { return result };
+        if result.score() >= WON {
+            let nodes = handicap.nodes.max(FINISHING_NODES);
+            if thinking.can_afford(nodes) {
+                result = thinking.search(game, nodes, limits.multipv, &limits.search_moves);
+            }
+        } else if !is_obvious(game, best) {
+            let mut lines: Vec<Line> = result.lines().cloned().collect();
+            let mut judge = |line| handicap.judge(game, line, random, &mut thinking);
+            let values: Vec<_> = lines.iter().map(&mut judge).collect();
+            let chosen = (0..lines.len()).rev().max_by_key(|&index| values[index]);
+            result.best = lines.remove(chosen.unwrap_or(0));
+            result.alternatives = lines;
+        }
+        result.alternatives.truncate(limits.multipv.saturating_sub(1));
+        result.nodes = thinking.nodes;
+        result
+    }
+}
+
+impl Default for Rating {
+    fn default() -> Self {
+        Self::FULL
+    }
+}
+
+/// The searches for one move, which share its limits.
+struct Thinking<'a> {
+    limits: &'a Limits,
+    search: &'a mut dyn FnMut(&History, &Limits) -> SearchResult,
+    nodes: u64,
+}
+
+impl Thinking<'_> {
+    /// Further searches are so short that only a clock which is nearly out need refuse them.
+    fn can_afford(&self, nodes: u64) -> bool {
+        let clocks = self.limits.clock.iter().flat_map(|clock| clock.remaining);
+        self.limits.nodes.is_none_or(|limit| self.nodes + nodes <= limit)
+            && clocks.chain(self.limits.move_time).all(|time| time.as_millis() >= 50)
+            && !self.limits.stop.as_ref().is_some_and(|stop| stop.is_stopped())
+    }
+
+    fn search(&mut self, game: &History, nodes: u64, lines: usize, moves: &[Move]) -> SearchResult {
+        let nodes = nodes.min(self.limits.nodes.unwrap_or(u64::MAX));
+        let limits = self.limits.clone().with_nodes(nodes).with_multipv(lines);
+        let result = (self.search)(game, &limits.with_search_moves(moves.iter().copied()));
+        self.nodes += result.nodes;
+        result
+    }
+}
+
+impl Handicap {
+    /// What a move seems to be worth; `None` if it is not thought of.
+    fn judge(
+        self,
+        game: &History,
+        line: &Line,
+        random: &mut Random,
+        thinking: &mut Thinking<'_>,
+    ) -> Option<i64> {
+        let mut overlooks = || (random.below(1000) as u64) < self.oversights;
+        let (misses_move, misses_reply) = (overlooks(), overlooks());
+        if misses_move && !is_recapture(game, line.pv[0]) {
+            return None;
+        }
+        let hoped_for = misses_reply.then(|| without_best_reply(game, line, thinking)).flatten();
+        let value = match hoped_for.unwrap_or(line.score) {
+            Score::Cp(centipawns) => centipawns.into(),
+            Score::Mating(moves) => i64::from(i32::MAX) - 1000 * i64::from(moves),
+            Score::Mated(moves) => i64::from(i32::MIN) + 1000 * i64::from(moves),
+        };
+        // The sum of two errors is mostly small.
+        let mut error = || random.below(self.error as usize + 1) as i64;
+        Some(value + error() - error())
+    }
+}
+
+/// A move's score if the opponent had to choose another reply. Nobody overlooks a recapture.
+fn without_best_reply(game: &History, line: &Line, thinking: &mut Thinking<'_>) -> Option<Score> {
+    let (mut next, &reply) = (game.clone(), line.pv.get(1)?);
+    next.play(line.pv[0]).ok()?;
+    let mut others = next.position().legal_moves();
+    others.retain(|mv| mv.to() != reply.to());
+    let is_hidden =
+        !others.is_empty() && !is_recapture(&next, reply) && !next.position().is_check();
+    let is_tactic = is_forcing(next.position(), reply);
+    (is_hidden && is_tactic && thinking.can_afford(REPLY_NODES))
+        .then(|| -thinking.search(&next, REPLY_NODES, 1, &others).score())
+}
+
+fn is_forcing(position: &Position, mv: Move) -> bool {
+    position.captured(mv).is_some() || position.gives_check(mv)
+}
+
+fn is_recapture(game: &History, mv: Move) -> bool {
+    let last = game.moves().last().zip(game.positions().iter().rev().nth(1));
+    last.is_some_and(|(&last, before)| last.to() == mv.to() && before.captured(last).is_some())
+}
+
+fn is_obvious(game: &History, mv: Move) -> bool {
+    game.position().exchange(mv, &PieceValues::CLASSIC) >= OBVIOUS_GAIN
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_higher_rating_is_never_more_handicapped() {
+        let all = Vec::from_iter((0..4000).map(|elo| Rating::new(elo).handicap()));
+        for (low, high) in all.iter().zip(&all[1..]) {
+            assert!(
+                low.nodes <= high.nodes
+                    && low.error >= high.error
+                    && low.oversights >= high.oversights
+            );
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! How an engine chooses its move in a game: from a book, at a rating or skill, or as well as it can.
+
+use std::hash::{BuildHasher, RandomState};
+#[cfg(feature = "book")]
+use std::sync::Arc;
+
+use kibitzer_board::History;
+use kibitzer_eval::{Limits, Random, SearchResult};
+use kibitzer_search::{Progress, Search};
+
+use crate::{Rating, Skill, evaluation::Either};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Style {
+    pub skill: Skill,
+    pub rating: Rating,
+    /// With the plies of a game for which it is used.
+    #[cfg(feature = "book")]
+    pub book: Option<(Arc<kibitzer_book::Book>, u32)>,
+    pub seed: Option<u64>,
+}
+
+impl Style {
+    pub const FULL: Self = Self {
+        skill: Skill::FULL,
+        rating: Rating::FULL,
+        #[cfg(feature = "book")]
+        book: None,
+        seed: None,
+    };
+
+    pub fn play(
+        &self,
+        search: &mut Search<Either>,
+        game: &History,
+        limits: &Limits,
+        mut observer: Option<&mut dyn FnMut(&Progress)>,
+    ) -> SearchResult {
+        #[cfg(feature = "book")]
+        if let Some(limits) = self.limits_in_book(game, limits) {
+            return search.run(game, &limits);
+        }
+        if self.rating < Rating::FULL {
+            return self.rating.play(game, limits, &mut self.random(game), &mut |game, limits| {
+                search.run(game, limits)
+            });
+        }
+        if !self.skill.is_full() {
+            let choose =
+                |candidates| self.skill.choose(game.position(), candidates, limits.multipv);
+            return choose(search.run_observed(game, &self.skill.restrict(limits), |progress| {
+                if let Some(observer) = &mut observer {
+                    let mut progress = progress.clone();
+                    progress.result = choose(progress.result);
+                    observer(&progress);
+                }
+            }));
+        }
+        match observer {
+            Some(observer) => search.run_observed(game, limits, observer),
+            None => search.run(game, limits),
+        }
+    }
+
+    fn random(&self, game: &History) -> Random {
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        Random::stream(seed, game.position().key() ^ game.moves().len() as u64)
+    }
+
+    /// A glance at a book move, which gives it a score and a reply to ponder on.
+    #[cfg(feature = "book")]
+    fn limits_in_book(&self, game: &History, limits: &Limits) -> Option<Limits> {
+        const NODES: u64 = 1000;
+        let (book, plies) = self.book.as_ref()?;
+        let Limits { nodes, depth, move_time, clock, .. } = limits;
+        let has_end = nodes.is_some() || depth.is_some() || move_time.is_some() || clock.is_some();
+        let is_play = has_end && limits.multipv <= 1 && limits.search_moves.is_empty();
+        if !is_play || u64::from(game.position().game_ply()) >= u64::from(*plies) {
+            return None;
+        }
+        let mv = book.choose(game, |bound| self.random(game).below(bound))?;
+        Some(limits.clone().with_nodes(nodes.unwrap_or(NODES).min(NODES)).with_search_moves([mv]))
+    }
+}
