@@ -1,6 +1,6 @@
 //! Exact results of endings.
 
-use std::{fmt, ops::Neg, sync::Arc};
+use std::{fmt, ops::Neg, panic::RefUnwindSafe, sync::Arc};
 
 use kibitzer_board::Position;
 
@@ -64,7 +64,7 @@ impl Neg for TableWdl {
 /// Endgame tables. `kibitzer-endgame` has ours; implement this to bring another prober.
 ///
 /// `None` means "not known", as for a missing table or a position with a castling right.
-pub trait Tablebase: Send + Sync {
+pub trait Tablebase: Send + Sync + RefUnwindSafe {
     /// Says which tables these are, for reports. Tables that answer differently differ in name.
     fn name(&self) -> String;
 

@@ -112,7 +112,7 @@ impl VariationMut<'_> {
         self.check_move(index)?;
         let mut other = Variation::new(self.history().positions()[index]);
         for &mv in moves {
-            other.play(mv)?;
+            other.play(mv).map_err(|_| VariationError::Illegal)?;
         }
         let which = self.alternatives(index).len();
         self.add_alternative(index, other)?;

@@ -54,8 +54,8 @@ pub enum VariationError {
     #[error("a variation has no moves")]
     Empty,
     /// One of its moves cannot be played.
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
+    #[error("a variation has an illegal move")]
+    Illegal,
 }
 
 impl Variation {

@@ -76,7 +76,7 @@ fn an_edit_that_fails_changes_nothing() {
     branch(&mut game.edit(), 0, "");
     let (before, e4) = (game.clone(), game.moves()[0]);
     let mut main = game.edit();
-    assert!(matches!(main.branch(0, &[e4, e4]), Err(Illegal(_))));
+    assert!(matches!(main.branch(0, &[e4, e4]), Err(Illegal)));
     assert!(matches!(main.branch(3, &[]), Err(NoSuchMove)));
     assert_eq!(main.promote(0, 0), Err(Empty));
     assert_eq!(main.promote(1, 2), Err(NoSuchVariation));
