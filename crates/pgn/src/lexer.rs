@@ -66,7 +66,9 @@ impl<R: Read> Lexer<R> {
 
     /// Takes back a token that starts the present line. Says whether it does.
     pub fn take_back(&mut self, token: &Token) -> bool {
-        let can = token.starts_line && token.line == self.lines.number && !self.lines.cut_short;
+        // An open comment may have been read to the end of the input, where the line is gone.
+        let is_whole = !self.lines.cut_short && token.kind != Kind::Bad(Fault::Unclosed);
+        let can = token.starts_line && token.line == self.lines.number && is_whole;
         if can {
             self.lines.take_back();
             self.offset = 0;

@@ -3,7 +3,7 @@
 use crate::{
     Language,
     tag::is_like_placement,
-    word::{Readings, Word, split_number},
+    word::{Readings, Word, result, split_number},
 };
 
 /// Tags that a game has one of each, so that a second belongs to another game.
@@ -33,8 +33,8 @@ pub(crate) fn starts_with_first_move(line: &str) -> bool {
 }
 
 pub(crate) fn ends_with_result(line: &str) -> bool {
-    let last = line.split_whitespace().next_back().and_then(Word::parse);
-    last.is_some_and(|word| word.outcome.is_some())
+    let last = line.split_whitespace().next_back().unwrap_or("");
+    result(last).or_else(|| result(split_number(last).1)).is_some()
 }
 
 /// Whether a word is a move in English and in the usual case, which prose seldom holds.

@@ -86,6 +86,12 @@ proptest! {
 }
 
 #[test]
+fn an_open_comment_on_the_last_line_is_reported() {
+    let found = collect(Scanner::new(&b"1. e4 1-0\n{ open"[..]), placed);
+    assert!(matches!(found[..], [Ok(_), Err(_)]), "{found:?}");
+}
+
+#[test]
 fn skipping_finds_the_same_games_and_an_offset_leads_back_to_each() {
     let pgn =
         format!("Prose\n{FILE}1. e4 e5 1. d4 *\n\n1. e4 {{ open 1-0\n\n[A \"b\"] }} *\n\n{FILE}");
