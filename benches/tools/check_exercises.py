@@ -17,9 +17,13 @@ def win_percent(score: chess.engine.Score) -> float:
     return 100 / (1 + math.exp(-0.00368208 * score.score(mate_score=10_000)))
 
 
-def agrees(engine: chess.engine.SimpleEngine, node: chess.pgn.ChildNode, nodes: int) -> bool:
+def agrees(
+    engine: chess.engine.SimpleEngine, node: chess.pgn.ChildNode, nodes: int
+) -> bool:
     board = node.parent.board()
-    lines = engine.analyse(board, chess.engine.Limit(nodes=nodes), multipv=2, game=object())
+    lines = engine.analyse(
+        board, chess.engine.Limit(nodes=nodes), multipv=2, game=object()
+    )
     best, second = (line["score"].relative for line in lines)
     is_only_mate = best == chess.engine.Mate(1) and second != best
     is_only = is_only_mate or win_percent(best) - win_percent(second) >= GAP
@@ -39,7 +43,9 @@ def main() -> None:
             game = chess.pgn.read_game(stream)
             if game is None:
                 sys.exit("there are too few exercises")
-            agreed += all(agrees(engine, node, nodes) for node in list(game.mainline())[::2])
+            agreed += all(
+                agrees(engine, node, nodes) for node in list(game.mainline())[::2]
+            )
     print(f"{agreed} of {count}")
 
 

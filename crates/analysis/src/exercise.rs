@@ -11,9 +11,9 @@ use crate::{
     session::{Session, Worker},
 };
 
-/// The next best move loses at least so many points of Win%: well over a blunder's 15, so that a
+/// The next best move loses at least so many points of Win%: more than a blunder's 15, so that a
 /// deeper search still agrees.
-const GAP: f64 = 25.0;
+const GAP: f64 = 20.0;
 /// A solution that leaves less than this is not worth finding.
 const HOPELESS: Score = Score::Cp(-150);
 /// A next best move that keeps this much is good too.

@@ -1,6 +1,6 @@
 //! What a line wins, once its exchanges are over.
 
-use kibitzer_board::{Color, History, PieceValues, Position, Role};
+use kibitzer_board::{Color, History, Move, PieceValues, Position, Role};
 
 /// The end of a longer line rests on too shallow a search.
 const HORIZON: usize = 10;
@@ -21,6 +21,15 @@ pub fn name(role: Role) -> &'static str {
 /// In pawns. The king is worth more than all else.
 pub fn worth(role: Role) -> i32 {
     if role == Role::King { 100 } else { PieceValues::CLASSIC.of(role) / 100 }
+}
+
+/// The pawns that a move wins once the captures on its square are over. Unlike the static exchange of
+/// a search, it knows pins and checks.
+pub fn exchange(position: &Position, mv: Move) -> i32 {
+    let after = position.play_unchecked(mv);
+    let retakes = after.legal_moves().into_iter().filter(|reply| reply.to() == mv.to());
+    let cheapest = retakes.min_by_key(|reply| after.pieces().role_at(reply.from()).map(worth));
+    position.captured(mv).map_or(0, worth) - cheapest.map_or(0, |it| exchange(&after, it).max(0))
 }
 
 impl Gain {
@@ -67,4 +76,20 @@ fn list(counts: [i32; 5]) -> String {
         _ => Some(format!("{count} {}s", name(role))),
     };
     Vec::from_iter(ROLES.into_iter().zip(counts).filter_map(words)).join(" and ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pinned_piece_takes_no_part_in_an_exchange() {
+        for (fen, pawns) in [
+            ("6k1/6b1/8/4p3/3P4/8/4N3/4K2R b - - 0 1", 1),
+            ("6k1/6b1/8/4p3/3P4/8/4N3/4K1R1 b - - 0 1", 0),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            assert_eq!(exchange(&position, position.parse_san("exd4").unwrap()), pawns, "{fen}");
+        }
+    }
 }

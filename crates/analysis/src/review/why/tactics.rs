@@ -1,12 +1,10 @@
 //! Naming what a move of a line does. Each pattern must be on the board, and the line must cash it in.
 
-use kibitzer_board::{
-    Bitboard, Color, History, Move, PieceValues, Position, Role, Square, attacks,
-};
+use kibitzer_board::{Bitboard, Color, History, Move, Position, Role, Square, attacks};
 
 use super::{
     Motif,
-    material::{name, worth},
+    material::{exchange, name, worth},
 };
 
 pub struct Tactic {
@@ -111,7 +109,7 @@ impl Step<'_> {
         let (square, taker) = (self.mv.to(), role(self.before, self.mv.from())?);
         self.before.captured(self.mv)?;
         let victim = role(self.before, square)?;
-        let won = self.before.exchange(self.mv, &PieceValues::CLASSIC) / 100;
+        let won = exchange(self.before, self.mv);
         let can_retake = self.after.legal_moves().iter().any(|reply| reply.to() == square);
         let piece = format!("{} on {square}", name(victim));
         let deed = if !is_defended(self.before, square, !self.us) && !can_retake {
@@ -215,7 +213,7 @@ impl Step<'_> {
             (3..=9).contains(&self.worth_at(square))
                 && self.is_threatened(square, attacker)
                 && self.capture_of(square).is_some()
-                && escapes.all(|&mv| self.after.exchange(mv, &PieceValues::CLASSIC) < 0)
+                && escapes.all(|&mv| exchange(self.after, mv) < 0)
         };
         let prize =
             self.targets().into_iter().find(is_trapped).filter(|_| !self.after.is_check())?;

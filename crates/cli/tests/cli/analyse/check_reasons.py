@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
+from itertools import pairwise
 
 import chess
 import chess.syzygy
@@ -153,9 +154,7 @@ def check(
     line, first = (
         (play(start, better), 0) if is_missed else (play(start, [move, *reply]), 1)
     )
-    sans = [
-        board.san(after.peek()) for board, after in zip(line, line[1:], strict=False)
-    ]
+    sans = [board.san(after.peek()) for board, after in pairwise(line)]
     if found := re.fullmatch(r"\w+ mate (?:by|in (\d+), starting with) (\S+)\.", text):
         assert (
             sans[first] == found[2]
