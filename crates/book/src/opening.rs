@@ -57,14 +57,14 @@ impl Opening {
         &TITLES.get(self.0)[4..]
     }
 
-    /// The name up to its colon, such as `Sicilian Defense`.
+    /// The name up to its first colon or comma, such as `Sicilian Defense`.
     pub fn family(self) -> &'static str {
-        self.name().split_once(": ").map_or(self.name(), |(family, _)| family)
+        self.name().split_once([':', ',']).map_or(self.name(), |(family, _)| family)
     }
 
-    /// The name after its colon, such as `Najdorf Variation, English Attack`.
+    /// The name after its family, such as `Najdorf Variation, English Attack`.
     pub fn variation(self) -> Option<&'static str> {
-        self.name().split_once(": ").map(|(_, variation)| variation)
+        self.name().split_once([':', ',']).map(|(_, variation)| variation.trim_start())
     }
 
     /// The usual moves to the position, such as `1. e4 c5 2. Nf3`.

@@ -25,6 +25,8 @@ fn a_game_has_the_name_of_its_last_named_position() {
     assert_eq!((ply, najdorf.to_string()), (10, "B90 Sicilian Defense: Najdorf Variation".into()));
     assert_eq!(najdorf.family(), "Sicilian Defense");
     assert_eq!(najdorf.variation(), Some("Najdorf Variation"));
+    let (_, polish) = found("b4 d5").unwrap();
+    assert_eq!((polish.family(), polish.variation()), ("Polish Opening", Some("with d5")));
 
     let late = format!("{} e4 e6", "Nf3 Nf6 Ng1 Ng8 ".repeat(12));
     let (ply, french) = found(&late).unwrap();
