@@ -57,7 +57,10 @@ impl Conditions {
     }
 
     pub(crate) fn settings(&self) -> BTreeMap<String, String> {
+        let Details { date, nodes, pv } = self.details;
+        let details = [(date, "date"), (nodes, "nodes"), (pv, "pv")].into_iter().filter(|it| it.0);
         BTreeMap::from([
+            ("what the PGN adds".to_owned(), Vec::from_iter(details.map(|it| it.1)).join(",")),
             ("adjudication".to_owned(), self.adjudication.fingerprint()),
             ("the time margin".to_owned(), format!("{} ms", self.time_margin.as_millis())),
         ])

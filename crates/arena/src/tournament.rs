@@ -121,7 +121,11 @@ impl Contest for Tournament {
     fn settings(&self) -> BTreeMap<String, String> {
         let of_pairing = |(number, (_, contest)): (usize, &(_, Match))| {
             let settings = contest.settings().into_iter();
-            settings.map(move |(name, value)| (format!("in pairing {}, {name}", number + 1), value))
+            let pairing = format!("pairing {}", number + 1);
+            let names = contest.players().each_ref().map(Player::name).join(" against ");
+            [(pairing.clone(), names)]
+                .into_iter()
+                .chain(settings.map(move |(name, value)| (format!("{pairing}: {name}"), value)))
         };
         self.pairings.iter().enumerate().flat_map(of_pairing).collect()
     }

@@ -50,13 +50,13 @@ impl<'a> Tuning<'a> {
     ) -> Result<Self, MatchError> {
         refuse_same_names(spsa.parameters().iter().map(|it| &it.name))?;
         let (mut settings, stage) = (conditions.settings(), Stage::fixed(book, control, pairs));
-        let plan = format!("{} of {pairs} pairs, first {:?}", spsa.progress().1, spsa.trial());
         settings.extend([
             (
-                "the parameters".to_owned(),
+                "the list of parameters".to_owned(),
                 Vec::from_iter(spsa.parameters().iter().map(Parameter::to_string)).join("; "),
             ),
-            ("the rounds".to_owned(), plan),
+            ("the length".to_owned(), format!("{} rounds of {pairs} pairs", spsa.progress().1)),
+            ("the seed".to_owned(), spsa.seed().to_string()),
             ("the book".to_owned(), stage.book.fingerprint()),
             ("the control".to_owned(), control.to_string()),
         ]);

@@ -135,9 +135,16 @@ impl Positions {
         let listed = self.files.iter().flat_map(move |path| {
             let content = kibitzer_text::open(path)
                 .map_err(|it| observer.problem(input::unreadable(path, it)));
+            let is_open = content.is_ok();
             let entries = content
                 .into_iter()
                 .flat_map(|it| kibitzer_text::entries(it, str::parse::<TestPosition>));
+            let mut entries = entries.peekable();
+            if is_open && entries.peek().is_none() {
+                observer.problem(
+                    ErrorKind::Input.saying(format!("{}: no positions", input::name(path))),
+                );
+            }
             entries.map(move |entry| {
                 let (line, test) =
                     entry.map_err(|it| observer.problem(input::unreadable(path, it))).ok()?;

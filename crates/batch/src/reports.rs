@@ -18,7 +18,7 @@ const LINE_BYTES: usize = 256 << 20;
 
 /// Files of JSON Lines that any version has written, whole or in shards.
 ///
-/// Games keep their numbers, but those of a file that starts again count on from the last.
+/// Games keep their numbers, but those of a whole file that starts again count on from the last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reports {
     files: Vec<PathBuf>,
@@ -60,7 +60,7 @@ impl Reports {
         for path in &self.files {
             let lines = kibitzer_text::open(path)
                 .map_err(|it| observer.problem(input::unreadable(path, it)));
-            let mut is_empty = lines.is_ok();
+            let (mut is_empty, mut is_shard) = (lines.is_ok(), false);
             for line in lines.into_iter().flat_map(|it| Lines::with_limit(it, LINE_BYTES)) {
                 let Ok(line) = line.map_err(|it| observer.problem(input::unreadable(path, it)))
                 else {
@@ -75,12 +75,15 @@ impl Reports {
                     observer.problem(ErrorKind::Input.saying(problem).within(place()));
                     break;
                 } else if text.is_empty() || text.starts_with("{\"shard") {
+                    is_shard |= !text.is_empty();
                     continue;
                 }
                 let skip =
                     |error| observer.problem(ErrorKind::SkippedGame.saying(place()).because(error));
                 let Ok(report) = Report::from_json(text).map_err(skip) else { continue };
-                if report.number().saturating_add(shift) <= last {
+                if is_shard {
+                    shift = 0;
+                } else if report.number().saturating_add(shift) <= last {
                     shift = last;
                 }
                 last = report.number().saturating_add(shift);
@@ -114,10 +117,12 @@ impl Reports {
     ) -> Result<(), Error> {
         let mut presenter = Presenter::new(format, self.player.as_deref());
         output.refuse_inputs(&self.files)?;
-        output.keep(0)?;
-        output.write(presenter.start())?;
-        self.each(observer, |report| output.write(presenter.game(&report)))?;
-        output.write(presenter.end())
+        let mut start = Some(presenter.start());
+        self.each(observer, |report| {
+            begin(&mut output, &mut start)?;
+            output.write(presenter.game(&report))
+        })?;
+        if start.is_some() { Ok(()) } else { output.write(presenter.end()) }
     }
 
     /// Writes the [exercises](Analyst::exercises) of the games as PGN, as CSV, or in a page with the
@@ -142,10 +147,9 @@ impl Reports {
             _ => return Err(ErrorKind::Format.saying("exercises are written as pgn, csv or html")),
         };
         output.refuse_inputs(&self.files)?;
-        output.keep(0)?;
-        output.write(start)?;
-        let mut count = 0;
+        let (mut start, mut count) = (Some(start), 0);
         self.each(observer, |report| {
+            begin(&mut output, &mut start)?;
             let failed = |kind: ErrorKind| kind.saying(format_args!("game {}", report.number()));
             let sides = sides_of(report.game(), self.player.as_deref());
             let exercises = match analyst.exercises(report.game(), report.review(), &sides) {
@@ -166,7 +170,12 @@ impl Reports {
             observer.passed_over(report.game());
             Ok(())
         })?;
-        page.iter().try_for_each(|page| output.write(page.end()))?;
+        page.iter().filter(|_| start.is_none()).try_for_each(|page| output.write(page.end()))?;
         Ok(count)
     }
+}
+
+/// An old output is replaced only when there is a game, so that a mistyped input costs nothing.
+fn begin(output: &mut Output<'_>, start: &mut Option<String>) -> Result<(), Error> {
+    start.take().map_or(Ok(()), |start| output.keep(0).and_then(|()| output.write(start)))
 }

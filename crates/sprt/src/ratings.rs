@@ -80,9 +80,11 @@ pub fn fit_ratings(players: usize, results: &[([usize; 2], Pentanomial)]) -> Opt
     let hidden_pairs = (players - 1) as f64 / results.len() as f64;
     let spreads = results.iter().map(|&&(sides, pairs)| {
         let score = expected(&logits, sides);
+        let square = |made: f64| (made - score) * (made - score);
         (
             sides,
-            sum_over(&pairs, &|made| (made - score) * (made - score))
+            sum_over(&pairs, &square)
+                + PRIOR_PAIRS * square(0.5)
                 + hidden_pairs * score * (1.0 - score),
         )
     });

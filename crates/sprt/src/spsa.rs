@@ -115,6 +115,11 @@ impl Spsa {
         &self.parameters
     }
 
+    /// What decides the perturbations.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// The rounds that have been recorded, and all of them.
     pub fn progress(&self) -> (u64, u64) {
         (self.played, self.rounds)

@@ -35,13 +35,13 @@ fn done(ran: Ran) -> String {
 fn a_file_says_the_same_as_flags() {
     let (folder, flags) =
         (TempDir::new().unwrap(), [&["tournament", "--pairs", "2"], &QUICK[..], &PLAYERS].concat());
-    let toml = "\u{feff}pairs = 9\nnodes = 60\nmax_plies = 60\n[[player]]\nname = 'Net'\n[[player]]\nclassical = true\n\
+    let toml = "\u{feff}pairs = 9\ndepth = 1\nmax_plies = 60\n[[player]]\nname = 'Net'\n[[player]]\nclassical = true\n\
         name = 'Weak'\noption = { 'Skill Level' = 3 }\n[[player]]\nrandom = true\n";
     let file = path(&folder, "players.toml");
     fs::write(&file, toml.replace('\n', "\r\n")).unwrap();
     let table = done(run(&flags, ""));
     assert!(table.lines().count() == 4 && table.contains("v 3"), "{table}");
-    assert_eq!(done(run(&["tournament", &file, "--pairs", "2"], "")), table);
+    assert_eq!(done(run(&["tournament", &file, "--pairs", "2", "--nodes=60"], "")), table);
     let json =
         done(run(&["tournament", &file, "--pairs", "1", "--gauntlet", "--format", "json"], ""));
     assert_eq!(

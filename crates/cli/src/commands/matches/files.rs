@@ -174,6 +174,9 @@ impl Flags {
                 usage(format!("cannot write to {}: it is an input", path.display()))
             })?;
         }
+        for path in paths.clone().filter(|path| path.extension().is_some_and(|it| it == "zst")) {
+            warn(format_args!("{} is written uncompressed", path.display()));
+        }
         check_outputs(paths, [])?;
 
         if self.overwrite || (self.resume && journal.is_some_and(has_content)) {

@@ -63,6 +63,10 @@ const EXAMPLES: &str = "Examples:
   kibitzer tournament --player name=Built-in --player classical --player engine=stockfish --nodes 5000
   kibitzer tournament players.toml --gauntlet --pgn games.pgn --resume";
 
+/// One of a group on the command line replaces all of that group in the file.
+const RIVALS: [&[&str]; 2] =
+    [&["--tc", "--nodes", "--depth", "--movetime"], &["--resume", "--overwrite"]];
+
 /// One player's keys, read as flags.
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
@@ -79,7 +83,18 @@ impl Args {
     pub fn run(self) -> Result<Outcome> {
         let Some(path) = &self.file else { return self.play(Vec::new()) };
         let (flags, players) = read_file(path).with_context(|| path.display().to_string())?;
-        let words = flags.into_iter().map(OsString::from).chain(env::args_os().skip(2));
+        let typed = Vec::from_iter(env::args_os().skip(2));
+        let is_among =
+            |word: &str, rivals: &[&str]| rivals.contains(&word.split('=').next().unwrap_or(word));
+        let gives_way = |flag: &String| {
+            let mut groups = RIVALS.iter().filter(|rivals| is_among(flag, rivals));
+            groups.any(|rivals| typed.iter().any(|word| is_among(&word.to_string_lossy(), rivals)))
+        };
+        let words = flags
+            .into_iter()
+            .filter(|flag| !gives_way(flag))
+            .map(OsString::from)
+            .chain(typed.clone());
         parse::<Self>(words).with_context(|| path.display().to_string())?.play(players)
     }
 

@@ -22,7 +22,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(after_help = "It writes the parameters back with their new values. Example:
+#[command(after_help = "It prints the parameters with their new values. Example:
   kibitzer tune params.txt --engine ./mine --tc 2+0.02 --rounds 2000 --journal run.journal --resume --plot run.svg")]
 pub struct Args {
     /// A line for each UCI option, as for OpenBench: name, int or float, value, min, max, c_end, r_end

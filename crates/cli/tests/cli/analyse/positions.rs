@@ -41,6 +41,7 @@ fn a_bad_line_is_named_and_the_others_go_on() {
     let ran = search(&["-"], &format!("{MATE}\nnonsense\n{MATE} bm Qh5;\n{MATE}\n"));
     assert!(ran.stdout.contains("\n4: ") && ran.stderr.contains("line 2"), "{}", ran.stderr);
     assert_refused(ran, "line 3");
+    assert_refused(search(&["-"], "# nothing\n"), "no positions");
 }
 
 #[test]

@@ -40,5 +40,19 @@ fn a_bad_line_is_named_and_the_others_go_on() {
     let ran = run(&["report", "-"], &stored.replacen('\n', "\n{\"version\":1\n", 1));
     assert!(ran.stdout.contains("Game 5"));
     assert_refused(ran, "line 2");
-    assert_refused(run(&["report", OPERA], ""), "this is not JSON Lines");
+    let folder = Folder::new();
+    let old = folder.write("old.pgn", "kept");
+    for command in ["report", "exercises"] {
+        assert_refused(run(&[command, OPERA, "-o", &old], ""), "this is not JSON Lines");
+        assert_eq!(std::fs::read_to_string(&old).unwrap(), "kept");
+    }
+}
+
+#[test]
+fn the_games_of_shards_keep_their_numbers() {
+    let shards = ["1/2", "2/2"]
+        .map(|part| clean(analyse(&["-", "--format", "jsonl", "--shard", part], AWKWARD)));
+    let games =
+        super::json_lines(&clean(run(&["report", "-", "--format", "jsonl"], &shards.concat())));
+    assert_eq!(Vec::from_iter(games.iter().filter_map(|it| it["game"].as_u64())), [1, 3, 5, 2, 4]);
 }
