@@ -30,13 +30,13 @@ struct Handicap {
 
 /// Handicaps every [`STEP`] points from [`Rating::MIN`], fitted by matches: see docs/bots.md.
 const HANDICAPS: [[u64; 4]; 8] = [
-    [1_500, 24, 330, 420],
-    [1_500, 20, 240, 260],
-    [2_000, 14, 170, 140],
-    [2_500, 10, 110, 60],
-    [3_500, 6, 60, 20],
-    [6_000, 4, 30, 5],
-    [16_000, 2, 10, 0],
+    [1_500, 26, 380, 500],
+    [2_000, 22, 210, 300],
+    [3_300, 18, 108, 160],
+    [6_200, 15, 55, 78],
+    [12_000, 12, 36, 38],
+    [28_000, 9, 18, 15],
+    [70_000, 4, 5, 3],
     [400_000, 1, 0, 0],
 ];
 const STEP: u32 = 400;
@@ -45,6 +45,8 @@ const WON: Score = Score::Cp(1000);
 const FINISHING_NODES: u64 = 5_000;
 /// A capture that wins this much is seen by anyone.
 const OBVIOUS_GAIN: i32 = 500;
+/// Only a best move that is better by more than this may be played in its place.
+const POISONED: i64 = 300;
 const REPLY_NODES: u64 = 300;
 
 impl Rating {
@@ -92,18 +94,24 @@ impl Rating {
         let mut thinking = Thinking { limits, search, nodes: 0 };
         let lines = limits.multipv.max(handicap.candidates as usize);
         let mut result = thinking.search(game, handicap.nodes, lines, &limits.search_moves);
-        let Some(best) = result.best_move() else { return result };
         if result.score() >= WON {
-            let nodes = handicap.nodes.max(FINISHING_NODES);
-            if thinking.can_afford(nodes) {
-                result = thinking.search(game, nodes, limits.multipv, &limits.search_moves);
+            let is_shallow = handicap.nodes / handicap.candidates < FINISHING_NODES;
+            if is_shallow && thinking.can_afford(FINISHING_NODES) {
+                result =
+                    thinking.search(game, FINISHING_NODES, limits.multipv, &limits.search_moves);
             }
-        } else if !is_obvious(game, best) {
+        } else if result.best_move().is_some() {
             let mut lines: Vec<Line> = result.lines().cloned().collect();
-            let mut judge = |line| handicap.judge(game, line, random, &mut thinking);
-            let values: Vec<_> = lines.iter().map(&mut judge).collect();
-            let chosen = (0..lines.len()).rev().max_by_key(|&index| values[index]);
-            result.best = lines.remove(chosen.unwrap_or(0));
+            let is_sound = |at: usize| value(lines[at].score) + POISONED >= value(lines[0].score);
+            let candidates = match lines.iter().position(|line| is_obvious(game, line.pv[0])) {
+                Some(capture) if is_sound(capture) => vec![capture],
+                Some(capture) => vec![0, capture],
+                None => (0..lines.len()).collect(),
+            };
+            let judge = |&at: &usize| handicap.judge(game, &lines[at], random, &mut thinking);
+            let values: Vec<_> = candidates.iter().map(judge).collect();
+            let chosen = candidates.into_iter().zip(values).rev().max_by_key(|&(_, value)| value);
+            result.best = lines.remove(chosen.map_or(0, |(at, _)| at));
             result.alternatives = lines;
         }
         result.alternatives.truncate(limits.multipv.saturating_sub(1));
@@ -158,14 +166,18 @@ impl Handicap {
             return None;
         }
         let hoped_for = misses_reply.then(|| without_best_reply(game, line, thinking)).flatten();
-        let value = match hoped_for.unwrap_or(line.score) {
-            Score::Cp(centipawns) => centipawns.into(),
-            Score::Mating(moves) => i64::from(i32::MAX) - 1000 * i64::from(moves),
-            Score::Mated(moves) => i64::from(i32::MIN) + 1000 * i64::from(moves),
-        };
         // The sum of two errors is mostly small.
         let mut error = || random.below(self.error as usize + 1) as i64;
-        Some(value + error() - error())
+        Some(value(hoped_for.unwrap_or(line.score)) + error() - error())
+    }
+}
+
+/// On one scale, on which no error hides a mate.
+fn value(score: Score) -> i64 {
+    match score {
+        Score::Cp(centipawns) => centipawns.into(),
+        Score::Mating(moves) => i64::from(i32::MAX) - 1000 * i64::from(moves),
+        Score::Mated(moves) => i64::from(i32::MIN) + 1000 * i64::from(moves),
     }
 }
 

@@ -54,6 +54,15 @@ fn a_beginner_takes_a_free_queen_and_keeps_to_the_nodes() {
 }
 
 #[test]
+fn a_beginner_takes_a_free_rook_or_does_better() {
+    let position: Position = "r3k3/ppp2ppp/4q3/3N3r/8/8/PPP2PPP/3Q1K2 w - - 0 1".parse().unwrap();
+    for seed in 0..20 {
+        let mv = beginner(Some(seed)).search(position, &Limits::nodes(9000)).best_move().unwrap();
+        assert!(["d1h5", "d5c7"].contains(&&*mv.to_string()), "{seed}: {mv}");
+    }
+}
+
+#[test]
 fn a_beginner_finishes_a_won_game() {
     for (seed, fen) in
         (0..).zip(["8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "4k3/pp6/8/8/8/8/PPP5/RQ2K3 w - - 0 1"])

@@ -134,7 +134,7 @@ impl FrontEnd {
     fn choose_style(&mut self) {
         let plays = !self.analysing;
         let skill = Skill::new(self.skill_level).with_seed(self.skill_seed);
-        self.engine.set_skill(if plays { skill } else { Skill::FULL });
+        self.engine.set_skill(if plays && !self.limits_strength { skill } else { Skill::FULL });
         self.engine.set_rating(if plays && self.limits_strength {
             self.rating
         } else {
@@ -238,7 +238,9 @@ impl kibitzer_uci::Engine for FrontEnd {
             ("UCI_Elo", &Spin(elo)) => self.rating = Rating::new(elo.try_into()?),
             ("OwnBook", &Check(on)) => self.uses_book = on,
             ("BookFile", Text(path)) => {
-                self.book = (!path.is_empty()).then(|| Book::open(path)).transpose()?.map(Arc::new);
+                self.book = None;
+                let open = || Book::open(path).map_err(|error| format!("no book: {path}: {error}"));
+                self.book = (!path.is_empty()).then(open).transpose()?.map(Arc::new);
             }
             ("BookDepth", &Spin(moves)) => self.book_moves = moves.try_into()?,
             ("Seed", &Spin(seed)) => {
