@@ -54,7 +54,7 @@ fn bishop_and_knight_mate_against_the_best_defence() {
     assert_wins(&mut Engine::new(), &Tables::new(), start, 200);
 }
 
-/// Of each ending that has wins, the longest in a sample, until there are 200.
+/// Of each ending that has wins, the longest in a sample; and a longest one of all.
 #[test]
 #[ignore = "needs KIBITZER_SHARED"]
 fn two_hundred_long_wins_end_in_mate_with_no_files() {
@@ -80,7 +80,8 @@ fn two_hundred_long_wins_end_in_mate_with_no_files() {
         wins.sort_by_key(|(plies, _)| -plies);
         starts.extend(wins.into_iter().take(8));
     }
-    assert!(starts.len() >= 200 && starts.iter().any(|(plies, _)| *plies >= 63));
+    starts.push((64, position("8/8/7N/8/8/8/8/K1k1B3 w - - 0 1")));
+    assert!(starts.len() >= 200);
     let nodes = env::var("KIBITZER_MATING_NODES").map_or(300, |text| text.parse().unwrap());
     let mut engine = Engine::new();
     starts.into_iter().for_each(|(_, start)| assert_wins(&mut engine, &defender, start, nodes));

@@ -112,7 +112,7 @@ fn python_chess_reads_what_we_write() {
     notes.set_eval_with_depth(Eval::Centipawns(-70), 20);
 
     let output = Command::new(env::var_os("KIBITZER_PYTHON").expect("KIBITZER_PYTHON is not set"))
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules/read_back.py"))
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules/read_written.py"))
         .args([game.to_string(), operations().to_string()])
         .output()
         .unwrap();

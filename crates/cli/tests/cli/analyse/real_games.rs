@@ -9,14 +9,17 @@ const LICHESS: &str = "data/games/lichess-2025-05.pgn";
 
 /// The Lichess games as JSON Lines: from the file in `KIBITZER_REVIEWS`, or analysed with few nodes.
 pub fn reviewed_games() -> &'static str {
-    static REVIEWS: LazyLock<String> = LazyLock::new(|| match env::var_os("KIBITZER_REVIEWS") {
-        Some(path) => fs::read_to_string(path).unwrap(),
-        None => {
-            let games = outside("KIBITZER_SHARED").join(LICHESS);
-            clean(analyse(&[games.to_str().unwrap(), "--format", "jsonl"], ""))
-        }
-    });
+    static REVIEWS: LazyLock<String> = LazyLock::new(|| reviews_with(&[]));
     &REVIEWS
+}
+
+/// The same with other flags.
+pub fn reviews_with(flags: &[&str]) -> String {
+    if let Some(path) = env::var_os("KIBITZER_REVIEWS") {
+        return fs::read_to_string(path).unwrap();
+    }
+    let games = outside("KIBITZER_SHARED").join(LICHESS);
+    clean(analyse(&[&[games.to_str().unwrap(), "--format", "jsonl"], flags].concat(), ""))
 }
 
 /// What one of the scripts in this folder prints.

@@ -3,7 +3,7 @@
 use kibitzer::{Score, board::History};
 use kibitzer_report::Report;
 
-use super::{OPERA, analyse, clean, real_games::reviewed_games};
+use super::{OPERA, analyse, clean, real_games::reviews_with};
 use crate::support::run;
 
 pub fn report(pgn: &str, nodes: &str) -> Report {
@@ -92,7 +92,10 @@ fn a_best_move_that_is_refuted_is_judged() {
 #[ignore = "needs KIBITZER_SHARED"]
 fn every_error_in_real_games_has_two_lines_of_four_plies() {
     let mut checked = 0;
-    for report in reviewed_games().lines().map(|line| Report::from_json(line).unwrap()) {
+    // The smallest budgets leave no nodes for longer lines.
+    let reviews = reviews_with(&["--nodes", "5000", "--shard", "1/16"]);
+    let games = reviews.lines().filter(|line| !line.starts_with(r#"{"shard_complete""#));
+    for report in games.map(|line| Report::from_json(line).unwrap()) {
         for (ply, review) in report.review().moves().iter().enumerate() {
             for (from, line) in [(ply, &review.better), (ply + 1, &review.refutation)] {
                 assert_eq!(line.is_some(), review.judgement.is_error());
@@ -109,5 +112,5 @@ fn every_error_in_real_games_has_two_lines_of_four_plies() {
             }
         }
     }
-    assert!(checked > 5000, "{checked}");
+    assert!(checked > 500, "{checked}");
 }

@@ -46,18 +46,24 @@ class PythonChess(unittest.TestCase):
 
     def test_plays_a_whole_game_with_pondering_a_book_and_tables(self) -> None:
         book = next((SHARED / "books").glob("*.bin"))
-        self.engine.configure(STOCK_OPTIONS | {"OwnBook": True, "BookFile": str(book), "Seed": 1})
+        self.engine.configure(
+            STOCK_OPTIONS | {"OwnBook": True, "BookFile": str(book), "Seed": 1}
+        )
         self.engine.configure({"SyzygyPath": str(SHARED / "endgames/tables")})
         opponent = self.enterContext(chess.engine.SimpleEngine.popen_uci(PROGRAM))
         opponent.configure({"UCI_LimitStrength": True, "UCI_Elo": 1000})
         reader = self.enterContext(chess.polyglot.open_reader(book))
-        limit = Limit(white_clock=2, black_clock=2, white_inc=0.02, black_inc=0.02, depth=7)
+        limit = Limit(
+            white_clock=2, black_clock=2, white_inc=0.02, black_inc=0.02, depth=7
+        )
         for board in [chess.Board(), chess.Board("4k3/8/8/8/8/8/PP6/R3K3 w - - 0 60")]:
             hits = 0
             while not board.is_game_over():
                 engine = self.engine if board.turn == chess.WHITE else opponent
                 known = [entry.move for entry in reader.find_all(board)]
-                result = engine.play(board, limit, ponder=True, info=chess.engine.INFO_ALL)
+                result = engine.play(
+                    board, limit, ponder=True, info=chess.engine.INFO_ALL
+                )
                 assert result.move is not None
                 self.assertTrue(engine is opponent or not known or result.move in known)
                 hits += result.info.get("tbhits", 0)
