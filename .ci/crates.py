@@ -1,4 +1,7 @@
-"""Checks what users of the published crates rely on: licences, features, `no_std` and sizes."""
+"""Checks what users of the published crates rely on: licences, features, `no_std` and sizes.
+
+With --each-feature it also builds every feature alone, which takes minutes.
+"""
 
 import json
 import subprocess
@@ -41,6 +44,11 @@ def check_dependencies(crate: str, licence: str) -> None:
         sys.exit(f"{crate} reaches candle")
 
 
+def check_each_feature(crate: str, features: set[str]) -> None:
+    for feature in ["", *sorted(features - UNBUILT_FEATURES - {"default"})]:
+        cargo("check", "-p", crate, "--no-default-features", "--features", feature)
+
+
 def check_board_needs_no_std(target: Path) -> None:
     """A crate with a panic handler of its own does not compile if anything brings in `std`."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,16 +71,10 @@ def main() -> None:
     target = Path(metadata["target_directory"])
     for crate in crates:
         check_dependencies(crate["name"], crate["license"])
-        features = sorted(set(crate["features"]) - UNBUILT_FEATURES - {"default"})
-        for feature in ["", *features] if features else []:
-            cargo(
-                "check",
-                "-p",
-                crate["name"],
-                "--no-default-features",
-                "--features",
-                feature,
-            )
+        if "--each-feature" in sys.argv:
+            check_each_feature(crate["name"], set(crate["features"]))
+    libraries = [it for it in crates if any("lib" in t["kind"] for t in it["targets"])]
+    cargo("check", "--no-default-features", *(f"-p{it['name']}" for it in libraries))
     check_board_needs_no_std(target)
 
     cargo(

@@ -74,7 +74,9 @@ def check_examples(folder: Path) -> None:
     """Compiles the examples and the README's program against today's crates."""
     shutil.rmtree(folder / "crates")
     manifest = (folder / "Cargo.toml").read_text()
-    manifest = re.sub(r"(?m)^(default-)?members = .*", r'\1members = ["examples"]', manifest)
+    manifest = re.sub(
+        r"(?m)^(default-)?members = .*", r'\1members = ["examples"]', manifest
+    )
     manifest = manifest.replace('path = "crates/', f'path = "{ROOT}/crates/')
     (folder / "Cargo.toml").write_text(manifest)
     program = (folder / "README.md").read_text().split("```rust")[1].split("```")[0]
@@ -82,14 +84,18 @@ def check_examples(folder: Path) -> None:
     (folder / "examples/examples/readme.rs").write_text(f"//! The README's.{program}")
     # What is deprecated still builds, so warnings are shown only beside an error.
     command = ["cargo", "check", "-q", "--examples"]
-    checked = subprocess.run(command, cwd=folder, stderr=subprocess.PIPE, text=True)
+    checked = subprocess.run(
+        command, cwd=folder, stderr=subprocess.PIPE, text=True, check=False
+    )
     if checked.returncode:
         sys.exit(f"{checked.stderr}\nthe release's examples no longer compile")
 
 
 def with_all_features(workspace: Path) -> list[str]:
     """The build that .ci/run has made for the docs."""
-    features = subprocess.check_output([ROOT / ".ci/features"], cwd=workspace, text=True)
+    features = subprocess.check_output(
+        [ROOT / ".ci/features"], cwd=workspace, text=True
+    )
     return ["--workspace", "--example=best_move", "--features", features.strip()]
 
 
@@ -121,7 +127,7 @@ def check_interfaces(release: Path, scratch: Path) -> None:
         for side, crates in ("baseline", old), ("current", new):
             (scratch / f"{side}.json").write_text(json.dumps(join(crates)))
             command.append(f"--{side}-rustdoc={scratch / side}.json")
-        if subprocess.run(command).returncode:
+        if subprocess.run(command, check=False).returncode:
             sys.exit(f"this breaks programs written against {RELEASE}")
 
 
