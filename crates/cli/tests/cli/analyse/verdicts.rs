@@ -94,7 +94,7 @@ fn every_error_in_real_games_has_two_lines_of_four_plies() {
     let mut checked = 0;
     // The smallest budgets leave no nodes for longer lines.
     let reviews = reviews_with(&["--nodes", "5000", "--shard", "1/16"]);
-    let games = reviews.lines().filter(|line| !line.starts_with(r#"{"shard_complete""#));
+    let games = reviews.lines().filter(|line| !line.starts_with(r#"{"shard"#));
     for report in games.map(|line| Report::from_json(line).unwrap()) {
         for (ply, review) in report.review().moves().iter().enumerate() {
             for (from, line) in [(ply, &review.better), (ply + 1, &review.refutation)] {
