@@ -85,7 +85,7 @@ fn write_player(f: &mut fmt::Formatter<'_>, name: &str, player: &PlayerInsights)
         writeln!(f, "Kinds of error: {}.\nCostliest moves:", Vec::from_iter(kinds).join(", "))?;
     }
     for it in &player.costliest {
-        writeln!(f, "  Game {}, {}, {:.0} points. {}", it.game, it.text, it.loss, it.why)?;
+        writeln!(f, "  Game {}, {}, {:.1} points. {}", it.game, it.text, it.loss, it.why)?;
     }
     writeln!(f)
 }

@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { drawLineMoves, engineLines } from "./lines.js";
 import {
   capitalised,
+  counted,
   JUDGEMENTS,
   judgedMove,
   mover,
@@ -38,7 +39,7 @@ const drawJudgement = (game, ply) => {
   const sentences = [
     ...(isBook ? [] : remarks).map((remark) => `${capitalised(remark)}.`),
     why ?? (reason?.includes(" ") && `${reason}.`),
-    loss && loss >= 0.5 && `Winning chances fall by ${Math.round(loss)} points.`,
+    loss && loss >= 0.5 && `Winning chances fall by ${counted(Math.round(loss), "point")}.`,
     ply === game.steps.length && game.ending && `The game ends by ${game.ending}.`,
   ];
   return [

@@ -92,7 +92,7 @@ const drawErrors = ({ kinds, costliest }) => {
   const moves = costliest.map(({ game, ply, move, loss, why }) =>
     html("li", {}, [
       link(addressOf([game, ply]), `Game ${game}, ${move}`),
-      ` lost ${Math.round(loss)} points. ${why}`,
+      ` lost ${counted(Math.round(loss), "point")}. ${why}`,
     ]),
   );
   return [
