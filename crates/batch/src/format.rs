@@ -90,6 +90,9 @@ impl Presenter {
         match (self.format, &self.insights) {
             (Format::Html, Some(insights)) => html::insights(insights) + &html::end(&self.players),
             (Format::InsightsJson, Some(insights)) => insights_json(insights),
+            (Format::InsightsText, Some(insights)) if insights.listed().is_empty() => {
+                "No game names a player to give insights for.\n".into()
+            }
             (_, Some(insights)) => insights_text(insights).to_string(),
             (Format::Text(style), None) if self.players.games() > 1 => {
                 players_text(&self.players, style).to_string()

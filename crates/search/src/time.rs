@@ -48,7 +48,7 @@ impl Deadlines {
     pub fn new(limits: &Limits, turn: Color, overhead: Duration) -> Option<Self> {
         let planned = limits.clock.map(|clock| {
             let (remaining, increment) = clock.of(turn);
-            plan(remaining.saturating_sub(overhead), increment, clock.moves_to_go)
+            plan(remaining, increment, overhead, clock.moves_to_go)
         });
         let limit = limits.move_time.into_iter().chain(planned.map(|(_, limit)| limit)).min()?;
         Some(Self { start: Instant::now(), target: planned.map(|(target, _)| target), limit })
@@ -70,12 +70,21 @@ impl Deadlines {
 }
 
 /// The target and the limit for one move.
-fn plan(usable: Duration, increment: Duration, moves_to_go: Option<u32>) -> (Duration, Duration) {
+fn plan(
+    remaining: Duration,
+    increment: Duration,
+    overhead: Duration,
+    moves_to_go: Option<u32>,
+) -> (Duration, Duration) {
     let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
-    let spare = usable.saturating_sub(RESERVE).max(usable / 10);
-    let share = (spare / moves).saturating_add(increment / 2);
-    // Near the reserve a move takes less than the increment, so the clock recovers.
-    let most = if moves == 1 { spare } else { (spare / 2).saturating_add(increment / 2) };
+    let usable = remaining.saturating_sub(overhead);
+    // Every later move pays the overhead too: out of its increment, or else out of the reserve.
+    let income = increment.saturating_sub(overhead);
+    let debt = overhead.saturating_sub(increment).saturating_mul(moves - 1);
+    let spare = usable.saturating_sub(RESERVE.saturating_add(debt)).max(usable / 10);
+    let share = (spare / moves).saturating_add(income / 4 * 3);
+    // Near the reserve a move takes less than its income, so the clock recovers.
+    let most = if moves == 1 { spare } else { (spare / 2).saturating_add(income / 2) };
     let limit = share.saturating_mul(STRETCH).min(most).min(usable / 5 * 4);
     ((share / 4 * 3).min(limit), limit)
 }
@@ -84,21 +93,45 @@ fn plan(usable: Duration, increment: Duration, moves_to_go: Option<u32>) -> (Dur
 mod tests {
     use super::*;
 
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
     #[test]
-    fn taking_the_limit_on_every_move_leaves_the_reserve() {
-        let (mut usable, increment) = (Duration::from_secs(1), Duration::from_millis(10));
+    fn taking_the_limit_and_the_overhead_on_every_move_leaves_the_reserve() {
+        let (mut clock, increment) = (Duration::from_secs(2), Duration::from_millis(20));
         for _ in 0..500 {
-            usable = usable - plan(usable, increment, None).1 + increment;
-            assert!(usable >= RESERVE);
+            clock = clock - plan(clock, increment, OVERHEAD, None).1 - OVERHEAD + increment;
+            assert!(clock >= RESERVE);
         }
+    }
+
+    #[test]
+    fn an_increment_that_the_overhead_uses_up_is_not_spent() {
+        let mut clock = Duration::from_secs(1);
+        for _ in 0..150 {
+            clock -= plan(clock, OVERHEAD, OVERHEAD, None).0;
+        }
+        assert!(clock >= RESERVE / 2, "{clock:?}");
+    }
+
+    #[test]
+    fn with_no_increment_the_clock_pays_for_the_lag_of_a_long_game() {
+        let (mut clock, lag) = (Duration::from_secs(60), Duration::from_millis(100));
+        for _ in 0..100 {
+            clock = clock.saturating_sub(plan(clock, Duration::ZERO, lag, None).0 + lag);
+        }
+        assert!(clock >= RESERVE, "{clock:?}");
     }
 
     #[test]
     fn a_move_never_takes_all_the_time() {
         let times = [0, 1, 10, 1000, 3_600_000, u64::MAX].map(Duration::from_millis);
-        for (usable, increment) in times.into_iter().flat_map(|a| times.map(|b| (a, b))) {
-            for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40)] {
-                let (target, limit) = plan(usable, increment, moves_to_go);
+        for (clock, increment) in times.into_iter().flat_map(|a| times.map(|b| (a, b))) {
+            for (moves_to_go, overhead) in [None, Some(0), Some(1), Some(2), Some(40)]
+                .into_iter()
+                .flat_map(|moves| times.map(|overhead| (moves, overhead)))
+            {
+                let (target, limit) = plan(clock, increment, overhead, moves_to_go);
+                let usable = clock.saturating_sub(overhead);
                 assert!(target <= limit && limit <= usable / 5 * 4);
                 assert_eq!(target.is_zero(), usable.is_zero());
             }
