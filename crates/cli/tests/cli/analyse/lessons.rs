@@ -38,7 +38,7 @@ fn remarks_stand_beside_the_judgement() {
 
 #[test]
 fn insights_say_why_anonymous_games_give_none() {
-    let text = clean(analyse(&["--insights"], "1. e4 e5 2. Qh5 *"));
+    let text = clean(analyse(&["--insights", "-"], "1. e4 e5 2. Qh5 *"));
     assert_eq!(text, "No game names a player to give insights for.\n");
 }
 
