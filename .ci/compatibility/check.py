@@ -47,12 +47,16 @@ def libraries(workspace: Path) -> list[str]:
 
 
 def unpack_release(folder: Path) -> Path:
-    """With today's lock file, so that both sides share the builds of other people's crates."""
+    """With today's lock file and profiles, so that both share the builds of other crates."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     shutil.copy(ROOT / "Cargo.lock", folder)
+    old, new = (
+        (it / "Cargo.toml").read_text().partition("[profile.") for it in (folder, ROOT)
+    )
+    (folder / "Cargo.toml").write_text(old[0] + new[1] + new[2])
     return folder
 
 
