@@ -58,6 +58,20 @@ pub trait Isa: Copy + Send + Sync + sealed::Sealed {
         attacked
     }
 
+    /// [`slider_attacks`](Self::slider_attacks) of the diagonal sliders, and of the straight ones.
+    #[inline(always)]
+    fn slider_attacks_apart(
+        self,
+        diagonal: Bitboard,
+        straight: Bitboard,
+        occupied: Bitboard,
+    ) -> [Bitboard; 2] {
+        [
+            self.slider_attacks(diagonal, Bitboard::EMPTY, occupied),
+            self.slider_attacks(Bitboard::EMPTY, straight, occupied),
+        ]
+    }
+
     /// The same as [`attacks::queen`].
     #[inline(always)]
     fn queen_attacks(self, square: Square, occupied: Bitboard) -> Bitboard {
@@ -114,6 +128,16 @@ impl Isa for Bmi2 {
         occupied: Bitboard,
     ) -> Bitboard {
         attacks::fill::sliders(self, diagonal, straight, occupied)
+    }
+
+    #[inline(always)]
+    fn slider_attacks_apart(
+        self,
+        diagonal: Bitboard,
+        straight: Bitboard,
+        occupied: Bitboard,
+    ) -> [Bitboard; 2] {
+        attacks::fill::sliders_apart(self, diagonal, straight, occupied)
     }
 }
 

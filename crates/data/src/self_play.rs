@@ -39,6 +39,8 @@ pub struct SelfPlay {
     /// So many random variations of each undecided position on the board, taken back or not, are
     /// offered too: copies with some pieces moved or traded. The game's result says little of them.
     pub variations: usize,
+    /// The share of games that start from a Chess960 position, with a rank of its own for each side.
+    pub chess960: f64,
 }
 
 /// How self-play chooses its moves.
@@ -77,6 +79,7 @@ impl Default for SelfPlay {
             random_moves: 0.03,
             harvest: PositionSource::Evaluated,
             variations: 0,
+            chess960: 0.0,
         }
     }
 }
@@ -91,6 +94,9 @@ impl SelfPlay {
             }
             Mover::Search(nodes) => format!("a search of {nodes} nodes"),
         };
+        // Folders from before this setting do not name it.
+        let recipe =
+            if self.chess960 > 0.0 { recipe.with("chess960", self.chess960) } else { recipe };
         recipe
             .with("variations", self.variations)
             .with("seed", self.seed)
@@ -172,8 +178,8 @@ impl<E: Evaluator + Send> Player<E> {
     }
 
     pub fn play(&mut self, number: u64) -> Result<Played, DataError> {
-        let (mut game, mut open) = (History::default(), Vec::new());
         let mut random = Random::stream(self.rules.seed, number);
+        let (mut game, mut open) = (History::new(self.start(&mut random)), Vec::new());
         self.chooser.reset();
         let outcome = self.play_out(&mut game, &mut open, &mut random);
         let mut samples = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
@@ -190,6 +196,14 @@ impl<E: Evaluator + Send> Player<E> {
             }
         });
         Ok(Played { game, outcome, evaluated, variations })
+    }
+
+    fn start(&self, random: &mut Random) -> Position {
+        if self.rules.chess960 == 0.0 || random.fraction() >= self.rules.chess960 {
+            return Position::start();
+        }
+        let [white, black] = [(); 2].map(|()| random.below(960) as u32);
+        Position::double_chess960(white, black).expect("both numbers are below 960")
     }
 
     /// Notes in `open` the positions in which the game was undecided.

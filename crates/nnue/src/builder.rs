@@ -75,7 +75,7 @@ impl Builder {
         // Each release reads only its own form.
         let compressed = match layout.family() {
             Family::HmC => width != 1024,
-            family => matches!(family, Family::Kz | Family::T18 | Family::T19),
+            family => matches!(family, Family::Kz | Family::Kt | Family::T18 | Family::T19),
         };
         Self {
             layout,
@@ -84,7 +84,7 @@ impl Builder {
             bias: Aligned::zeroed(width),
             pieces: Aligned::zeroed(layout.piece_features() * width),
             relations: Aligned::zeroed((layout.threat_features() + layout.pair_features()) * width),
-            psqt: Aligned::zeroed(if layout.has_psqt() { layout.features() } else { 0 }),
+            psqt: Aligned::zeroed(layout.psqt_rows()),
             stacks,
             readout,
             compressed: if compressed { u8::MAX } else { 0 },
@@ -125,12 +125,12 @@ impl Builder {
 
     /// For each piece feature, its PSQT value in each bucket.
     pub fn piece_psqt_mut(&mut self) -> &mut [[i32; 8]] {
-        &mut self.psqt[self.layout.threat_features() + self.layout.pair_features()..]
+        &mut self.psqt[self.layout.relation_psqt_rows()..]
     }
 
     /// The same for each threat feature, then for each pawn pair.
     pub fn threat_psqt_mut(&mut self) -> &mut [[i32; 8]] {
-        &mut self.psqt[..self.layout.threat_features() + self.layout.pair_features()]
+        &mut self.psqt[..self.layout.relation_psqt_rows()]
     }
 
     /// Dense layer 0, 1 or 2 of a Stockfish or `KZ` network.

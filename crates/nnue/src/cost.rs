@@ -1,5 +1,6 @@
 //! The arithmetic that one evaluation costs, from the shape alone.
 
+use crate::features::marks;
 use crate::{Family, Layout};
 
 /// Additions and multiplications for one evaluation, computed in three ways.
@@ -36,6 +37,7 @@ impl Layout {
             Family::Kp => 30,
             Family::T18 => 32 + 256,
             Family::T19 => 32 + 256 + 120,
+            Family::Kt => 32 + 2 * marks::MOST,
             Family::Flat773(_) => 32 + 5,
             _ => 32,
         }
@@ -43,10 +45,10 @@ impl Layout {
 
     /// The number of weights and biases.
     pub fn parameters(self) -> u64 {
-        let row = self.width() + if self.has_psqt() { 8 } else { 0 };
         let stack: usize =
             self.layers().iter().map(|(inputs, outputs)| (inputs + 1) * outputs).sum();
-        self.features() as u64 * row as u64 + (self.width() + self.stacks() * stack) as u64
+        let others = 8 * self.psqt_rows() + self.width() + self.stacks() * stack;
+        self.features() as u64 * self.width() as u64 + others as u64
     }
 
     /// What one evaluation costs.

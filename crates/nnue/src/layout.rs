@@ -6,7 +6,7 @@ use std::str::FromStr;
 use kibitzer_board::{Piece, Square};
 use kibitzer_simd::{Activation, Dense, Head, Rectifier};
 
-use crate::features::pieces;
+use crate::features::{marks, pieces};
 
 /// The scales and activation of a flat network, which its file does not record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl Quantisation {
 /// | `Kp` (kings have no row) | 0, 63 | `641k + 1 + 64p + s` |
 /// | `Ka` | 0, 56 | `704k + 64p + s` |
 /// | `HmA` to `T19` | 0, 56; and 7 more if the king is on files a to d | `704(4(7 − k / 8) + 7 − k % 8) + 64p + s` |
-/// | `Kz` | the same | `768z + 128t + 64c + s`, with `z` the king's zone |
+/// | `Kz`, `Kt` | the same | `768z + 128t + 64c + s`, with `z` the king's zone |
 /// | `Bullet`, `Flat773` | 0, 56 | `384c + 64t + s` |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -67,6 +67,20 @@ pub enum Family {
     /// 773→N→1 from White's side: 768 piece bits as in `Bullet`, Black to move, then the castling
     /// rights K, Q, k and q. The file is like that of `Bullet`, and the output is for White.
     Flat773(Quantisation),
+    /// Our own: `Kz`, and 8-bit rows for *marks*, which all zones share. Each side marks squares in
+    /// ten ways, and a mark's row depends on its square and on what stands there. A man is any piece
+    /// but a king, and a square is safe if it is empty and the opponent does not attack it.
+    ///
+    /// | Kind | Marks |
+    /// |---|---|
+    /// | 0 | men that its pawns attack or defend |
+    /// | 1 to 4 | the same for its knights, bishops, rooks and queens, and safe squares that they can give check from |
+    /// | 5 | men next to its king, and empty squares next to the other king that it attacks |
+    /// | 6 | on files without a pawn of its own: its rooks, the kings and the other side's pawns |
+    /// | 7 | its isolated pawns, and its knights and bishops that no pawn can come to attack |
+    /// | 8 | its passed pawns, and the squares in front of them that are occupied or attacked |
+    /// | 9 | its pawns that stand side by side, and the other side's pieces that block a pawn |
+    Kt,
 }
 
 /// What the layers after the accumulators look like in a Stockfish or `KZ` network.
@@ -83,7 +97,7 @@ pub(crate) const PAWN_PAIRS: usize = 96 * 95 / 2;
 
 /// The whole shape of a network.
 ///
-/// As text it is `KP-256`, `KA-512`, `HM-1024a`, `HM-1024b`, `HM-1536`, `KZ-512`, `T18` or `T19`,
+/// As text it is `KP-256`, `KA-512`, `HM-1024a`, `HM-1024b`, `HM-1536`, `KZ-512`, `KT-512`, `T18` or `T19`,
 /// with any width (`T19-512`), or else `bullet-N` or `flat773-N`, optionally followed by `,qa=N`, `,qb=N`,
 /// `,scale=N` and `,crelu` or `,screlu`.
 ///
@@ -164,7 +178,7 @@ impl Layout {
             Family::Kp => 64 * 641,
             Family::Ka => 64 * 704,
             Family::HmA | Family::HmB | Family::HmC | Family::T18 | Family::T19 => 32 * 704,
-            Family::Kz => 8 * 768,
+            Family::Kz | Family::Kt => 8 * 768,
             Family::Bullet(_) => 768,
             Family::Flat773(_) => 773,
         }
@@ -176,11 +190,12 @@ impl Layout {
         pieces::white_row(self.family, king, piece, square)
     }
 
-    /// The number of threat features.
+    /// The number of threat features, or of marks.
     pub fn threat_features(self) -> usize {
         match self.family {
             Family::T18 => 79856,
             Family::T19 => 59808,
+            Family::Kt => marks::ROWS,
             _ => 0,
         }
     }
@@ -213,13 +228,24 @@ impl Layout {
         self.stacks() > 1
     }
 
+    /// The rows of PSQT values that come before those of the pieces.
+    pub(crate) fn relation_psqt_rows(self) -> usize {
+        if self.family == Family::Kt { 0 } else { self.threat_features() + self.pair_features() }
+    }
+
+    pub(crate) fn psqt_rows(self) -> usize {
+        if self.has_psqt() { self.relation_psqt_rows() + self.piece_features() } else { 0 }
+    }
+
     pub(crate) fn stack(self) -> Option<StackShape> {
         let (count, activation, head, hidden) = match self.family {
             Family::Kp => (1, Activation::Clipped, Head::Plain, 32),
             Family::Ka => (8, Activation::Clipped, Head::Plain, 16),
             Family::HmA => (8, Activation::Clipped, Head::Plain, 8),
             Family::HmB => (8, Activation::Pairwise127, Head::Skip, 16),
-            Family::HmC | Family::Kz => (8, Activation::Pairwise127, Head::SquaredSkip, 16),
+            Family::HmC | Family::Kz | Family::Kt => {
+                (8, Activation::Pairwise127, Head::SquaredSkip, 16)
+            }
             Family::T18 => (8, Activation::Pairwise255, Head::SquaredSkip, 16),
             Family::T19 => (8, Activation::Pairwise255, Head::Concatenated, 32),
             Family::Bullet(_) | Family::Flat773(_) => return None,
@@ -240,6 +266,7 @@ impl fmt::Display for Layout {
             (Family::HmC, 1024) => write!(f, "HM-1024c"),
             (Family::HmC, width) => write!(f, "HM-{width}"),
             (Family::Kz, width) => write!(f, "KZ-{width}"),
+            (Family::Kt, width) => write!(f, "KT-{width}"),
             (Family::T18, 1024) => write!(f, "T18"),
             (Family::T18, width) => write!(f, "T18-{width}"),
             (Family::T19, 1024) => write!(f, "T19"),
@@ -279,6 +306,7 @@ fn parse(text: &str) -> Option<(Family, usize)> {
         ("hm", "b") => Family::HmB,
         ("hm", "c" | "") => Family::HmC,
         ("kz", "") => Family::Kz,
+        ("kt", "") => Family::Kt,
         ("t18", "") => Family::T18,
         ("t19", "") => Family::T19,
         ("bullet", "") => Family::Bullet(parse_quantisation(&mut parts)?),

@@ -1,13 +1,14 @@
 //! A network arranged for evaluation.
 
-use kibitzer_board::{Color, Pieces};
+use kibitzer_board::{Color, Pieces, Portable};
 use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 
+use crate::features::marks::Marks;
 use crate::features::pieces::{self, PieceFeatures};
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
 use crate::features::{Changes, PieceChanges, RelationChanges, changed_squares, pairs};
 use crate::order::Order;
-use crate::{Builder, Output, Quantisation, Snapshot};
+use crate::{Builder, Family, Output, Quantisation, Snapshot};
 
 /// One perspective's PSQT sum in each bucket.
 pub(crate) type Psqt = [i32; 8];
@@ -23,6 +24,7 @@ pub(crate) struct Model {
     pub sides: &'static [Color],
     pub piece_features: PieceFeatures,
     pub threat_features: Option<ThreatFeatures>,
+    pub has_marks: bool,
     /// The row of the first pawn pair, if there are any.
     pub first_pair: Option<u32>,
     /// The PSQT row of the first piece feature.
@@ -51,8 +53,9 @@ impl Model {
             sides: &Color::ALL[..layout.perspectives()],
             piece_features: PieceFeatures::new(layout.family()),
             threat_features: ThreatFeatures::new(layout.family()),
+            has_marks: layout.family() == Family::Kt,
             first_pair: (layout.pair_features() > 0).then_some(layout.threat_features() as u32),
-            first_piece: layout.threat_features() + layout.pair_features(),
+            first_piece: layout.relation_psqt_rows(),
             head: Head::new(&weights, backend),
             weights,
         };
@@ -102,7 +105,12 @@ impl Model {
 
     #[inline(always)]
     pub fn relation_psqt(&self, psqt: Psqt, changes: &RelationChanges) -> Psqt {
-        apply(psqt, &self.weights.psqt, changes.add.as_slice(), changes.sub.as_slice())
+        apply(
+            psqt,
+            &self.weights.psqt[..self.first_piece],
+            changes.add.as_slice(),
+            changes.sub.as_slice(),
+        )
     }
 
     #[inline(always)]
@@ -165,6 +173,10 @@ impl Model {
             let mut attacks = Attacks::NONE;
             threats::find_all(all, &mut attacks);
             features.number(Orientation::new(side, king), &attacks, &mut relations);
+        }
+        if self.has_marks {
+            let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));
+            Marks::of(Portable, all).list_from(&Marks::NONE, 0, [view], list);
         }
         if let Some(first) = self.first_pair {
             pairs::difference(Orientation::new(side, king), first, empty, all, !0, &mut relations);

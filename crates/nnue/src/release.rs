@@ -69,7 +69,7 @@ impl Release {
             (Family::HmC, 128 | 3072..) => Self::Sf17_1,
             (Family::HmC, 2560..) => Self::Sf16_1,
             (Family::HmC, 1536..) => Self::Sf16,
-            (Family::HmC | Family::Kz, _) => Self::Sf15_1,
+            (Family::HmC | Family::Kz | Family::Kt, _) => Self::Sf15_1,
             (Family::T18, _) => Self::Sf18,
             (Family::T19, _) => Self::Sf19,
             (Family::Bullet(_) | Family::Flat773(_), _) => return None,

@@ -21,7 +21,48 @@ macro_rules! fill {
 }
 
 #[inline(always)]
-pub fn sliders(_: Bmi2, diagonal: Bitboard, straight: Bitboard, occupied: Bitboard) -> Bitboard {
+pub fn sliders(
+    proof: Bmi2,
+    diagonal: Bitboard,
+    straight: Bitboard,
+    occupied: Bitboard,
+) -> Bitboard {
+    let four = along_lines(proof, diagonal, straight, occupied);
+    // SAFETY: the token proves AVX2, and nothing here touches memory.
+    unsafe {
+        either(
+            proof,
+            _mm_or_si128(_mm256_castsi256_si128(four), _mm256_extracti128_si256::<1>(four)),
+        )
+    }
+}
+
+#[inline(always)]
+pub fn sliders_apart(
+    proof: Bmi2,
+    diagonal: Bitboard,
+    straight: Bitboard,
+    occupied: Bitboard,
+) -> [Bitboard; 2] {
+    let four = along_lines(proof, diagonal, straight, occupied);
+    // SAFETY: the token proves AVX2, and nothing here touches memory.
+    unsafe {
+        [
+            either(proof, _mm256_extracti128_si256::<1>(four)),
+            either(proof, _mm256_castsi256_si128(four)),
+        ]
+    }
+}
+
+#[inline(always)]
+fn either(_: Bmi2, two: __m128i) -> Bitboard {
+    // SAFETY: every x86-64 processor has these instructions.
+    Bitboard(unsafe { _mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two))) } as u64)
+}
+
+/// The attacks along ranks, files and each kind of diagonal.
+#[inline(always)]
+fn along_lines(_: Bmi2, diagonal: Bitboard, straight: Bitboard, occupied: Bitboard) -> __m256i {
     let (diagonal, straight) = (diagonal.0 as i64, straight.0 as i64);
     let (not_a, not_h) = (!Bitboard::file(File::A).0 as i64, !Bitboard::file(File::H).0 as i64);
     // SAFETY: the token proves AVX2, and nothing here touches memory.
@@ -43,8 +84,6 @@ pub fn sliders(_: Bmi2, diagonal: Bitboard, straight: Bitboard, occupied: Bitboa
             steps,
             _mm256_setr_epi64x(not_h, !0, not_a, not_h)
         );
-        let four = _mm256_or_si256(up, down);
-        let two = _mm_or_si128(_mm256_castsi256_si128(four), _mm256_extracti128_si256::<1>(four));
-        Bitboard(_mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two))) as u64)
+        _mm256_or_si256(up, down)
     }
 }

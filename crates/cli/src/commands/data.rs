@@ -103,6 +103,10 @@ struct PlayFlags {
     #[arg(long, value_name = "N", default_value_t = 0,
         value_parser = clap::value_parser!(u16).range(..=1000))]
     variations: u16,
+
+    /// The share of games that start from a Chess960 position
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
+    chess960: f64,
 }
 
 #[derive(clap::Args)]
@@ -240,7 +244,7 @@ impl PlayFlags {
         (rules.random_plies, rules.random_moves) = (self.random_plies, self.random_moves);
         rules.harvest =
             if self.played { PositionSource::Played } else { PositionSource::Evaluated };
-        rules.variations = self.variations.into();
+        (rules.variations, rules.chess960) = (self.variations.into(), self.chess960);
         rules
     }
 }

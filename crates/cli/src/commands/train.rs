@@ -99,6 +99,14 @@ struct RunFlags {
     #[arg(long, value_name = "SHARE", default_value_t = usual().result_weight)]
     result_weight: f32,
 
+    /// The weight of a second, flatter loss, which tells large advantages apart
+    #[arg(long, value_name = "WEIGHT", default_value_t = usual().lopsided_weight)]
+    lopsided_weight: f32,
+
+    /// Save time by learning from only a sample of the positions whose expected result is off by less
+    #[arg(long, value_name = "ERROR", default_value_t = usual().skip_below)]
+    skip_below: f32,
+
     /// Decides the first weights and the order of the data
     #[arg(long, value_name = "N", default_value_t = usual().seed)]
     seed: u64,
@@ -110,6 +118,8 @@ enum KingsFlag {
     Zones,
     /// The king's square, of 32: Stockfish's layout HM
     Squares,
+    /// The king's zone, with inputs for threats and pawn structure besides: the layout KT
+    ZonesAndThreats,
 }
 
 fn usual() -> Settings {
@@ -123,11 +133,13 @@ impl RunFlags {
         settings.kings = match self.kings {
             Some(KingsFlag::Zones) => Kings::Zones,
             Some(KingsFlag::Squares) => Kings::Squares,
+            Some(KingsFlag::ZonesAndThreats) => Kings::ZonesAndThreats,
             None => start.and_then(|network| Kings::of(network.layout())).unwrap_or_default(),
         };
         (settings.batch, settings.seed) = (self.batch, self.seed);
         (settings.learning_rate, settings.weight_decay) = (self.learning_rate, self.weight_decay);
-        settings.result_weight = self.result_weight;
+        (settings.result_weight, settings.skip_below) = (self.result_weight, self.skip_below);
+        settings.lopsided_weight = self.lopsided_weight;
         settings
     }
 }

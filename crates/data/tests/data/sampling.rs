@@ -127,3 +127,13 @@ fn a_search_labels_what_the_evaluation_cannot_see() {
     let error = sample(&searching(false), "e4").unwrap_err();
     assert_says(error, "RNBQKBNR w KQkq - 0 1: out of order");
 }
+
+#[test]
+fn a_share_of_the_games_is_chess960() {
+    let mut rules = SelfPlay::default();
+    (rules.chess960, rules.harvest, rules.random_plies) = (0.5, PositionSource::Played, 0);
+    let generator = Generator::new(Classical);
+    let games = play(&generator, &rules, 40);
+    let usual = games.iter().filter(|game| game.samples[0].position == Position::start()).count();
+    assert!((10..30).contains(&usual), "{usual}");
+}

@@ -4,6 +4,7 @@ use kibitzer_board::{Color, Isa, Pieces, Role};
 use kibitzer_simd::Rows;
 
 use super::accumulators::Accumulators;
+use crate::features::marks::Marks;
 use crate::features::threats::{Attacks, Orientation, ThreatFeatures};
 use crate::features::{PieceChanges, RelationChanges, changed_squares, pairs, pieces};
 use crate::model::Model;
@@ -31,6 +32,8 @@ pub(super) struct Updater {
     pieces: [PieceChanges; 2],
     relations: [RelationChanges; 2],
     attacks: Attacks,
+    /// One for each slot, if the network has marks.
+    marks: Vec<Marks>,
 }
 
 /// What piece features depend on.
@@ -72,6 +75,7 @@ impl Updater {
             pieces: [PieceChanges::NONE; 2],
             relations: [RelationChanges::NONE; 2],
             attacks: Attacks::NONE,
+            marks: Vec::new(),
         }
     }
 
@@ -111,6 +115,13 @@ impl Updater {
             isa.run(
                 #[inline(always)]
                 || self.list_relations(model, features, sources, old, new),
+            );
+        }
+        if model.has_marks {
+            let old = old.map(|old| (old.slot, changed));
+            isa.run(
+                #[inline(always)]
+                || self.list_marks(isa, sources, old, new, slot),
             );
         }
 
@@ -230,11 +241,39 @@ impl Updater {
         }
     }
 
+    /// Lists marks likewise, and keeps those of `new` in `slot`. `old` is a slot, and the squares
+    /// that have changed since.
+    #[inline(always)]
+    fn list_marks(
+        &mut self,
+        isa: impl Isa,
+        sources: [Source; 2],
+        old: Option<(usize, u64)>,
+        new: &Snapshot,
+        slot: usize,
+    ) {
+        let marks = Marks::of(isa, &new.pieces);
+        let views = Color::ALL.map(|side| Orientation::new(side, new.king(side)));
+        if let Some((old, changed)) = old {
+            marks.list_from(&self.marks[old], changed, views, &mut self.relations);
+        }
+        for side in 0..2 {
+            if !matches!(sources[side], Source::Slot(_)) {
+                let list = std::array::from_mut(&mut self.relations[side]);
+                marks.list_from(&Marks::NONE, 0, [views[side]], list);
+            }
+        }
+        if slot >= self.marks.len() {
+            self.marks.resize(2 * slot + 1, Marks::NONE);
+        }
+        self.marks[slot] = marks;
+    }
+
     #[inline(always)]
     fn apply(&mut self, model: &Model, side: Color, source: Source, target: usize) {
         let (pieces, relations) = (&self.pieces[side.index()], &self.relations[side.index()]);
         let wide = model.piece_rows(pieces);
-        let has_relations = model.threat_features.is_some();
+        let has_relations = model.threat_features.is_some() || model.has_marks;
         let narrow = if has_relations { model.relation_rows(relations) } else { Rows::NONE };
         let psqt = match source {
             Source::Slot(source) => {

@@ -3,6 +3,7 @@
 //! Hot loops here number squares from 0 to 63 and pieces as `2 * role + colour`, so that turning
 //! to another perspective is an XOR.
 
+pub(crate) mod marks;
 pub(crate) mod pairs;
 pub(crate) mod pieces;
 mod sight;
@@ -34,7 +35,7 @@ pub(crate) fn changed_squares(old: &Pieces, new: &Pieces) -> u64 {
 }
 
 /// One bitboard for each bit of a piece's number: finds the piece on a square without a branch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Planes([u64; 4]);
 
 impl Planes {

@@ -27,11 +27,13 @@ impl Section {
     /// The sections of `layout`, in file order.
     fn all(layout: Layout) -> Vec<Self> {
         use Section::{Bias, PieceWeights, Psqt, Relations};
-        let (width, threats, all) = (layout.width(), layout.threat_features(), layout.features());
+        let (width, threats, all) = (layout.width(), layout.threat_features(), layout.psqt_rows());
         let pieces = threats + layout.pair_features();
         match layout.family() {
             Family::Kp => vec![Bias, PieceWeights],
-            Family::T18 => vec![Bias, Relations(0..threats * width), PieceWeights, Psqt(0..all)],
+            Family::T18 | Family::Kt => {
+                vec![Bias, Relations(0..threats * width), PieceWeights, Psqt(0..all)]
+            }
             Family::T19 => vec![
                 Bias,
                 Relations(0..threats * width),

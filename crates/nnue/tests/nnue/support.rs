@@ -3,13 +3,14 @@
 use kibitzer_nnue::{Builder, Network, Position};
 
 /// Every family, at widths that are quick to fill and awkward for vectors.
-pub const LAYOUTS: [&str; 11] = [
+pub const LAYOUTS: [&str; 12] = [
     "KP-9",
     "KA-12",
     "HM-16a",
     "HM-20b",
     "HM-128",
     "KZ-22",
+    "KT-26",
     "T18-18",
     "T19-34",
     "bullet-64",

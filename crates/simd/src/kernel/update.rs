@@ -62,6 +62,7 @@ pub(crate) unsafe fn update<V: Vector>(
             done = tiles::<V, 16>(sums, wide, narrow, done);
         }
         done = tiles::<V, 8>(sums, wide, narrow, done);
+        done = tiles::<V, 4>(sums, wide, narrow, done);
         done = tiles::<V, 1>(sums, wide, narrow, done);
         for i in done..width {
             let change = column(wide, width, i).wrapping_add(column(narrow, width, i));

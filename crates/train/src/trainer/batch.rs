@@ -1,8 +1,11 @@
 //! The positions of one step, as the features that they switch on.
 
+use kibitzer_board::Isa;
+
 use super::Kings;
+use super::loss::{Loss, Target};
+use super::mark_lists::ByView;
 use crate::data::Record;
-use crate::metrics::expectation;
 
 /// Sets of dense layers; the number of pieces chooses one.
 pub const STACKS: usize = 8;
@@ -43,12 +46,17 @@ impl View {
 /// Examples in the order of their stacks.
 pub struct Batch {
     pub views: Vec<View>,
-    /// For each example, the expected result to aim for.
-    pub targets: Vec<f32>,
+    /// One for each example.
+    pub targets: Vec<Target>,
     /// Where each stack's examples start, and where the last one's end.
     pub starts: [usize; STACKS + 1],
     /// The views that use each bucket, with their numbers. They are copied, to be read in order.
     pub members: Vec<Vec<(u32, View)>>,
+    /// Empty unless the layout has marks.
+    pub marks: ByView,
+    has_marks: bool,
+    /// For each example, the number of its record.
+    order: Vec<u32>,
     bucket_by_square: [u8; 64],
 }
 
@@ -59,12 +67,15 @@ impl Batch {
             targets: Vec::new(),
             starts: [0; STACKS + 1],
             members: vec![Vec::new(); kings.buckets()],
+            marks: ByView::default(),
+            has_marks: kings.mark_rows() > 0,
+            order: Vec::new(),
             bucket_by_square: kings.bucket_by_square(),
         }
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, records: &[Record], result_weight: f32) {
+    pub fn fill(&mut self, isa: impl Isa, records: &[Record], loss: Loss) {
         let stack = |record: &Record| (record.piece_count() - 1) / 4;
         self.starts = [0; STACKS + 1];
         for record in records {
@@ -74,15 +85,18 @@ impl Batch {
             self.starts[stack + 1] += self.starts[stack];
         }
         self.views.resize(2 * records.len(), View::default());
-        self.targets.resize(records.len(), 0.0);
+        self.targets.resize(records.len(), Target::default());
+        self.order.resize(records.len(), 0);
         let mut next = self.starts;
-        for record in records {
+        for (number, record) in records.iter().enumerate() {
             let place = next[stack(record)];
             next[stack(record)] += 1;
             self.views.as_chunks_mut().0[place] = View::both(record, &self.bucket_by_square);
-            let score = expectation(record.centipawns().into());
-            let result = f32::from(record.result() as u8) / 2.0;
-            self.targets[place] = score + result_weight * (result - score);
+            self.order[place] = number as u32;
+            self.targets[place] = loss.target(record);
+        }
+        if self.has_marks {
+            self.marks.fill(isa, self.order.iter().map(|&number| &records[number as usize]));
         }
         self.members.iter_mut().for_each(Vec::clear);
         for (number, view) in self.views.iter().enumerate() {

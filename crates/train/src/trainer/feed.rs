@@ -2,6 +2,7 @@
 
 use super::Settings;
 use super::batch::Batch;
+use super::loss::Loss;
 use crate::data::{DataError, DataSet, Record, Shuffled};
 
 pub struct Feed {
@@ -24,11 +25,15 @@ impl Feed {
         if self.ready_for == Some(step) {
             return Ok(());
         }
-        let Settings { positions, batch, result_weight, .. } = self.settings;
+        let Settings { positions, batch, .. } = self.settings;
         let first = step * batch as u64;
         let length = positions.saturating_sub(first).min(batch as u64) as usize;
         self.stream.read(first, length, jobs, &mut self.records)?;
-        kibitzer_board::with_isa!(|_isa| self.batch.fill(&self.records, result_weight));
+        kibitzer_board::with_isa!(|isa| self.batch.fill(
+            isa,
+            &self.records,
+            Loss::new(&self.settings)
+        ));
         self.ready_for = Some(step);
         Ok(())
     }

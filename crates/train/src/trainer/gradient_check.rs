@@ -1,11 +1,13 @@
 //! The fast gradients against finite differences of a plain twin of the network.
 
-use kibitzer_board::{History, Outcome};
+use kibitzer_board::{History, Outcome, Portable};
 use kibitzer_eval::Random;
 use kibitzer_nnue::Backend;
 
 use super::batch::{Batch, STACKS};
 use super::kings::{FEATURES, Kings};
+use super::loss::{Loss, Target};
+use super::mark_table::SLICE;
 use super::pass::Pass;
 use super::transformer::shared_row;
 use super::weights::{HIDDEN, SECOND, Weights};
@@ -13,7 +15,7 @@ use crate::data::Record;
 use crate::metrics::CENTIPAWNS_PER_LOGIT;
 use crate::validate;
 
-const WIDTH: usize = 64;
+const WIDTH: usize = SLICE;
 /// Exact in a float beside any weight here.
 const NUDGE: f32 = 1.0 / 256.0;
 
@@ -38,6 +40,7 @@ fn weights(kings: Kings) -> Weights {
     for (index, shared) in weights.shared.values.iter_mut().enumerate() {
         *shared = 4.0 * (*shared / 2.0).round() + f32::from(index / WIDTH == FEATURES);
     }
+    weights.marks.values.iter_mut().for_each(|it| *it = 4.0 * (random.below(3) as f32 - 1.0));
     for stack in &mut weights.stacks {
         stack.psqt.values.iter_mut().for_each(|value| *value /= 8.0);
         for tensor in [&mut stack.first, &mut stack.second, &mut stack.last] {
@@ -60,16 +63,22 @@ fn layer(weights: &[f32], bias: &[f32], inputs: &[f64]) -> Vec<f64> {
 /// The summed loss, in double precision and with no rounding.
 fn plain_loss(weights: &Weights, batch: &Batch) -> f64 {
     let clip = |x: f64| x.clamp(0.0, 127.0);
-    let loss = |(views, &target): (&[super::batch::View], &f32)| {
+    let loss = |(number, (views, target)): (usize, (&[super::batch::View], &Target))| {
         let stack = &weights.stacks[(views[0].features().len() - 1) / 4];
         let (mut inputs, mut direct) = (Vec::new(), 0.0);
-        for (view, sign) in views.iter().zip([0.5, -0.5]) {
+        for ((view, sign), number) in views.iter().zip([0.5, -0.5]).zip(2 * number..) {
             let (bucket, mut sums) = (usize::from(view.bucket), [0.0; WIDTH]);
             for feature in view.features().iter().map(|&feature| usize::from(feature)) {
                 direct += sign * f64::from(stack.psqt.values[feature]);
                 let own = &weights.own[(bucket * FEATURES + feature) * WIDTH..];
                 let shared = &weights.shared.values[shared_row(feature) * WIDTH..];
                 (0..WIDTH).for_each(|at| sums[at] += f64::from(own[at]) + f64::from(shared[at]));
+            }
+            if weights.kings == Kings::ZonesAndThreats {
+                for &row in batch.marks.rows.get(number) {
+                    let row = &weights.marks.values[row as usize * WIDTH..];
+                    (0..WIDTH).for_each(|at| sums[at] += f64::from(row[at]));
+                }
             }
             inputs.extend(
                 (0..WIDTH / 2).map(|at| clip(sums[at]) * clip(sums[at + WIDTH / 2]) / 128.0),
@@ -83,9 +92,9 @@ fn plain_loss(weights: &Weights, batch: &Batch) -> f64 {
         let second: Vec<f64> = second.iter().map(|z| clip(z / 64.0)).collect();
         let last = layer(&stack.last.values, &stack.last_bias.values, &second)[0];
         let output = last + first[HIDDEN - 1] * 9600.0 / 8128.0 + direct;
-        (1.0 / (1.0 + (-output * logits(weights)).exp()) - f64::from(target)).powi(2)
+        (1.0 / (1.0 + (-output * logits(weights)).exp()) - f64::from(target.usual)).powi(2)
     };
-    batch.views.chunks(2).zip(&batch.targets).map(loss).sum()
+    batch.views.chunks(2).zip(&batch.targets).enumerate().map(loss).sum()
 }
 
 /// Logits in one unit of the output.
@@ -117,14 +126,14 @@ fn check<W: Fn(&mut Weights) -> &mut f32>(
 }
 
 fn pass(weights: &Weights, records: &[Record]) -> Pass {
-    let mut pass = Pass::new(weights, records.len(), 1, Backend::auto());
-    pass.batch.fill(records, 0.0);
+    let mut pass = Pass::new(weights, Loss::default(), records.len(), 1, Backend::auto());
+    pass.batch.fill(Portable, records, Loss::default());
     pass
 }
 
 #[test]
 fn gradients_match_finite_differences() {
-    let mut weights = weights(Kings::Zones);
+    let mut weights = weights(Kings::ZonesAndThreats);
     let mut pass = pass(&weights, &records());
     let loss = pass.measure(&mut weights, false);
     assert!((loss / plain_loss(&weights, &pass.batch) - 1.0).abs() < 1e-4);
@@ -161,6 +170,17 @@ fn gradients_match_finite_differences() {
         (shared[at] as f32 / gains[at % WIDTH], reach(move |all| &mut all.shared.values[at]))
     });
     check("shared part", 0.03, (&mut weights, &pass.batch), slopes);
+
+    pass.backward_marks(weights.kings);
+    let rows = pass.batch.marks.rows.get(100).iter();
+    let slopes = rows.enumerate().map(|(column, &row)| {
+        let at = row as usize * WIDTH + column;
+        (
+            pass.marks[0].slopes[at] as f32 / gains[column],
+            reach(move |all| &mut all.marks.values[at]),
+        )
+    });
+    check("marks", 0.03, (&mut weights, &pass.batch), slopes);
 }
 
 /// Tells the compiler that the result borrows from the argument.
@@ -170,7 +190,7 @@ fn reach<W: Fn(&mut Weights) -> &mut f32>(way: W) -> W {
 
 #[test]
 fn the_exported_network_is_the_one_that_is_trained() {
-    for kings in [Kings::Zones, Kings::Squares] {
+    for kings in [Kings::Zones, Kings::Squares, Kings::ZonesAndThreats] {
         let (mut weights, records) = (weights(kings), records());
         let loss = pass(&weights, &records).measure(&mut weights, true) / records.len() as f64;
         let network = weights.to_builder().build();

@@ -7,10 +7,11 @@ use kibitzer_simd::Aligned;
 
 use super::batch::View;
 use super::kings::FEATURES;
+use super::loss::{Loss, Target};
+use super::mark_table::MarkSums;
 use super::numbers::{add, multiply_add, nearest, shorten, transpose, within};
 use super::transformer::{LARGEST_SLOPE, ONE, prefetch_row};
 use super::weights::{HIDDEN, Parts, SECOND, Stack};
-use crate::metrics::expectation;
 
 const TILE: usize = 32;
 /// The first layer's outputs that are activated; the last one skips to the output.
@@ -73,13 +74,18 @@ impl Gradient {
 /// Examples of one stack. Their accumulators are replaced by the slopes of those.
 pub struct Examples<'a> {
     pub views: &'a [View],
-    pub targets: &'a [f32],
+    pub targets: &'a [Target],
+    /// Set to whether each gets slopes.
+    pub is_kept: &'a mut [bool],
     pub accumulators: &'a mut [i16],
+    /// What the accumulators still lack.
+    pub marks: MarkSums<'a>,
 }
 
 /// What all examples of a step share.
 #[derive(Clone, Copy)]
 pub struct Rules<'a> {
+    pub loss: Loss,
     /// What each column's slopes are multiplied by to make whole numbers.
     pub column_gains: &'a [f32],
     /// Centipawns in one unit of the output.
@@ -130,21 +136,38 @@ impl Scratch {
 
     #[inline(always)]
     pub fn learn(&mut self, weights: &Rounded, rules: Rules, all: Examples, sums: &mut Gradient) {
-        let (mut rest, pair) = (all.accumulators, 2 * self.width);
-        for (views, targets) in all.views.chunks(2 * TILE).zip(all.targets.chunks(TILE)) {
+        let (mut rest, mut marks, pair) = (all.accumulators, all.marks, 2 * self.width);
+        let tiles = all.views.chunks(2 * TILE).zip(all.targets.chunks(TILE));
+        for ((views, targets), is_kept) in tiles.zip(all.is_kept.chunks_mut(TILE)) {
             let accumulators;
             (accumulators, rest) = rest.split_at_mut(targets.len() * pair);
+            marks.add_next(accumulators, self.width);
             self.multiply_pairs(accumulators, rules);
             self.forward(weights, rules);
-            // A short tile's spare rows get no slope, so what they hold does not matter.
             self.first_slopes = [[0.0; HIDDEN]; TILE];
-            self.second[targets.len()..].fill([0.0; SECOND]);
+            let mut kept = 0;
             for (row, (views, &target)) in views.as_chunks().0.iter().zip(targets).enumerate() {
                 prefetch_row(rest.get(row * pair..(row + 1) * pair).unwrap_or_default());
-                self.compare(row, views, target, weights, rules, sums);
+                let (activated, output) = self.output(row, views, weights, rules);
+                let (loss, slope) = rules.loss.measure(output * rules.centipawns, target);
+                sums.loss += f64::from(loss);
+                let slope = rules.loss.sample(slope);
+                is_kept[row] = slope.is_some();
+                if let Some(slope) = slope {
+                    self.move_row(row, kept);
+                    self.start_back(kept, views, (&activated, slope), weights, sums);
+                    kept += 1;
+                }
             }
-            self.backward(weights, rules, sums);
-            self.split_pairs(accumulators, rules, &mut sums.column_squares);
+            // The spare rows get no slope, so what they hold does not matter.
+            self.second[kept..].fill([0.0; SECOND]);
+            self.backward(kept.next_multiple_of(8).max(8), weights, rules, sums);
+            let kept =
+                accumulators.chunks_exact_mut(pair).zip(is_kept).filter(|(_, is_kept)| **is_kept);
+            for ((accumulators, _), slopes) in kept.zip(self.input_slopes.chunks_exact(self.width))
+            {
+                split_pairs(accumulators, slopes, rules, &mut sums.column_squares);
+            }
         }
     }
 
@@ -186,18 +209,16 @@ impl Scratch {
         multiply_add(rules.is_wide, second, hidden, &weights.second_by_input, SECOND);
     }
 
-    /// Finishes one example's output, and starts its slopes on their way back.
+    /// One example's second layer after its activation, and its output.
     #[inline(always)]
-    fn compare(
-        &mut self,
+    fn output(
+        &self,
         row: usize,
         [ours, theirs]: &[View; 2],
-        target: f32,
         weights: &Rounded,
         rules: Rules,
-        sums: &mut Gradient,
-    ) {
-        let (second, last) = (&mut self.second[row], &weights.parts.last[..SECOND]);
+    ) -> ([f32; SECOND], f32) {
+        let (second, last) = (&self.second[row], &weights.parts.last[..SECOND]);
         let (mut activated, mut terms) = ([0.0; SECOND], [0.0; 8]);
         for lane in 0..SECOND {
             activated[lane] = rules.activate(second[lane] * SUM);
@@ -206,25 +227,41 @@ impl Scratch {
             terms[lane % 8] += activated[lane] * last[lane];
         }
         let (psqt, mut direct) = (&weights.parts.psqt[..FEATURES], 0.0);
-        let pairs = ours.features().iter().zip(theirs.features());
-        let pairs = pairs.map(|(&ours, &theirs)| (usize::from(ours), usize::from(theirs)));
-        for (ours, theirs) in pairs.clone() {
-            direct += psqt[ours] - psqt[theirs];
+        for (&ours, &theirs) in ours.features().iter().zip(theirs.features()) {
+            direct += psqt[usize::from(ours)] - psqt[usize::from(theirs)];
         }
         let output = terms.iter().sum::<f32>()
             + weights.parts.last_bias[0]
             + self.first[row][ACTIVE] * SKIP_GAIN
             + direct / 2.0;
+        (activated, output)
+    }
 
-        let expected = expectation(output * rules.centipawns);
-        let error = expected - target;
-        let slope = 2.0 * error * expected * (1.0 - expected);
-        sums.loss += f64::from(error * error);
+    /// Closes the gap that skipped examples leave.
+    #[inline(always)]
+    fn move_row(&mut self, from: usize, to: usize) {
+        if from != to {
+            self.inputs.copy_within(from * self.width..(from + 1) * self.width, to * self.width);
+            (self.first[to], self.hidden[to]) = (self.first[from], self.hidden[from]);
+            self.second[to] = self.second[from];
+        }
+    }
 
+    /// Takes the slope of an example's output back to its second layer.
+    #[inline(always)]
+    fn start_back(
+        &mut self,
+        row: usize,
+        [ours, theirs]: &[View; 2],
+        (activated, slope): (&[f32; SECOND], f32),
+        weights: &Rounded,
+        sums: &mut Gradient,
+    ) {
+        let (second, last) = (&mut self.second[row], &weights.parts.last[..SECOND]);
         let psqt_slopes = &mut sums.parts.psqt[..FEATURES];
-        for (ours, theirs) in pairs {
-            psqt_slopes[ours] += slope / 2.0;
-            psqt_slopes[theirs] -= slope / 2.0;
+        for (&ours, &theirs) in ours.features().iter().zip(theirs.features()) {
+            psqt_slopes[usize::from(ours)] += slope / 2.0;
+            psqt_slopes[usize::from(theirs)] -= slope / 2.0;
         }
         sums.parts.last_bias[0] += slope;
         self.first_slopes[row][ACTIVE] = shorten(slope * SKIP_GAIN);
@@ -235,32 +272,34 @@ impl Scratch {
         }
     }
 
+    /// Goes on to the inputs, for the first `rows` examples: a multiple of 8.
     #[inline(always)]
     fn backward(
         &mut self,
+        rows: usize,
         weights: &Rounded,
         rules: Rules,
         Gradient { parts: sums, .. }: &mut Gradient,
     ) {
-        let second = self.second.as_flattened();
-        transpose(&mut self.transposed, second, SECOND);
+        let second = self.second[..rows].as_flattened();
+        transpose(&mut self.transposed[..SECOND * rows], second, SECOND);
         multiply_add(
             rules.is_wide,
             &mut sums.second,
-            &self.transposed,
-            self.hidden.as_flattened(),
-            TILE,
+            &self.transposed[..SECOND * rows],
+            self.hidden[..rows].as_flattened(),
+            rows,
         );
         self.hidden_slopes = [[0.0; SECOND]; TILE];
         multiply_add(
             rules.is_wide,
-            self.hidden_slopes.as_flattened_mut(),
+            self.hidden_slopes[..rows].as_flattened_mut(),
             second,
             &weights.parts.second,
             SECOND,
         );
 
-        for row in 0..TILE {
+        for row in 0..rows {
             let (hidden, mut slopes) = (&self.hidden_slopes[row], [0.0; HIDDEN]);
             for (lane, (slope, &sum)) in slopes.iter_mut().zip(&self.first[row]).enumerate() {
                 *slope = shorten(
@@ -274,28 +313,35 @@ impl Scratch {
         }
 
         let (first, transposed) =
-            (self.first_slopes.as_flattened(), &mut self.transposed[..HIDDEN * TILE]);
+            (self.first_slopes[..rows].as_flattened(), &mut self.transposed[..HIDDEN * rows]);
         transpose(transposed, first, HIDDEN);
-        multiply_add(rules.is_wide, &mut sums.first, transposed, &self.inputs, TILE);
-        self.input_slopes.fill(0.0);
-        multiply_add(rules.is_wide, &mut self.input_slopes, first, &weights.parts.first, HIDDEN);
+        let (inputs, slopes) =
+            (&self.inputs[..rows * self.width], &mut self.input_slopes[..rows * self.width]);
+        multiply_add(rules.is_wide, &mut sums.first, transposed, inputs, rows);
+        slopes.fill(0.0);
+        multiply_add(rules.is_wide, slopes, first, &weights.parts.first, HIDDEN);
     }
+}
 
-    /// Turns the slopes of the products into those of their factors, as whole numbers.
-    #[inline(always)]
-    fn split_pairs(&self, accumulators: &mut [i16], rules: Rules, column_squares: &mut [f32]) {
-        let half = self.width / 2;
-        let (low_squares, high_squares) = column_squares.split_at_mut(half);
-        let (low_gains, high_gains) = rules.column_gains.split_at(half);
-        let views = accumulators.chunks_exact_mut(self.width);
-        for (sums, slopes) in views.zip(self.input_slopes.chunks_exact(half)) {
-            let (low, high) = sums.split_at_mut(half);
-            for (low, high) in low.as_chunks_mut().0.iter_mut().zip(high.as_chunks_mut().0) {
-                (*low, *high) = (partners(*low, *high), partners(*high, *low));
-            }
-            scale_slopes(low, slopes, low_gains, low_squares);
-            scale_slopes(high, slopes, high_gains, high_squares);
+/// Turns the slopes of an example's products into those of their factors, as whole numbers.
+#[inline(always)]
+fn split_pairs(
+    accumulators: &mut [i16],
+    input_slopes: &[f32],
+    rules: Rules,
+    column_squares: &mut [f32],
+) {
+    let half = input_slopes.len() / 2;
+    let (low_squares, high_squares) = column_squares.split_at_mut(half);
+    let (low_gains, high_gains) = rules.column_gains.split_at(half);
+    let views = accumulators.chunks_exact_mut(2 * half);
+    for (sums, slopes) in views.zip(input_slopes.chunks_exact(half)) {
+        let (low, high) = sums.split_at_mut(half);
+        for (low, high) in low.as_chunks_mut().0.iter_mut().zip(high.as_chunks_mut().0) {
+            (*low, *high) = (partners(*low, *high), partners(*high, *low));
         }
+        scale_slopes(low, slopes, low_gains, low_squares);
+        scale_slopes(high, slopes, high_gains, high_squares);
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Kings {
     Zones,
     /// A set for each of 32 squares: `HM-<width>`, as in Stockfish 16. The file is four times as large.
     Squares,
+    /// As `Zones`, and rows for threats and other marks, which all zones share: `KT-<width>`.
+    ZonesAndThreats,
 }
 
 /// A feature that can occur in a bucket, and its row in a file.
@@ -27,21 +29,45 @@ pub(super) struct Place {
     pub row: usize,
 }
 
+/// What the learning rate is multiplied by for the first two dense layers, the PSQT values and the
+/// buckets' own rows.
+pub(super) struct Rates {
+    pub first: f32,
+    pub second: f32,
+    pub psqt: f32,
+    pub own: f32,
+}
+
 impl Kings {
     /// That of a layout, if it can be trained.
     pub fn of(layout: Layout) -> Option<Self> {
-        [Self::Zones, Self::Squares].into_iter().find(|it| it.family() == layout.family())
+        [Self::Zones, Self::Squares, Self::ZonesAndThreats]
+            .into_iter()
+            .find(|it| it.family() == layout.family())
     }
 
     fn family(self) -> Family {
         match self {
             Self::Zones => Family::Kz,
             Self::Squares => Family::HmC,
+            Self::ZonesAndThreats => Family::Kt,
         }
     }
 
     pub(super) fn layout(self, width: usize) -> Layout {
         Layout::new(self.family(), width).expect("the settings have been checked")
+    }
+
+    pub(super) fn rates(self) -> Rates {
+        match self {
+            Self::Zones | Self::Squares => Rates { first: 6.0, second: 0.5, psqt: 2.0, own: 0.3 },
+            Self::ZonesAndThreats => Rates { first: 12.0, second: 1.0, psqt: 1.0, own: 0.2 },
+        }
+    }
+
+    /// The rows of the table of marks.
+    pub(super) fn mark_rows(self) -> usize {
+        self.layout(2).features() - self.layout(2).piece_features()
     }
 
     pub(super) fn buckets(self) -> usize {
@@ -91,6 +117,10 @@ impl Kings {
 
 impl fmt::Display for Kings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Zones { "zones" } else { "squares" })
+        f.pad(match self {
+            Self::Zones => "zones",
+            Self::Squares => "squares",
+            Self::ZonesAndThreats => "zones and threats",
+        })
     }
 }

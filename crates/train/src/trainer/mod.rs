@@ -9,6 +9,9 @@ mod feed;
 mod gradient_check;
 mod head;
 mod kings;
+mod loss;
+mod mark_lists;
+mod mark_table;
 mod numbers;
 mod pass;
 mod settings;
@@ -27,6 +30,7 @@ pub use settings::Settings;
 use self::adam::Step;
 use self::checkpoint::Progress;
 use self::feed::Feed;
+use self::loss::Loss;
 use self::pass::Pass;
 use self::weights::Weights;
 use crate::data::parallel::with_background;
@@ -52,7 +56,7 @@ pub struct Report {
     pub validation: Option<Validation>,
 }
 
-/// Trains a network of the `KZ` or the `HM` layout, one batch at a time.
+/// Trains a network of the `KZ`, `KT` or `HM` layout, one batch at a time.
 pub struct Trainer {
     settings: Settings,
     weights: Weights,
@@ -141,7 +145,8 @@ impl Trainer {
             let bytes = Pass::bytes(settings.width, settings.batch, jobs).saturating_add(besides);
             check_memory(bytes, "a batch of this size and width")?;
         }
-        let new_pass = || Pass::new(&self.weights, settings.batch, jobs, self.backend);
+        let new_pass =
+            || Pass::new(&self.weights, Loss::new(&settings), settings.batch, jobs, self.backend);
         let pass = self.pass.get_or_insert_with(new_pass);
         let Progress { steps, recent, .. } = &mut self.progress;
         self.feed.take(*steps, jobs, &mut pass.batch)?;

@@ -6,12 +6,15 @@ use std::cmp::Reverse;
 
 use kibitzer_simd::{Aligned, Backend};
 
-use super::adam::Step;
+use super::adam::{RateFactors, Step};
 use super::batch::{Batch, STACKS};
 use super::head::{self, Examples, Gradient, Rounded, Rules};
-use super::kings::FEATURES;
+use super::kings::{FEATURES, Kings};
+use super::loss::Loss;
+use super::mark_lists::{BLOCK, Block};
+use super::mark_table::{self, MarkSums};
 use super::numbers::add;
-use super::transformer::{self, TYPICAL_SLOPE};
+use super::transformer::{self, OWN_DECAY, TYPICAL_SLOPE};
 use super::weights::{SIXTEENTHS, Weights};
 use crate::data::parallel::share;
 
@@ -25,12 +28,19 @@ pub struct Pass {
     pub batch: Batch,
     /// A row for each view: its accumulator, and later the slopes of that.
     accumulators: Aligned<i16>,
+    /// Whether each example has slopes.
+    is_kept: Vec<bool>,
+    loss: Loss,
     rounded: Vec<Rounded>,
     /// One for each task, and their sums for each stack.
     parts: Vec<Gradient>,
     pub gradients: Vec<Gradient>,
     pub column_gains: Vec<f32>,
     pub sparse: Vec<transformer::Scratch>,
+    /// The table of marks as the file will hold it.
+    rounded_marks: Aligned<i8>,
+    blocks: Vec<Block>,
+    pub marks: Vec<mark_table::Scratch>,
     dense: Vec<head::Scratch>,
     backend: Backend,
 }
@@ -41,16 +51,21 @@ impl Pass {
         (4 * batch + 10 * FEATURES * jobs).saturating_mul(width)
     }
 
-    pub fn new(weights: &Weights, batch: usize, jobs: usize, backend: Backend) -> Self {
+    pub fn new(weights: &Weights, loss: Loss, batch: usize, jobs: usize, backend: Backend) -> Self {
         let (width, stack) = (weights.width, &weights.stacks[0]);
         Self {
             batch: Batch::new(weights.kings),
             accumulators: Aligned::zeroed(2 * batch * width),
+            is_kept: vec![false; batch],
+            loss,
+            blocks: Vec::new(),
             rounded: weights.stacks.iter().map(Rounded::new).collect(),
             parts: (0..batch / TASK + STACKS).map(|_| Gradient::new(stack)).collect(),
             gradients: weights.stacks.iter().map(Gradient::new).collect(),
             column_gains: vec![0.0; width],
             sparse: (0..jobs).map(|_| transformer::Scratch::new(width, backend)).collect(),
+            rounded_marks: weights.marks.rounded(),
+            marks: (0..jobs).map(|_| mark_table::Scratch::new(weights.kings.mark_rows())).collect(),
             dense: (0..jobs).map(|_| head::Scratch::new(width)).collect(),
             backend,
         }
@@ -103,21 +118,28 @@ impl Pass {
             );
         }
         let (batch, mut rest) = (&self.batch, &mut self.accumulators[..]);
-        let mut tasks = Vec::new();
+        let (mut tasks, mut rest_kept) = (Vec::new(), &mut self.is_kept[..]);
         for (stack, ends) in batch.starts.windows(2).enumerate() {
             for start in (ends[0]..ends[1]).step_by(TASK) {
                 let end = ends[1].min(start + TASK);
-                let accumulators;
+                let (accumulators, is_kept);
+                (is_kept, rest_kept) = rest_kept.split_at_mut(end - start);
                 (accumulators, rest) = rest.split_at_mut(2 * (end - start) * weights.width);
                 let (views, targets) =
                     (&batch.views[2 * start..2 * end], &batch.targets[start..end]);
-                tasks.push((stack, Examples { views, targets, accumulators }));
+                let marks = MarkSums::new(backend, &self.rounded_marks, &batch.marks, 2 * start);
+                tasks.push((stack, Examples { views, targets, is_kept, accumulators, marks }));
             }
         }
         let stacks: Vec<usize> = tasks.iter().map(|&(stack, _)| stack).collect();
         let centipawns = 100.0 / SIXTEENTHS / f32::from(weights.calibration.units_per_pawn());
-        let rules =
-            Rules { column_gains: &self.column_gains, centipawns, round_down, is_wide: false };
+        let rules = Rules {
+            loss: self.loss,
+            column_gains: &self.column_gains,
+            centipawns,
+            round_down,
+            is_wide: false,
+        };
         let tasks = tasks.into_iter().zip(&mut self.parts);
         share(&mut self.dense, tasks, |scratch, ((stack, examples), sums)| {
             sums.clear();
@@ -150,6 +172,7 @@ impl Pass {
     /// every weight.
     pub fn descend(&mut self, weights: &mut Weights, step: Step) {
         let backend = self.backend;
+        let own_step = step.at(RateFactors { rate: weights.kings.rates().own, decay: OWN_DECAY });
         let own = weights.own.chunks_exact_mut(FEATURES * weights.width);
         let tasks =
             largest_first(&self.batch, own.zip(weights.own_squares.chunks_exact_mut(FEATURES)));
@@ -158,11 +181,14 @@ impl Pass {
             backend.vectorise(
                 #[inline(always)]
                 |_| {
-                    scratch.backward(&self.batch, bucket, &self.accumulators);
-                    scratch.descend(own, squares, step);
+                    scratch.backward(&self.batch, bucket, &self.is_kept, &self.accumulators);
+                    scratch.descend(own, squares, own_step);
                 },
             );
         });
+        if !self.rounded_marks.is_empty() {
+            self.descend_marks(weights, step);
+        }
         backend.vectorise(
             #[inline(always)]
             |_| {
@@ -175,6 +201,33 @@ impl Pass {
                 }
             },
         );
+    }
+
+    fn sort_marks(&mut self, kings: Kings) {
+        let views = 0..self.batch.views.len() as u32;
+        let kept: Vec<u32> = views.filter(|&view| self.is_kept[view as usize / 2]).collect();
+        self.blocks.resize(kept.len().div_ceil(BLOCK), Block::default());
+        let rows = kings.mark_rows();
+        share(
+            &mut self.marks,
+            self.blocks.iter_mut().zip(kept.chunks(BLOCK)),
+            |_, (block, views)| {
+                block.fill(views, &self.batch.marks, rows);
+            },
+        );
+    }
+
+    fn descend_marks(&mut self, weights: &mut Weights, step: Step) {
+        self.sort_marks(weights.kings);
+        share(&mut self.marks, weights.marks.slices(&mut self.rounded_marks), |scratch, slice| {
+            self.backend.vectorise(
+                #[inline(always)]
+                |_| {
+                    scratch.backward(&self.blocks, &self.accumulators, weights.width, slice.number);
+                    scratch.descend(slice, step);
+                },
+            );
+        });
     }
 
     #[inline(always)]
@@ -195,8 +248,14 @@ impl Pass {
     }
 
     #[cfg(test)]
+    pub fn backward_marks(&mut self, kings: Kings) {
+        self.sort_marks(kings);
+        self.marks[0].backward(&self.blocks, &self.accumulators, self.column_gains.len(), 0);
+    }
+
+    #[cfg(test)]
     pub fn backward(&mut self, bucket: usize) {
-        self.sparse[0].backward(&self.batch, bucket, &self.accumulators);
+        self.sparse[0].backward(&self.batch, bucket, &self.is_kept, &self.accumulators);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Everything, besides the data, that decides a trained network.
 
+use super::mark_table::SLICE;
 use super::{Kings, TrainError};
 use crate::data::Recipe;
 
@@ -24,6 +25,12 @@ pub struct Settings {
     pub weight_decay: f32,
     /// The share of the game's result in the target, from 0 to 1. The rest is the score.
     pub result_weight: f32,
+    /// The weight of a second loss, with three times the centipawns to the logit. The first hardly
+    /// tells three pawns from six.
+    pub lopsided_weight: f32,
+    /// An example whose expected result is off by less than about this may be left out of the way
+    /// back, and counts for more if it is not. That saves time, and adds a little noise.
+    pub skip_below: f32,
     /// Decides the first weights and the order of the data.
     pub seed: u64,
 }
@@ -39,6 +46,8 @@ impl Settings {
             learning_rate: 0.006,
             weight_decay: 0.04,
             result_weight: 0.0,
+            lopsided_weight: 0.0,
+            skip_below: 0.0,
             seed: 0,
         }
     }
@@ -58,6 +67,15 @@ impl Settings {
             ),
             ((0.0..=1.0).contains(&self.weight_decay), "the weight decay must be from 0 to 1"),
             ((0.0..=1.0).contains(&self.result_weight), "the result's weight must be from 0 to 1"),
+            (
+                (0.0..=10.0).contains(&self.lopsided_weight),
+                "the lopsided weight must be from 0 to 10",
+            ),
+            ((0.0..=1.0).contains(&self.skip_below), "the error to skip below must be from 0 to 1"),
+            (
+                self.kings != Kings::ZonesAndThreats || self.width.is_multiple_of(SLICE),
+                "with threats, the width must be a multiple of 128",
+            ),
         ];
         let broken = rules.into_iter().find(|(holds, _)| !holds);
         broken.map_or(Ok(()), |(_, rule)| Err(TrainError::Settings(rule)))
@@ -76,7 +94,7 @@ impl Settings {
     }
 
     pub(super) fn recipe(&self) -> Recipe {
-        Recipe::default()
+        let recipe = Recipe::default()
             .with("width", self.width)
             .with("kings", self.kings)
             .with("positions", self.positions)
@@ -84,6 +102,10 @@ impl Settings {
             .with("learning rate", self.learning_rate)
             .with("weight decay", self.weight_decay)
             .with("result weight", self.result_weight)
-            .with("seed", self.seed)
+            .with("seed", self.seed);
+        // Checkpoints from before these settings do not name them.
+        let later = [("lopsided weight", self.lopsided_weight), ("skip below", self.skip_below)];
+        let used = later.into_iter().filter(|&(_, value)| value > 0.0);
+        used.fold(recipe, |recipe, (name, value)| recipe.with(name, value))
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use kibitzer_simd::{Aligned, Backend, Rows, prefetch};
 
-use super::adam::{RateFactors, SQUARE_DECAY, Step};
+use super::adam::{SQUARE_DECAY, Step};
 use super::batch::Batch;
 use super::kings::FEATURES;
 use super::numbers::{add, mean_square, nearest, within};
@@ -21,13 +21,13 @@ pub const LARGEST_PART: f32 = 500.0;
 pub const TYPICAL_SLOPE: f32 = 40.0;
 pub const LARGEST_SLOPE: f32 = 1023.0;
 /// So many of the largest slopes fit 16 bits.
-const GROUP: usize = 32;
+pub const GROUP: usize = 32;
 /// How many views ahead a row is asked for.
 const AHEAD: usize = 4;
 /// A row that is seen less often than this in a step moves by less than the full rate.
-const FEW_VIEWS: f32 = 4.0;
-/// The own parts have no momentum to even out their steps, and the fewest examples to learn from.
-const OWN_FACTORS: RateFactors = RateFactors { rate: 0.3, decay: 2.5 };
+pub const FEW_VIEWS: f32 = 4.0;
+/// The own parts have the fewest examples to learn from, and decay so many times as fast.
+pub const OWN_DECAY: f32 = 2.5;
 
 /// A weight is the sum of a part that all buckets share and a part of the bucket's own, so that a
 /// rare bucket profits from the others. The own king's shared part is the bias, in an extra row.
@@ -115,14 +115,16 @@ impl Scratch {
         }
     }
 
-    /// Sums the gradient of each feature of a bucket from `slopes`, which has a row for each view.
+    /// Sums the gradient of each feature of a bucket from `slopes`, which has a row for each view
+    /// of an example that is kept.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, bucket: usize, slopes: &[i16]) {
+    pub fn backward(&mut self, batch: &Batch, bucket: usize, is_kept: &[bool], slopes: &[i16]) {
         let width = self.width;
         self.counts = [0; FEATURES];
-        let members = &batch.members[bucket];
-        for (place, &(member, ref view)) in members.iter().enumerate() {
-            if let Some(&(later, _)) = members.get(place + AHEAD) {
+        let members = batch.members[bucket].iter();
+        let members: Vec<_> = members.filter(|(view, _)| is_kept[*view as usize / 2]).collect();
+        for (place, &&(member, ref view)) in members.iter().enumerate() {
+            if let Some(&&(later, _)) = members.get(place + AHEAD) {
                 prefetch_row(&slopes[later as usize * width..][..width]);
             }
             for &feature in view.features() {
@@ -163,7 +165,6 @@ impl Scratch {
     /// two numbers a weight for, at a third of the memory traffic.
     #[inline(always)]
     pub fn descend(&self, own: &mut [f32], squares: &mut [f32], step: Step) {
-        let step = step.at(OWN_FACTORS);
         let rows = own.chunks_exact_mut(self.width).zip(self.slopes.chunks_exact(self.width));
         for (((row, slopes), square), &count) in rows.zip(squares).zip(&self.counts) {
             let latest = if count > 0 { mean_square(slopes) } else { 1.0 };

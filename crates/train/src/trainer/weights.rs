@@ -6,7 +6,8 @@ use kibitzer_simd::Aligned;
 
 use super::adam::{RateFactors, Tensor};
 use super::batch::STACKS;
-use super::kings::{FEATURES, Kings, Place};
+use super::kings::{FEATURES, Kings, Place, Rates};
+use super::mark_table::MarkTable;
 use super::numbers::{nearest, within};
 use super::transformer::{LARGEST_PART, ONE, SHARED_ROWS, join, shared_row};
 
@@ -64,6 +65,7 @@ pub struct Weights {
     pub own: Aligned<f32>,
     pub own_squares: Vec<f32>,
     pub shared: Tensor,
+    pub marks: MarkTable,
     /// The mean squared slope of each column of the accumulators.
     pub column_squares: Vec<f32>,
     pub stacks: Vec<Stack>,
@@ -72,13 +74,14 @@ pub struct Weights {
 impl Weights {
     /// About what they take in memory.
     pub fn bytes(width: usize, kings: Kings) -> usize {
-        (kings.buckets() + 4) * FEATURES * width * size_of::<f32>()
+        ((kings.buckets() + 4) * FEATURES + 2 * kings.mark_rows()) * width * size_of::<f32>()
     }
 
     fn zeroed(width: usize, kings: Kings) -> Self {
         let (byte, wide, rows) = (f32::from(i8::MAX), 1e6, kings.buckets() * FEATURES);
+        let Rates { first, second, psqt, .. } = kings.rates();
         // The more inputs move a neuron, the less each may. Large steps kill neurons for good.
-        let (first, second) = (6.0 / (width as f32).sqrt(), 0.5);
+        let first = first / (width as f32).sqrt();
         let stack = Stack {
             first: Tensor::zeroed(HIDDEN * width, WEIGHT_ONE, byte, RateFactors::with_decay(first)),
             first_bias: Tensor::zeroed(
@@ -101,7 +104,7 @@ impl Weights {
             ),
             last: Tensor::zeroed(SECOND, OUTPUT_ONE / ONE, byte, RateFactors::without_decay(2.0)),
             last_bias: Tensor::zeroed(1, OUTPUT_ONE, wide, RateFactors::without_decay(2.0)),
-            psqt: Tensor::zeroed(FEATURES, OUTPUT_ONE, wide, RateFactors::without_decay(2.0)),
+            psqt: Tensor::zeroed(FEATURES, OUTPUT_ONE, wide, RateFactors::without_decay(psqt)),
         };
         Self {
             width,
@@ -115,6 +118,7 @@ impl Weights {
                 LARGEST_PART,
                 RateFactors::with_decay(1.0),
             ),
+            marks: MarkTable::zeroed(kings.mark_rows(), width),
             column_squares: vec![0.0; width],
             stacks: vec![stack; STACKS],
         }
@@ -166,6 +170,7 @@ impl Weights {
             let shared = &weights.shared.values[shared_row(feature) * width..];
             own.iter_mut().zip(shared).for_each(|(own, shared)| *own -= shared);
         }
+        weights.marks.set(file.threat_weights_mut());
         let bias = weights.shared.values[FEATURES * width..].iter_mut().zip(file.bias_mut());
         bias.for_each(|(shared, bias)| *shared += f32::from(*bias));
 
@@ -184,6 +189,7 @@ impl Weights {
     pub fn to_builder(&self) -> Builder {
         let (width, mut file) = (self.width, Builder::new(self.kings.layout(self.width)));
         file.set_calibration(self.calibration);
+        file.threat_weights_mut().copy_from_slice(&self.marks.rounded());
         let round = |tensor: &Tensor, at: usize| {
             nearest(within(tensor.values[at], -tensor.limit, tensor.limit))
         };
@@ -212,7 +218,8 @@ impl Weights {
     pub fn state_mut(&mut self) -> Vec<&mut [f32]> {
         let tensors = self.stacks.iter_mut().flat_map(Parts::each_mut).chain([&mut self.shared]);
         let adam = tensors.flat_map(|it| [&mut it.values[..], &mut it.means, &mut it.squares]);
-        adam.chain([&mut self.column_squares[..], &mut self.own_squares, &mut self.own]).collect()
+        let others = [&mut self.column_squares[..], &mut self.own_squares, &mut self.own];
+        adam.chain(others).chain(self.marks.state_mut()).collect()
     }
 }
 

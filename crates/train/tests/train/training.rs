@@ -2,7 +2,7 @@ use std::path::Path;
 
 use kibitzer_nnue::{Backend, Builder, Network};
 use kibitzer_train::data::{DataSet, Split};
-use kibitzer_train::{Settings, TrainError, Trainer, validate};
+use kibitzer_train::{Kings, Settings, TrainError, Trainer, validate};
 
 use crate::support::{assert_says, edit, store};
 
@@ -48,9 +48,20 @@ fn training_lowers_the_loss_on_other_games() {
 
 #[test]
 fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
+    let mut with_marks = Settings::new(256, 10_000);
+    (with_marks.kings, with_marks.batch) = (Kings::ZonesAndThreats, 2500);
+    (with_marks.lopsided_weight, with_marks.skip_below) = (1.0, 0.02);
+    // On every processor, too.
+    assert_eq!(
+        [settings(10_000), with_marks].map(checksum_however_trained),
+        [2_867_998_892, 3_549_320_715]
+    );
+}
+
+fn checksum_however_trained(settings: Settings) -> u32 {
     let scratch = tempfile::tempdir().unwrap();
     let (data, checkpoint) = (store(scratch.path(), "data", 12), scratch.path().join("run"));
-    let new = || trainer(settings(10_000), &data);
+    let new = || trainer(settings, &data);
     let (unbroken, whole) = finish(new());
 
     let mut first = new().with_jobs(3);
@@ -62,8 +73,7 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
         finish(new().with_backend(Backend::SCALAR).resume(&checkpoint).unwrap());
     assert!(resumed == unbroken);
     assert_eq!(second.reports(), whole.reports());
-    // On every processor, too.
-    assert_eq!(crc32fast::hash(&unbroken), 2_867_998_892);
+    crc32fast::hash(&unbroken)
 }
 
 #[test]
@@ -92,6 +102,9 @@ fn a_damaged_or_foreign_checkpoint_is_refused() {
 fn unusable_settings_and_empty_data_are_refused() {
     let error = |settings| Trainer::new(settings, DataSet::default()).unwrap_err();
     assert_says(error(Settings::new(48, 1)), "multiple of 32");
+    let mut narrow = Settings::new(64, 1);
+    narrow.kings = Kings::ZonesAndThreats;
+    assert_says(error(narrow), "multiple of 128");
     assert_says(error(Settings::new(32, 0)), "positions");
     assert_says(error(Settings::new(32, 1)), "no training records");
 }

@@ -1,0 +1,94 @@
+//! What training lowers, and which examples are learnt from.
+
+use kibitzer_eval::Random;
+
+use super::Settings;
+use crate::data::Record;
+use crate::metrics::expectation;
+
+/// So many times as many centipawns make a logit of the flat curve.
+const FLATTER: f32 = 3.0;
+
+/// The expected results to aim for, by the usual curve and by the flat one.
+#[derive(Clone, Copy, Default)]
+pub struct Target {
+    pub usual: f32,
+    flat: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Loss {
+    result_weight: f32,
+    lopsided_weight: f32,
+    skip_below: f32,
+}
+
+impl Loss {
+    pub fn new(&Settings { result_weight, lopsided_weight, skip_below, .. }: &Settings) -> Self {
+        Self { result_weight, lopsided_weight, skip_below }
+    }
+
+    #[inline(always)]
+    pub fn target(self, record: &Record) -> Target {
+        let (centipawns, result) =
+            (record.centipawns().into(), f32::from(record.result() as u8) / 2.0);
+        let score = expectation(centipawns);
+        Target {
+            usual: score + self.result_weight * (result - score),
+            flat: if self.lopsided_weight > 0.0 { expectation(centipawns / FLATTER) } else { 0.0 },
+        }
+    }
+
+    /// The squared error by the usual curve, and the slope of the whole loss by that curve's logit.
+    #[inline(always)]
+    pub fn measure(self, centipawns: f32, target: Target) -> (f32, f32) {
+        let expected = expectation(centipawns);
+        let error = expected - target.usual;
+        let mut slope = 2.0 * error * expected * (1.0 - expected);
+        if self.lopsided_weight > 0.0 {
+            let flat = expectation(centipawns / FLATTER);
+            slope +=
+                self.lopsided_weight * 2.0 / FLATTER * (flat - target.flat) * flat * (1.0 - flat);
+        }
+        (error * error, slope)
+    }
+
+    /// Drops a small slope at random, or else makes it so much larger that the mean stays the same.
+    #[inline(always)]
+    pub fn sample(self, slope: f32) -> Option<f32> {
+        // In a level position, the slope is half the error.
+        let least = self.skip_below / 2.0;
+        let chance = Random::new(slope.to_bits().into()).fraction() as f32;
+        (slope.abs() >= least * chance).then(|| slope.abs().max(least).copysign(slope))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kibitzer_board::{Outcome, Position};
+
+    use super::*;
+    use crate::metrics::CENTIPAWNS_PER_LOGIT;
+
+    #[test]
+    fn the_slope_is_that_of_both_losses() {
+        let loss = Loss { lopsided_weight: 2.0, ..Loss::default() };
+        let target = loss.target(&Record::new(&Position::start(), 700, Outcome::Draw));
+        let error = |x: f32, by: f32| expectation(x / by) - expectation(700.0 / by);
+        let whole = |x| error(x, 1.0).powi(2) + 2.0 * error(x, FLATTER).powi(2);
+        for x in [-100.0, 300.0, 1200.0] {
+            let expected = (whole(x + 5.0) - whole(x - 5.0)) / 10.0 * CENTIPAWNS_PER_LOGIT;
+            assert!((loss.measure(x, target).1 / expected - 1.0).abs() < 0.01, "{x}");
+        }
+    }
+
+    #[test]
+    fn skipping_keeps_the_mean_slope() {
+        let loss = Loss { skip_below: 0.1, ..Loss::default() };
+        let slopes = (0..20_000).map(|it| -0.01 - it as f32 * 1e-8);
+        let kept: Vec<f32> = slopes.clone().filter_map(|slope| loss.sample(slope)).collect();
+        assert!((3800..4300).contains(&kept.len()), "{}", kept.len());
+        assert!((kept.iter().sum::<f32>() / slopes.sum::<f32>() - 1.0).abs() < 0.05);
+        assert_eq!(loss.sample(0.06), Some(0.06));
+    }
+}

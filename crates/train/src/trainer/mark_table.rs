@@ -1,0 +1,188 @@
+//! The first layer's rows for marks, a slice of their columns at a time.
+//!
+//! No king zone divides these rows, so it is the columns that are cut to fit the second-level cache.
+
+use kibitzer_simd::{Aligned, Backend, Rows};
+
+use super::adam::{RateFactors, SQUARE_DECAY, Step};
+use super::mark_lists::{BLOCK, Block, ByView};
+use super::numbers::{mean_square, nearest, within};
+use super::transformer::{FEW_VIEWS, GROUP, ONE, TYPICAL_SLOPE, prefetch_row};
+
+/// The columns of a slice.
+pub const SLICE: usize = 128;
+/// How many views ahead a slice's slopes are asked for.
+const AHEAD: usize = 8;
+const FACTORS: RateFactors = RateFactors::with_decay(0.25);
+
+/// The weights, a slice after another.
+#[derive(Clone, Debug)]
+pub struct MarkTable {
+    rows: usize,
+    width: usize,
+    pub values: Aligned<f32>,
+    /// One mean squared slope for each row of each slice: the columns are scaled alike already.
+    squares: Vec<f32>,
+}
+
+/// One task's share of the table, and of its rounded copy.
+pub struct Slice<'a> {
+    pub number: usize,
+    values: &'a mut [f32],
+    squares: &'a mut [f32],
+    rounded: Vec<&'a mut [i8]>,
+}
+
+impl MarkTable {
+    pub fn zeroed(rows: usize, width: usize) -> Self {
+        let (values, squares) = (Aligned::zeroed(rows * width), vec![0.0; rows * width / SLICE]);
+        Self { rows, width, values, squares }
+    }
+
+    /// Where the weight at this place in a file's table is kept.
+    fn place(&self, in_file: usize) -> usize {
+        let (row, column) = (in_file / self.width, in_file % self.width);
+        (column / SLICE * self.rows + row) * SLICE + column % SLICE
+    }
+
+    pub fn set(&mut self, table: &[i8]) {
+        for (in_file, &weight) in table.iter().enumerate() {
+            let place = self.place(in_file);
+            self.values[place] = weight.into();
+        }
+    }
+
+    /// The table of a file.
+    pub fn rounded(&self) -> Aligned<i8> {
+        let mut table = Aligned::zeroed(self.values.len());
+        for (in_file, weight) in table.iter_mut().enumerate() {
+            *weight = nearest(self.values[self.place(in_file)]) as i8;
+        }
+        table
+    }
+
+    pub fn slices<'a>(
+        &'a mut self,
+        rounded: &'a mut [i8],
+    ) -> impl Iterator<Item = Slice<'a>> + Send {
+        let rows = self.rows;
+        let state =
+            self.values.chunks_exact_mut(rows * SLICE).zip(self.squares.chunks_exact_mut(rows));
+        let mut slices: Vec<_> = state
+            .enumerate()
+            .map(|(number, (values, squares))| Slice {
+                number,
+                values,
+                squares,
+                rounded: Vec::with_capacity(rows),
+            })
+            .collect();
+        for row in rounded.chunks_exact_mut(self.width) {
+            for (slice, part) in slices.iter_mut().zip(row.chunks_exact_mut(SLICE)) {
+                slice.rounded.push(part);
+            }
+        }
+        slices.into_iter()
+    }
+
+    /// All that a checkpoint keeps.
+    pub fn state_mut(&mut self) -> [&mut [f32]; 2] {
+        [&mut self.values, &mut self.squares]
+    }
+}
+
+/// Adds the marks of one view after another to their accumulators.
+pub struct MarkSums<'a> {
+    backend: Backend,
+    table: &'a [i8],
+    lists: &'a ByView,
+    view: usize,
+}
+
+impl<'a> MarkSums<'a> {
+    pub fn new(backend: Backend, table: &'a [i8], lists: &'a ByView, first_view: usize) -> Self {
+        Self { backend, table, lists, view: first_view }
+    }
+
+    #[inline(always)]
+    pub fn add_next(&mut self, accumulators: &mut [i16], width: usize) {
+        if self.table.is_empty() {
+            return;
+        }
+        for sums in accumulators.chunks_exact_mut(width) {
+            let rows = Rows::new(self.table, self.lists.rows.get(self.view), &[]);
+            self.backend.update_in_place(sums, Rows::NONE, rows);
+            self.view += 1;
+        }
+    }
+}
+
+/// The memory of one thread.
+pub struct Scratch {
+    /// A slice of the slopes of a block of views.
+    block: Aligned<i16>,
+    /// A slice of the gradient, in the rows that some view has.
+    pub slopes: Aligned<i32>,
+    is_seen: Vec<bool>,
+}
+
+impl Scratch {
+    pub fn new(rows: usize) -> Self {
+        // Twice the room earns a huge page, on which no look-up misses the TLB.
+        let block = Aligned::zeroed(2 * BLOCK * SLICE * usize::from(rows > 0));
+        Self { block, slopes: Aligned::zeroed(rows * SLICE), is_seen: vec![false; rows] }
+    }
+
+    /// Sums a slice of the gradient from `slopes`, which has a row for each view.
+    #[inline(always)]
+    pub fn backward(&mut self, blocks: &[Block], slopes: &[i16], width: usize, slice: usize) {
+        self.is_seen.fill(false);
+        let copies = &mut self.block.as_chunks_mut::<SLICE>().0[..BLOCK];
+        let start = |view: u32| view as usize * width + slice * SLICE;
+        for block in blocks {
+            for (place, (copy, &view)) in copies.iter_mut().zip(&block.views).enumerate() {
+                if let Some(&later) = block.views.get(place + AHEAD) {
+                    prefetch_row(&slopes[start(later)..][..SLICE]);
+                }
+                copy.copy_from_slice(&slopes[start(view)..][..SLICE]);
+            }
+            let rows = self.slopes.as_chunks_mut::<SLICE>().0.iter_mut().zip(&mut self.is_seen);
+            for (row, (sums, is_seen)) in rows.enumerate() {
+                for places in block.by_row.get(row).chunks(GROUP) {
+                    let mut partial = [0i16; SLICE];
+                    for &place in places {
+                        let slopes = &copies[usize::from(place) % BLOCK];
+                        for lane in 0..SLICE {
+                            partial[lane] += slopes[lane];
+                        }
+                    }
+                    let keep = -i32::from(std::mem::replace(is_seen, true));
+                    for lane in 0..SLICE {
+                        sums[lane] = (sums[lane] & keep) + i32::from(partial[lane]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Moves a slice against the gradient of the last [`backward`](Self::backward).
+    #[inline(always)]
+    pub fn descend(&self, slice: Slice, step: Step) {
+        let step = step.at(FACTORS);
+        let Slice { values, squares, mut rounded, .. } = slice;
+        for (row, (slopes, square)) in self.slopes.chunks_exact(SLICE).zip(squares).enumerate() {
+            let latest = if self.is_seen[row] { mean_square(slopes) } else { 1.0 };
+            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * latest;
+            if !self.is_seen[row] {
+                continue;
+            }
+            let size = *square * step.square_gain + FEW_VIEWS * TYPICAL_SLOPE * TYPICAL_SLOPE;
+            let (rate, keep) = (step.rate * ONE / size.sqrt(), step.keep());
+            let weights = values[row * SLICE..].iter_mut().zip(rounded[row].iter_mut());
+            for ((weight, rounded), &slope) in weights.zip(slopes) {
+                *weight = within(*weight * keep - rate * slope as f32, -ONE, ONE);
+                *rounded = nearest(*weight) as i8;
+            }
+        }
+    }
+}
