@@ -27,13 +27,14 @@ pub struct Analyst<'a> {
     pub(crate) scale: Option<Scale>,
     pub(crate) tablebase: Option<Arc<dyn Tablebase>>,
     pub(crate) searchers: Pool<'a>,
-    pub(crate) workers: ThreadPool,
+    /// `None` to search on the calling thread.
+    pub(crate) workers: Option<ThreadPool>,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
     pub(crate) stop: StopHandle,
 }
 
 impl<'a> Analyst<'a> {
-    /// An analyst that searches on every core.
+    /// An analyst that searches on every core, or in bare WebAssembly on the calling thread.
     ///
     /// # Errors
     ///
@@ -53,8 +54,10 @@ impl<'a> Analyst<'a> {
         settings: Settings,
         jobs: NonZeroUsize,
     ) -> Result<Self, AnalysisError> {
-        let (scale, tablebase) = (analyser.scale(), analyser.tablebase());
-        let searchers = Pool::new(analyser, settings.effective_hash_mib())?;
+        let alone = Self::without_threads(analyser, settings)?;
+        if cfg!(target_os = "unknown") {
+            return Ok(alone);
+        }
         let workers = ThreadPoolBuilder::new()
             .num_threads(jobs.get())
             .thread_name(|index| format!("analysis-{index}"))
@@ -62,12 +65,24 @@ impl<'a> Analyst<'a> {
             .stack_size(16 << 20)
             .build()
             .map_err(|error| AnalysisError::Thread(io::Error::other(error)))?;
+        Ok(Self { workers: Some(workers), ..alone })
+    }
+
+    /// An analyst that does all its work on the calling thread, with the same results.
+    ///
+    /// # Errors
+    ///
+    /// If the engine cannot be started.
+    pub fn without_threads(
+        analyser: impl Analyser + 'a,
+        settings: Settings,
+    ) -> Result<Self, AnalysisError> {
         Ok(Self {
             settings,
-            scale,
-            tablebase,
-            searchers,
-            workers,
+            scale: analyser.scale(),
+            tablebase: analyser.tablebase(),
+            searchers: Pool::new(analyser, settings.effective_hash_mib())?,
+            workers: None,
             on_progress: Box::new(|| {}),
             stop: StopHandle::new(),
         })
@@ -170,7 +185,14 @@ impl<'a> Analyst<'a> {
         games: impl IntoIterator<Item = G>,
         mut sink: impl FnMut(G, Result<GameAnalysis, AnalysisError>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let window = GAMES_IN_FLIGHT_PER_JOB * self.workers.current_num_threads();
+        let Some(workers) = &self.workers else {
+            let mut games = games.into_iter().take_while(|_| !self.stop.is_stopped());
+            return games.try_for_each(|game| {
+                let analysis = self.analyse(&game);
+                sink(game, analysis)
+            });
+        };
+        let window = GAMES_IN_FLIGHT_PER_JOB * workers.current_num_threads();
         let stop = &self.stop.child();
         thread::scope(|scope| {
             let _stop_on_leaving = StopGuard(stop);
@@ -220,7 +242,7 @@ impl fmt::Debug for Analyst<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Analyst")
             .field("settings", &self.settings)
-            .field("jobs", &self.workers.current_num_threads())
+            .field("jobs", &self.workers.as_ref().map_or(1, ThreadPool::current_num_threads))
             .finish_non_exhaustive()
     }
 }

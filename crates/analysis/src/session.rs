@@ -62,20 +62,23 @@ impl<'a> Session<'a> {
         work: impl Fn(&mut Worker<'_>, &T) -> Result<R, AnalysisError> + Sync,
     ) -> Result<Vec<R>, AnalysisError> {
         let mut outcomes: Vec<_> = tasks.iter().map(|_| None).collect();
-        let (session, work, failed) = (&*self, &work, &StopHandle::new());
-        // First in, first out, so that the earliest game, which the output waits for, ends first.
-        self.analyst.workers.in_place_scope_fifo(|scope| {
-            for (task, outcome) in tasks.iter().zip(&mut outcomes) {
-                scope.spawn_fifo(move |_| {
-                    // An engine that hangs should cost a game one time-out, not one for each task.
-                    if !failed.is_stopped() {
-                        let mut worker = Worker::new(session);
-                        let result = work(&mut worker, task).inspect_err(|_| failed.stop());
-                        *outcome = Some(result.map(|result| (result, worker.finish())));
-                    }
-                });
+        let (session, failed) = (&*self, StopHandle::new());
+        let run = &|task, outcome: &mut Option<_>| {
+            // An engine that hangs should cost a game one time-out, not one for each task.
+            if !failed.is_stopped() {
+                let mut worker = Worker::new(session);
+                let result = work(&mut worker, task).inspect_err(|_| failed.stop());
+                *outcome = Some(result.map(|result| (result, worker.finish())));
             }
-        });
+        };
+        let tasks = tasks.iter().zip(&mut outcomes);
+        match &self.analyst.workers {
+            // First in, first out, so that the earliest game, which the output waits for, ends first.
+            Some(workers) => workers.in_place_scope_fifo(|scope| {
+                tasks.for_each(|(task, outcome)| scope.spawn_fifo(move |_| run(task, outcome)));
+            }),
+            None => tasks.for_each(|(task, outcome)| run(task, outcome)),
+        }
         let (results, costs): (Vec<R>, Vec<u64>) =
             outcomes.into_iter().flatten().collect::<Result<_, _>>()?;
         let longest = costs.iter().copied().max().unwrap_or(0);

@@ -30,7 +30,6 @@
 
 mod error;
 mod filter;
-mod format;
 mod games;
 mod input;
 mod merge;
@@ -46,7 +45,6 @@ mod verify;
 
 pub use error::{Error, ErrorKind};
 pub use filter::{Date, Filter, FilterError, Openings};
-pub use format::Format;
 pub use games::{Games, NumberedGame};
 pub use input::Input;
 pub use kibitzer_analysis as analysis;
@@ -55,6 +53,7 @@ pub use kibitzer_book as book;
 pub use kibitzer_eval as eval;
 pub use kibitzer_pgn as pgn;
 pub use kibitzer_report as report;
+pub use kibitzer_report::Format;
 pub use merge::Shards;
 pub use observer::Observer;
 pub use output::{Output, is_regular};

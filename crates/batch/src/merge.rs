@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use kibitzer_report::Presenter;
 use kibitzer_report::{
     Report,
     archive::{Form, ReadError, ShardSummary, check_shards, merge},
 };
 
-use crate::{Error, ErrorKind, Format, Output, format::Presenter, input, is_regular};
+use crate::{Error, ErrorKind, Format, Output, input, is_regular};
 
 /// All the shards of one run, each complete. Any version of Kibitzer may have made them.
 #[derive(Clone, Debug)]

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use kibitzer_analysis::{AnalysisError, Analyst};
-use kibitzer_report::{ExerciseReport, Report, archive::Form, html};
+use kibitzer_report::{ExerciseReport, Presenter, Report, archive::Form, html};
 use kibitzer_text::Lines;
 
 use crate::{
     Error, ErrorKind, Format, Observer, Output,
-    format::Presenter,
     games::{nobody, sides_of},
     input,
 };

@@ -4,13 +4,12 @@ use std::{fmt, ops::ControlFlow};
 
 use kibitzer_analysis::{AnalysisError, Analyst};
 use kibitzer_report::{
-    Provenance, Report,
+    Presenter, Provenance, Report,
     archive::{Form, Layout},
 };
 
 use crate::{
     Error, ErrorKind, Format, Games, Input, Observer, Output,
-    format::Presenter,
     note::Note,
     resume::{Kept, Resume},
 };

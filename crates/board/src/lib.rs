@@ -97,5 +97,6 @@ pub use position::{IllegalMove, Position};
 pub use setup::{PositionError, Setup};
 pub use square::{File, ParseSquareError, Rank, Square};
 pub use text::{
-    CastlingNotation, Epd, FenError, MoveError, Operation, ParsePositionError, San, UciMove,
+    CastlingNotation, Epd, FenError, MoveError, Operation, ParseHistoryError, ParsePositionError,
+    San, UciMove,
 };

@@ -31,6 +31,8 @@ mod score;
 mod score_text;
 mod stop;
 mod tablebase;
+#[doc(hidden)]
+pub mod time;
 
 pub use analyser::{Analyser, AnalyserError, Searcher};
 pub use classical::Classical;

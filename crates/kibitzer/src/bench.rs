@@ -1,12 +1,9 @@
 //! A fixed piece of work, to time an engine and to tell one version's search from another's.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::{fmt, time::Duration};
 
 use kibitzer_board::Position;
-use kibitzer_eval::Limits;
+use kibitzer_eval::{Limits, StopHandle, time::Instant};
 
 use crate::Engine;
 
@@ -31,10 +28,15 @@ impl Bench {
 
     /// Searches each position to `depth`, clearing the engine before each.
     pub fn run(engine: &mut Engine, depth: u32) -> Self {
+        Self::run_until(engine, depth, &StopHandle::new())
+    }
+
+    /// Like [`run`](Self::run), but another thread can cut it short. The nodes then mean nothing.
+    pub fn run_until(engine: &mut Engine, depth: u32, stop: &StopHandle) -> Self {
         let start = Instant::now();
         let search = |position| {
             engine.clear();
-            engine.search(position, &Limits::depth(depth)).nodes
+            engine.search(position, &Limits::depth(depth).with_stop(stop)).nodes
         };
         Self { nodes: Self::positions().map(search).sum(), elapsed: start.elapsed() }
     }

@@ -42,6 +42,7 @@
 //! | `networks` | finding Stockfish's networks by name, as `--net sf19` does |
 //! | `id` | naming a network by its hash |
 //! | `tune` | setting the search's parameters, also as UCI options |
+//! | `web-time` | a clock on `wasm32-unknown-unknown`, through wasm-bindgen. Limits on time need it there |
 //! | `serde` | serialising positions, settings and results |
 
 #![forbid(unsafe_code)]

@@ -5,6 +5,7 @@
 //! [JSON](Report::to_json), which can be [read back](Report::from_json). The [`archive`] module is
 //! for files of many reports, which are written in shards or taken up again after a stop.
 //!
+//! A [`Format`] presents many reports at once, and a [`Presenter`] as they come.
 //! An [`ExerciseReport`] and a [`PositionReport`] present an exercise and a single search, and
 //! [`insights_text`] what each player keeps getting wrong.
 //!
@@ -31,6 +32,7 @@ pub mod archive;
 mod csv;
 mod eval_command;
 mod exercise;
+mod format;
 pub mod html;
 mod insights;
 mod json;
@@ -42,6 +44,7 @@ mod tags;
 mod text;
 
 pub use exercise::ExerciseReport;
+pub use format::{Format, Presenter, UnknownFormat};
 pub use insights::{insights_json, insights_text};
 pub use json::{JSON_VERSION, JsonError};
 pub use kibitzer_analysis as analysis;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use kibitzer_analysis::{Budget, Settings};
 use kibitzer_board::Tags;
+use kibitzer_eval::Analyser;
 use serde::{Deserialize, Serialize};
 
 use crate::tags::PREFIX;
@@ -69,6 +70,12 @@ impl Provenance {
             tables: String::new(),
             settings: settings_text::as_read_back(settings),
         }
+    }
+
+    /// An analysis by this engine, with its name and its tables.
+    pub fn of(engine: &impl Analyser, settings: Settings) -> Self {
+        let tables = engine.tablebase().map(|tables| tables.name()).unwrap_or_default();
+        Self::new(&engine.name(), settings).with_tables(&tables)
     }
 
     /// Names the network.

@@ -1,9 +1,10 @@
 //! How long to think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kibitzer_board::Color;
 use kibitzer_eval::Limits;
+use kibitzer_eval::time::{HAS_CLOCK, Instant};
 
 /// The moves that the remaining time is spread over when no time control is ahead.
 const HORIZON: u32 = 22;
@@ -17,7 +18,7 @@ pub struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self((!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now))
+        Self(HAS_CLOCK.then(Instant::now))
     }
 
     pub fn elapsed(&self) -> Duration {

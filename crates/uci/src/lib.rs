@@ -30,7 +30,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To give your own engine a UCI front end, implement [`Engine`] and call [`serve`].
+//! To give your own engine a UCI front end, implement [`Engine`] and call [`serve`], or without
+//! threads start a [`Dialogue`].
 
 #![forbid(unsafe_code)]
 
@@ -44,7 +45,7 @@ pub use kibitzer_eval as eval;
 pub use message::{
     Bound, Command, Go, Info, OptionError, OptionKind, OptionSpec, OptionValue, ParseError, Reply,
 };
-pub use server::{Console, Engine, EngineError, Reporter, Served, serve};
+pub use server::{Console, Dialogue, Engine, EngineError, Reporter, Served, serve};
 
 /// The longest line that either end reads, in bytes. The longest possible game fits many times.
 const MAX_LINE: usize = 1 << 20;

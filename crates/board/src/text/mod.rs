@@ -2,6 +2,7 @@
 
 mod epd;
 mod fen;
+mod line;
 mod placement;
 mod san;
 mod san_search;
@@ -11,6 +12,7 @@ use alloc::string::String;
 
 pub use epd::{Epd, Operation};
 pub use fen::{CastlingNotation, FenError, ParsePositionError};
+pub use line::ParseHistoryError;
 pub use san::San;
 pub use uci::UciMove;
 

@@ -13,6 +13,7 @@ use kibitzer_uci::{Console, EngineError, OptionSpec, OptionValue, Reporter};
 use super::{commands, openings};
 use crate::{Engine, Evaluation, ProbeSettings, Rating, Skill, networks};
 
+const MOST_THREADS: i64 = if cfg!(target_os = "unknown") { 1 } else { 1024 };
 const DEFAULT_ELO: u32 = 1500;
 const DEFAULT_BOOK_MOVES: u32 = 20;
 
@@ -145,6 +146,11 @@ impl FrontEnd {
     }
 }
 
+/// Whether an option needs files or threads, which bare WebAssembly lacks.
+fn needs_a_system(option: &str) -> bool {
+    ["EvalFile", "SyzygyPath", "OwnBook", "BookFile", "BookDepth", "Ponder"].contains(&option)
+}
+
 /// The engine keeps its evaluation and tables. Its strength and book follow the options.
 impl From<Engine> for FrontEnd {
     fn from(engine: Engine) -> Self {
@@ -174,7 +180,7 @@ impl kibitzer_uci::Engine for FrontEnd {
         let options = [
             OptionSpec::spin("Hash", Engine::DEFAULT_HASH_MIB as i64, 1..=Table::MAX_MIB as i64),
             OptionSpec::button("Clear Hash"),
-            OptionSpec::spin("Threads", 1, 1..=1024),
+            OptionSpec::spin("Threads", 1, 1..=MOST_THREADS),
             OptionSpec::spin("MultiPV", 1, 1..=500),
             OptionSpec::check("Ponder", false),
             OptionSpec::spin("Move Overhead", overhead, 0..=10_000),
@@ -206,7 +212,9 @@ impl kibitzer_uci::Engine for FrontEnd {
                 )
             }),
         );
-        Vec::from_iter(options)
+        let is_offered =
+            |it: &OptionSpec| !cfg!(target_os = "unknown") || !needs_a_system(&it.name);
+        options.into_iter().filter(is_offered).collect()
     }
 
     fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<(), EngineError> {

@@ -12,7 +12,8 @@ export const addressSettings = () => new URLSearchParams(location.hash.split("?"
 export const addressOf = (parts, settings = addressSettings()) =>
   `#${parts.map(encodeURIComponent).join("/")}${settings.size ? `?${settings}` : ""}`;
 
-let pendingAddress = 0;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let pendingAddress;
 
 /** Changes the address but not the view. Browsers limit how often, and a held key would pass that.
  * @param {string} address */

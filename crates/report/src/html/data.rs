@@ -1,6 +1,7 @@
 //! What the page's script is given, as `types.d.ts` describes it. The script knows no rules.
 
 use kibitzer_analysis::{
+    PositionAnalysis,
     book::Opening,
     review::{Players, win_percent},
 };
@@ -38,17 +39,13 @@ pub(super) fn row(report: &Report) -> Value {
 pub(super) fn game(report: &Report) -> Value {
     let game = report.game();
     let positions = report.positions().enumerate().map(|(ply, (position, found))| {
-        let lines = found.lines().filter(|line| !line.pv.is_empty()).map(|line| {
-            let score = score_text::of_line(line, found, position);
-            json!({ "score": score, "steps": steps(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]) })
-        });
         let comments = match ply.checked_sub(1).and_then(|index| game.main_line.notes(index)) {
             Some(notes) => &notes.comments,
             None => &game.main_line.introduction,
         };
         json!({
             "score": score_text::of_position(found, position),
-            "lines": Value::from_iter(lines),
+            "lines": lines(position, found),
             "comment": foreign_comments(comments).join(" "),
         })
     });
@@ -82,9 +79,7 @@ pub(super) fn game(report: &Report) -> Value {
 
 pub(super) fn exercise(it: &ExerciseReport<'_>) -> Value {
     let positions = &it.line.positions()[..it.line.moves().len()];
-    let choices = positions.iter().step_by(2).map(|position| {
-        Value::from_iter(position.legal_moves().iter().flat_map(|&mv| steps(position, &[mv])))
-    });
+    let choices = positions.iter().step_by(2).map(choices);
     json!({
         "game": it.report.number(),
         "ply": it.exercise.ply,
@@ -93,6 +88,26 @@ pub(super) fn exercise(it: &ExerciseReport<'_>) -> Value {
         "solution": steps(it.line.start(), it.line.moves()),
         "choices": Value::from_iter(choices),
     })
+}
+
+pub(super) fn off_the_game(position: &Position, found: Option<&PositionAnalysis>) -> Value {
+    json!({
+        "choices": choices(position),
+        "score": found.map(|found| score_text::of_position(found, position)),
+        "lines": found.map_or(json!([]), |found| lines(position, found)),
+    })
+}
+
+fn lines(position: &Position, found: &PositionAnalysis) -> Value {
+    let lines = found.lines().filter(|line| !line.pv.is_empty()).map(|line| {
+        let score = score_text::of_line(line, found, position);
+        json!({ "score": score, "steps": steps(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]) })
+    });
+    lines.collect()
+}
+
+fn choices(position: &Position) -> Value {
+    position.legal_moves().iter().flat_map(|&mv| steps(position, &[mv])).collect()
 }
 
 fn start(position: &Position) -> Value {

@@ -1,8 +1,9 @@
 // The view of one exercise: the reader tries moves, on the board or by typing, and is told.
 
 import { addressOf } from "./address.js";
-import { drawBoard, squareAt, squaresOf } from "./board.js";
+import { drawBoard, squaresOf } from "./board.js";
 import { html, link, redraw } from "./dom.js";
+import { MovePicker } from "./picker.js";
 import { mover, numbered, SIDES, sanOf } from "./words.js";
 
 /** A move without the signs that people leave out.
@@ -23,8 +24,6 @@ const typedMove = (choices, text) => {
 export class ExerciseView {
   /** The steps of the solution that are on the board. */
   played = 0;
-  /** The square of the piece that is picked up. */
-  from = "";
 
   /** @param {Exercise} exercise */
   constructor(exercise) {
@@ -48,14 +47,7 @@ export class ExerciseView {
         this.tell("mistake", [`${this.entry.value} names no one legal move.`]);
       this.entry.value = "";
     });
-    // A piece is picked up by pressing, and put down by pressing or releasing elsewhere.
-    this.board.addEventListener("pointerdown", (event) =>
-      this.touch(squareAt(this.board, event, this.flipped)),
-    );
-    this.board.addEventListener("pointerup", (event) => {
-      const square = squareAt(this.board, event, this.flipped);
-      if (this.from && square !== this.from) this.touch(square);
-    });
+    this.picker = new MovePicker(this);
     const actions = [
       html("button", { click: () => this.hint() }, ["Hint"]),
       html("button", { click: () => this.advance(Infinity, "good", "The solution is") }, [
@@ -75,7 +67,7 @@ export class ExerciseView {
   }
 
   restart() {
-    [this.played, this.from] = [0, ""];
+    [this.played, this.picker.from] = [0, ""];
     const { start, played } = this.exercise;
     this.tell("", [`The game went ${numbered(start, 0, played)}. Find the one good move.`]);
   }
@@ -88,26 +80,18 @@ export class ExerciseView {
   }
 
   hint() {
-    this.from = squaresOf(this.exercise.solution[this.played])[0] ?? "";
-    if (this.from) this.tell("", [`Move the piece on ${this.from}.`]);
+    this.picker.from = squaresOf(this.exercise.solution[this.played])[0] ?? "";
+    if (this.picker.from) this.tell("", [`Move the piece on ${this.picker.from}.`]);
   }
 
-  /** @param {string} square */
-  touch(square) {
-    const steps = this.choices().filter((step) => squaresOf(step).join("") === this.from + square);
-    const canMove = this.choices().some((step) => squaresOf(step)[0] === square);
-    this.from = canMove && !steps.length && square !== this.from ? square : "";
-    if (steps.length === 1) return this.attempt(steps[0]);
-    if (steps.length === 0) return this.draw();
-    const promotions = steps.map((step) =>
-      html("button", { click: () => this.attempt(step) }, [sanOf(step)]),
-    );
-    this.tell("", ["Which piece?", html("div", { class: "controls" }, promotions)]);
+  /** @param {(Node | string)[]} question */
+  ask(question) {
+    this.tell("", question);
   }
 
   /** @param {Step} step */
   attempt(step) {
-    this.from = "";
+    this.picker.from = "";
     if (step === this.exercise.solution[this.played]) this.advance(2, "excellent", "Right:");
     else this.tell("blunder", [`${sanOf(step)} is not it. Try again.`]);
   }
@@ -115,7 +99,7 @@ export class ExerciseView {
   /** @type {(by: number, tone: string, words: string) => void} */
   advance(by, tone, words) {
     const { start, solution } = this.exercise;
-    [this.played, this.from] = [Math.min(this.played + by, solution.length), ""];
+    [this.played, this.picker.from] = [Math.min(this.played + by, solution.length), ""];
     const moves = solution
       .slice(0, this.played)
       .map((step, index) => numbered(start, index, step, index === 0));
@@ -132,13 +116,7 @@ export class ExerciseView {
 
   draw() {
     const { start, solution } = this.exercise;
-    const targets = this.choices()
-      .map(squaresOf)
-      .flatMap(([from, to]) => (from === this.from ? [to] : []));
-    const view = {
-      flipped: this.flipped,
-      chosen: this.from ? [this.from, ...new Set(targets)] : [],
-    };
+    const view = { flipped: this.flipped, chosen: this.picker.chosen() };
     this.board.replaceChildren(drawBoard(start, solution.slice(0, this.played), view));
   }
 }

@@ -59,10 +59,28 @@ export class GameView {
       drawSummary(game, (side, judgement) => this.seek(1, [judgement], side)),
       html("p", { class: "keys" }, help),
     ]);
-    this.board.addEventListener("click", (event) => {
-      const box = this.board.getBoundingClientRect();
-      this.step(event.clientX < box.left + box.width / 3 ? -1 : 1);
-    });
+    this.board.addEventListener("click", (event) => this.clickBoard(event));
+  }
+
+  /** @param {MouseEvent} event */
+  clickBoard(event) {
+    const box = this.board.getBoundingClientRect();
+    this.step(event.clientX < box.left + box.width / 3 ? -1 : 1);
+  }
+
+  /** The lines that can be followed at a ply.
+   * @param {number} ply */
+  linesAt(ply) {
+    return [...engineLines(this.game, ply), ...ownLines(this.game, ply)];
+  }
+
+  /** The steps that are on the board. */
+  shownSteps() {
+    const { ply, line, played } = this.place;
+    return [
+      ...this.game.steps.slice(0, line?.from ?? ply),
+      ...(line?.steps.slice(0, played) ?? []),
+    ];
   }
 
   /** What each key does.
@@ -90,9 +108,7 @@ export class GameView {
    * @param {number} [played] */
   go(wanted, id, played = 0) {
     const ply = Math.min(Math.max(wanted, 0), this.game.steps.length);
-    const line = [...engineLines(this.game, ply), ...ownLines(this.game, ply)].find(
-      (it) => it.id === id,
-    );
+    const line = this.linesAt(ply).find((it) => it.id === id);
     this.show({ ply, line, played: Math.min(Math.max(played, 0), line?.steps.length ?? 0) });
   }
 
@@ -144,20 +160,19 @@ export class GameView {
     this.onMove(place);
   }
 
-  drawTable() {
+  /** @param {{ chosen?: string[], better?: Step }} [more] Squares to light up, and an arrow. */
+  drawTable({ chosen, better } = {}) {
     const { game, flipped } = this;
     const { ply, line, played } = this.place;
     const judgement = line ? undefined : game.verdicts[ply - 1]?.judgement;
-    const steps = [
-      ...game.steps.slice(0, line?.from ?? ply),
-      ...(line?.steps.slice(0, played) ?? []),
-    ];
     // After an error the arrow is the reply that punishes it. The better move has its arrow in its line.
     const reply =
       judgement && ERRORS.includes(judgement) ? game.positions[ply].lines[0]?.steps[0] : undefined;
     const worse = line?.id === "b" && played === 0 ? game.steps[ply - 1] : reply;
-    const arrows = { worse, better: line?.steps[played] };
-    this.board.replaceChildren(drawBoard(game.start, steps, { flipped, judgement, arrows }));
+    const arrows = { worse, better: better ?? line?.steps[played] };
+    this.board.replaceChildren(
+      drawBoard(game.start, this.shownSteps(), { flipped, judgement, arrows, chosen }),
+    );
     this.board.classList.toggle("imagined", line !== undefined);
     this.gauge.classList.toggle("flipped", flipped);
     this.gauge.style.setProperty("--white", `${game.wins[line?.from ?? ply]}%`);

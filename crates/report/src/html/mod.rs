@@ -21,19 +21,21 @@
 
 mod data;
 
-use kibitzer_analysis::{insights::Insights, review::Players};
+use kibitzer_analysis::{PositionAnalysis, insights::Insights, review::Players};
+use kibitzer_board::Position;
 use serde::Serialize;
 
 use crate::{ExerciseReport, Report, json::to_line};
 
 /// They become one inline script, so their top-level names must differ.
-const MODULES: [&str; 16] = [
+const MODULES: [&str; 18] = [
     include_str!("dom.js"),
     include_str!("words.js"),
     include_str!("data.js"),
     include_str!("address.js"),
     include_str!("filter.js"),
     include_str!("board.js"),
+    include_str!("picker.js"),
     include_str!("graph.js"),
     include_str!("lines.js"),
     include_str!("panels.js"),
@@ -43,6 +45,7 @@ const MODULES: [&str; 16] = [
     include_str!("index.js"),
     include_str!("player.js"),
     include_str!("exercise.js"),
+    include_str!("router.js"),
     include_str!("main.js"),
 ];
 
@@ -89,6 +92,12 @@ pub fn insights(insights: &Insights) -> String {
 /// The end of the page, with each player's totals.
 pub fn end(players: &Players) -> String {
     block("players", &data::players(players)) + "</body>\n</html>\n"
+}
+
+/// For a site that lets the reader play on: a position's legal moves, and what a search has
+/// `found` there, as JSON in the forms that the page's scripts use.
+pub fn position(position: &Position, found: Option<&PositionAnalysis>) -> String {
+    to_line(&data::off_the_game(position, found))
 }
 
 /// Without a `<`, no text can end the block. The script only ever shows it as text.

@@ -4,11 +4,10 @@ use std::{
     fmt::{self, Display},
     io::{self, Write},
     sync::{Mutex, PoisonError},
-    time::Instant,
 };
 
 use kibitzer_board::{History, Move, UciMove, Variant};
-use kibitzer_eval::{Line, SearchResult, StopHandle};
+use kibitzer_eval::{Line, SearchResult, StopHandle, time::Instant};
 
 use crate::{Info, Reply, message::OneLine};
 

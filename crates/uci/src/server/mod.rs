@@ -4,6 +4,7 @@
 //! for the calling thread, which owns the engine.
 
 mod console;
+mod dialogue;
 mod reader;
 mod searches;
 mod session;
@@ -16,6 +17,7 @@ use std::{
 };
 
 pub use console::{Console, Reporter};
+pub use dialogue::Dialogue;
 use kibitzer_board::History;
 use kibitzer_eval::{Limits, SearchResult};
 use reader::Reader;
@@ -164,8 +166,8 @@ pub fn serve(
         extra_commands: engine.commands(),
     };
     let reading = thread::Builder::new().spawn(move || reader.run(BufReader::new(input)))?;
-    let mut session = Session::new(engine, &console, &searches);
-    jobs.into_iter().try_for_each(|job| session.run(job))?;
+    let mut session = Session::new(engine, console, searches);
+    jobs.into_iter().try_for_each(|job| session.run(engine, job))?;
     reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     Ok(Served { errors: session.errors })
 }

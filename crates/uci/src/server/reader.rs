@@ -51,11 +51,10 @@ impl Reader {
     fn read_all(&self, mut input: impl BufRead) -> io::Result<()> {
         let mut bytes = Vec::new();
         while input.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut bytes)? > 0 {
-            let text = String::from_utf8_lossy(&bytes);
-            let line = text.trim_start_matches('\u{feff}').trim();
+            let line = &*String::from_utf8_lossy(&bytes);
             let flow = if bytes.len() == MAX_LINE && !bytes.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
-                let keyword = Words(line).next().unwrap_or_default().into();
+                let keyword = Words(trimmed(line)).next().unwrap_or_default().into();
                 let error = format!("a line is longer than {MAX_LINE} bytes");
                 self.enqueue(Job::Malformed { keyword, error })
             } else {
@@ -69,7 +68,8 @@ impl Reader {
         Ok(())
     }
 
-    fn read_line(&self, line: &str) -> ControlFlow<()> {
+    pub fn read_line(&self, line: &str) -> ControlFlow<()> {
+        let line = trimmed(line);
         let mut words = Words(line);
         while let Some(word) = words.next() {
             if let Some(&keyword) = self.extra_commands.iter().find(|&&keyword| keyword == word) {
@@ -135,4 +135,8 @@ impl Reader {
         };
         if sent { Continue(()) } else { Break(()) }
     }
+}
+
+fn trimmed(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim()
 }

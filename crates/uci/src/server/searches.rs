@@ -14,6 +14,8 @@ use crate::Go;
 pub(super) struct Searches {
     pending: Mutex<VecDeque<Pending>>,
     signalled: Condvar,
+    /// Set if no other thread could end a wait.
+    never_holds: bool,
 }
 
 struct Pending {
@@ -42,6 +44,10 @@ pub(super) enum Readiness {
 }
 
 impl Searches {
+    pub fn never_held() -> Self {
+        Self { never_holds: true, ..Self::default() }
+    }
+
     fn lock(&self) -> MutexGuard<'_, VecDeque<Pending>> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -101,7 +107,9 @@ impl Searches {
 
     /// Waits until the oldest search may be answered, and forgets it.
     pub fn finish(&self) {
-        let held = |pending: &mut VecDeque<_>| pending.front().is_some_and(Pending::holds_answer);
+        let held = |pending: &mut VecDeque<_>| {
+            !self.never_holds && pending.front().is_some_and(Pending::holds_answer)
+        };
         let pending = self.signalled.wait_while(self.lock(), held);
         pending.unwrap_or_else(PoisonError::into_inner).pop_front();
     }

@@ -1,6 +1,6 @@
 //! The thread that owns the engine.
 
-use std::{fmt::Display, io};
+use std::{fmt::Display, io, sync::Arc};
 
 use kibitzer_board::{CastlingNotation, History, Position, Setup, UciMove, Variant};
 use kibitzer_eval::{SearchResult, StopHandle};
@@ -15,10 +15,9 @@ const NO_POSITION: &str = "there is no position, as the last one was refused";
 /// Far more than could ever finish, and little enough for the stack.
 const DEEPEST_PERFT: u32 = 64;
 
-pub(super) struct Session<'a, E: ?Sized> {
-    engine: &'a mut E,
-    console: &'a Console,
-    searches: &'a Searches,
+pub(super) struct Session {
+    console: Arc<Console>,
+    searches: Arc<Searches>,
     options: Vec<OptionSpec>,
     history: Option<History>,
     style: Style,
@@ -27,11 +26,14 @@ pub(super) struct Session<'a, E: ?Sized> {
     pub errors: u64,
 }
 
-impl<'a, E: Engine + ?Sized> Session<'a, E> {
-    pub fn new(engine: &'a mut E, console: &'a Console, searches: &'a Searches) -> Self {
+impl Session {
+    pub fn new(
+        engine: &(impl Engine + ?Sized),
+        console: Arc<Console>,
+        searches: Arc<Searches>,
+    ) -> Self {
         let options = engine.options();
         let mut session = Self {
-            engine,
             console,
             searches,
             options: options.clone(),
@@ -53,14 +55,14 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
     }
 
     /// Fails only if the output is broken.
-    pub fn run(&mut self, job: Job) -> io::Result<()> {
+    pub fn run(&mut self, engine: &mut (impl Engine + ?Sized), job: Job) -> io::Result<()> {
         let outcome = match job {
-            Job::Command(command) => self.execute(command),
-            Job::Search(go, stop) => return self.search(&go, stop),
+            Job::Command(command) => self.execute(engine, command),
+            Job::Search(go, stop) => return self.search(engine, &go, stop),
             Job::Perft(depth) => self.perft(depth),
             Job::ShowPosition => self.show_position(),
             Job::Extra { keyword, arguments } => {
-                self.engine.run_command(keyword, &arguments, self.history.as_ref(), self.console)
+                engine.run_command(keyword, &arguments, self.history.as_ref(), &self.console)
             }
             Job::Malformed { keyword, error } => return self.refuse(&keyword, &error),
         };
@@ -82,10 +84,14 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
         Ok(())
     }
 
-    fn execute(&mut self, command: Command) -> Result<(), EngineError> {
+    fn execute(
+        &mut self,
+        engine: &mut (impl Engine + ?Sized),
+        command: Command,
+    ) -> Result<(), EngineError> {
         match command {
             Command::Uci => {
-                let id = [Reply::Name(self.engine.name()), Reply::Author(self.engine.author())];
+                let id = [Reply::Name(engine.name()), Reply::Author(engine.author())];
                 let options = self.options.iter().cloned().map(Reply::Option);
                 self.console.send(id.into_iter().chain(options).chain([Reply::UciOk]))?;
             }
@@ -93,11 +99,11 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
             Command::SetOption { name, value } => {
                 let option = OptionSpec::find(&self.options, &name)?;
                 let (name, value) = (option.name.clone(), option.value(value.as_deref())?);
-                self.engine.set_option(&name, &value)?;
+                engine.set_option(&name, &value)?;
                 self.note(&name, &value);
-                self.engine.take_notices().iter().try_for_each(|it| self.console.message(it))?;
+                engine.take_notices().iter().try_for_each(|it| self.console.message(it))?;
             }
-            Command::NewGame => self.engine.new_game(),
+            Command::NewGame => engine.new_game(),
             Command::Position { start, moves } => {
                 self.history = None;
                 self.history = Some(replay(start, &moves, self.style.notation)?);
@@ -119,9 +125,14 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
         }
     }
 
-    fn search(&mut self, go: &Go, stop: StopHandle) -> io::Result<()> {
+    fn search(
+        &mut self,
+        engine: &mut (impl Engine + ?Sized),
+        go: &Go,
+        stop: StopHandle,
+    ) -> io::Result<()> {
         self.console.send(std::iter::repeat_n(Reply::ReadyOk, self.searches.start()))?;
-        let answer = match self.run_search(go, stop) {
+        let answer = match self.run_search(engine, go, stop) {
             Ok(answer) => answer,
             Err(error) => self.fail(error).map(|()| vec![NO_MOVE])?,
         };
@@ -129,13 +140,18 @@ impl<'a, E: Engine + ?Sized> Session<'a, E> {
         self.console.send(answer)
     }
 
-    fn run_search(&mut self, go: &Go, stop: StopHandle) -> Result<Vec<Reply>, EngineError> {
+    fn run_search(
+        &mut self,
+        engine: &mut (impl Engine + ?Sized),
+        go: &Go,
+        stop: StopHandle,
+    ) -> Result<Vec<Reply>, EngineError> {
         let history = self.history.as_ref().ok_or(NO_POSITION)?;
         let limits = go.to_limits(history.position()).with_multipv(self.multipv).with_stop(&stop);
-        let mut reporter = Reporter::new(self.console, stop, self.style, history.clone());
+        let mut reporter = Reporter::new(&self.console, stop, self.style, history.clone());
         let result = match SearchResult::without_moves(history.position()) {
             Some(result) => result,
-            None => self.engine.search(history, &limits, &mut reporter)?,
+            None => engine.search(history, &limits, &mut reporter)?,
         };
         if go.infinite {
             // An analysis that is complete should show while its answer is held back.

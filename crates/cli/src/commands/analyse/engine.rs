@@ -51,9 +51,8 @@ impl EngineFlags {
         }
         let engine: Engine = self.evaluation.engine()?;
         let network = self.evaluation.name(engine.evaluation())?;
-        let provenance = Provenance::new(&engine.name(), settings).with_network(&network);
-        let tables = engine.tablebase().map(|tables| tables.name()).unwrap_or_default();
-        Ok((Box::new(engine), provenance.with_tables(&tables)))
+        let provenance = Provenance::of(&engine, settings).with_network(&network);
+        Ok((Box::new(engine), provenance))
     }
 
     /// A study that keeps its runs in a folder, and knows the engine by the content of its files.

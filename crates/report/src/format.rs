@@ -1,13 +1,9 @@
 //! The forms that reports can take.
 
-use std::path::Path;
+use std::{path::Path, str::FromStr};
 
+use crate::{Report, Style, archive::Form, html, insights_json, insights_text, players_text};
 use kibitzer_analysis::{insights::Insights, review::Players};
-use kibitzer_report::{
-    Report, Style, archive::Form, html, insights_json, insights_text, players_text,
-};
-
-use crate::output::is_compressed;
 
 /// What an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,21 +26,45 @@ pub enum Format {
 impl Format {
     /// The one that a file's extension names, before any `.zst`. `Err` holds one that names none.
     pub fn of_path(path: &Path) -> Result<Option<Self>, String> {
-        let name = path.file_stem().filter(|_| is_compressed(path)).map_or(path, Path::new);
-        let Some(extension) = name.extension() else { return Ok(None) };
-        Ok(Some(match &*extension.to_ascii_lowercase().to_string_lossy() {
+        let is_compressed = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zst"));
+        let name = path.file_stem().filter(|_| is_compressed).map_or(path, Path::new);
+        let format = name.extension().map(|extension| extension.to_string_lossy().parse());
+        format.transpose().map_err(|UnknownFormat(extension)| extension)
+    }
+
+    /// The whole output for some reports.
+    pub fn present<'a>(self, reports: impl IntoIterator<Item = &'a Report>) -> String {
+        let mut presenter = Presenter::new(self, None);
+        let start = presenter.start();
+        let games: String = reports.into_iter().map(|report| presenter.game(report)).collect();
+        start + &games + &presenter.end()
+    }
+}
+
+/// Text that names no [`Format`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not one of the formats text, html, csv, pgn and jsonl")]
+pub struct UnknownFormat(String);
+
+/// Reads a file's extension.
+impl FromStr for Format {
+    type Err = UnknownFormat;
+
+    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
+        Ok(match &*name.to_ascii_lowercase() {
             "txt" | "text" => Self::Text(Style::Plain),
             "html" | "htm" => Self::Html,
             "csv" => Self::Csv,
             "pgn" => Self::Stored(Form::Pgn),
             "jsonl" => Self::Stored(Form::Jsonl),
-            _ => return Err(extension.display().to_string()),
-        }))
+            _ => return Err(UnknownFormat(name.into())),
+        })
     }
 }
 
 /// Gives an output piece by piece, and keeps the players' totals for its end.
-pub(crate) struct Presenter {
+#[derive(Debug)]
+pub struct Presenter {
     format: Format,
     players: Players,
     insights: Option<Insights>,
@@ -63,6 +83,7 @@ impl Presenter {
         Self { format, players: Players::default(), insights }
     }
 
+    /// What comes before the games.
     pub fn start(&self) -> String {
         match self.format {
             Format::Html => html::start(),
@@ -71,6 +92,7 @@ impl Presenter {
         }
     }
 
+    /// The next game.
     pub fn game(&mut self, report: &Report) -> String {
         self.players.add(report.game(), report.review());
         self.insights
@@ -86,6 +108,7 @@ impl Presenter {
         }
     }
 
+    /// What comes after them.
     pub fn end(&self) -> String {
         match (self.format, &self.insights) {
             (Format::Html, Some(insights)) => html::insights(insights) + &html::end(&self.players),

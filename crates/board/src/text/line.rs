@@ -1,0 +1,74 @@
+//! A position and the moves after it, as a program is handed them.
+
+use super::{MoveError, ParsePositionError};
+use crate::{History, Position, Setup, Variant};
+
+/// Why a FEN and some moves are not a [`History`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseHistoryError {
+    /// The FEN is not a legal position.
+    #[error(transparent)]
+    Start(#[from] ParsePositionError),
+    /// The move of this number, from 1, cannot be played.
+    #[error("move {0}: {1}")]
+    Move(usize, MoveError),
+}
+
+impl History {
+    /// Plays moves in UCI form or SAN from a FEN. Castling rights that fit only Chess960 make it
+    /// that, whatever `variant` says.
+    ///
+    /// ```
+    /// use kibitzer_board::{History, Variant};
+    ///
+    /// let fen = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1";
+    /// assert_eq!(History::parse(fen, Variant::Standard, ["e2e4", "Kd7"])?.moves().len(), 2);
+    /// let error = History::parse(fen, Variant::Standard, ["e4", "e4e5"]).unwrap_err();
+    /// assert_eq!(error.to_string(), "move 2: e4e5 is not a legal move");
+    /// # Ok::<(), kibitzer_board::ParseHistoryError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the position or a move is not legal.
+    pub fn parse(
+        fen: &str,
+        variant: Variant,
+        moves: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, ParseHistoryError> {
+        let mut history = Self::new(start(fen, variant)?);
+        for (text, number) in moves.into_iter().zip(1..) {
+            let mv = history.position().parse_move(text.as_ref());
+            history.play_unchecked(mv.map_err(|error| ParseHistoryError::Move(number, error))?);
+        }
+        Ok(history)
+    }
+}
+
+impl Position {
+    /// A legal move in UCI form or SAN.
+    ///
+    /// # Errors
+    ///
+    /// If the text is neither, or fits no one legal move.
+    pub fn parse_move(&self, text: &str) -> Result<crate::Move, MoveError> {
+        match self.parse_uci(text) {
+            Err(MoveError::Syntax(_)) => self.parse_san(text),
+            other => other,
+        }
+    }
+}
+
+fn start(fen: &str, variant: Variant) -> Result<Position, ParsePositionError> {
+    match variant {
+        Variant::Standard => fen.parse(),
+        Variant::Chess960 => {
+            let setup = fen.parse().map_err(ParsePositionError::Syntax)?;
+            Setup { variant, ..setup }
+                .without_impossible_rights()
+                .try_into()
+                .map_err(ParsePositionError::Illegal)
+        }
+    }
+}

@@ -1,0 +1,264 @@
+"""A strong, deterministic chess engine, game review and a fast PGN reader."""
+
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
+from typing import Literal, Protocol, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = [
+    "Engine",
+    "EngineError",
+    "Error",
+    "Game",
+    "GameReader",
+    "Line",
+    "Move",
+    "MoveError",
+    "MoveReview",
+    "NetworkError",
+    "PgnError",
+    "PositionError",
+    "Review",
+    "Score",
+    "SearchResult",
+    "present",
+    "read_games",
+]
+
+class _Board(Protocol):
+    """A `chess.Board`."""
+
+    def root(self) -> _Board: ...
+
+class _ChessGame(Protocol):
+    """A `chess.pgn.Game`."""
+
+    def mainline_moves(self) -> object: ...
+
+class _Uci(Protocol):
+    """A `chess.Move`, or a `Move`."""
+
+    def uci(self) -> str: ...
+
+class _File(Protocol):
+    def read(self, size: int, /) -> str | bytes: ...
+
+_Path: TypeAlias = str | PathLike[str]
+_AnyGame: TypeAlias = str | Game | _ChessGame
+
+class Error(Exception): ...
+class PositionError(Error): ...
+class MoveError(Error): ...
+class PgnError(Error): ...
+class NetworkError(Error): ...
+class EngineError(Error): ...
+
+@final
+class Move:
+    """It prints in UCI form."""
+
+    def uci(self) -> str: ...
+
+@final
+class Score:
+    """Centipawns or a mate. A better score is greater."""
+
+    @property
+    def cp(self) -> int | None: ...
+    @property
+    def mate(self) -> int | None:
+        """The moves to a mate; negative if the side is mated."""
+
+    def __neg__(self) -> Score: ...
+    def __lt__(self, other: Score, /) -> bool: ...
+    def __le__(self, other: Score, /) -> bool: ...
+    def __gt__(self, other: Score, /) -> bool: ...
+    def __ge__(self, other: Score, /) -> bool: ...
+
+@final
+class Line:
+    @property
+    def score(self) -> Score: ...
+    @property
+    def wdl(self) -> tuple[int, int, int]:
+        """Win, draw and loss, per mille."""
+
+    @property
+    def pv(self) -> list[Move]: ...
+
+@final
+class SearchResult:
+    """Scores are for the side to move."""
+
+    @property
+    def best(self) -> Move | None: ...
+    @property
+    def pv(self) -> list[Move]: ...
+    @property
+    def score(self) -> Score: ...
+    @property
+    def wdl(self) -> tuple[int, int, int]: ...
+    @property
+    def lines(self) -> list[Line]:
+        """As many as `multipv` asked for, the best first."""
+
+    @property
+    def depth(self) -> int: ...
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def seconds(self) -> float: ...
+
+@final
+class Game:
+    """A legal game. It prints as PGN, with its comments and variations."""
+
+    @property
+    def number(self) -> int:
+        """In its input, from 1."""
+
+    @property
+    def tags(self) -> dict[str, str]: ...
+    @property
+    def moves(self) -> list[Move]: ...
+    @property
+    def san(self) -> list[str]: ...
+    @property
+    def fens(self) -> list[str]:
+        """Each position of the main line, from the start."""
+
+    @property
+    def result(self) -> Literal["1-0", "0-1", "1/2-1/2", "*"]: ...
+    @property
+    def chess960(self) -> bool: ...
+
+@final
+class GameReader:
+    def __iter__(self) -> GameReader: ...
+    def __next__(self) -> Game: ...
+
+@final
+class MoveReview:
+    """Scores are for the side that moved."""
+
+    @property
+    def ply(self) -> int:
+        """From 1."""
+
+    @property
+    def colour(self) -> Literal["white", "black"]: ...
+    @property
+    def fen(self) -> str:
+        """The position before the move."""
+
+    @property
+    def san(self) -> str: ...
+    @property
+    def judgement(
+        self,
+    ) -> Literal["excellent", "good", "inaccuracy", "mistake", "blunder"]: ...
+    @property
+    def before(self) -> Score: ...
+    @property
+    def after(self) -> Score: ...
+    @property
+    def loss(self) -> float:
+        """The points of Win% that it lost."""
+
+    @property
+    def better(self) -> Line | None:
+        """What to play instead of an error."""
+
+    @property
+    def refutation(self) -> Line | None:
+        """How an error is punished, with the score for the opponent."""
+
+    @property
+    def why(self) -> str | None: ...
+    @property
+    def remarks(self) -> list[str]: ...
+
+@final
+class Review:
+    @property
+    def game(self) -> Game: ...
+    @property
+    def moves(self) -> list[MoveReview]: ...
+    @property
+    def accuracy(self) -> tuple[float | None, float | None]:
+        """White's and Black's, from 0 to 100."""
+
+@final
+class Engine:
+    """It remembers its searches until it is cleared."""
+
+    def __new__(
+        cls,
+        network: _Path | None = None,
+        *,
+        hash: int = 16,
+        threads: int = 1,
+        syzygy: Sequence[_Path] = ...,
+        elo: int | None = None,
+        seed: int | None = None,
+    ) -> Engine:
+        """`network` is a file, or a name such as `sf19`. `hash` is in MiB.
+
+        `elo` weakens `search`, and `seed` makes that repeatable.
+        """
+
+    def search(
+        self,
+        position: str | _Board,
+        *,
+        moves: Iterable[str | _Uci] | None = None,
+        chess960: bool = False,
+        nodes: int | None = None,
+        depth: int | None = None,
+        seconds: float | None = None,
+        clock: tuple[float, float] | None = None,
+        increment: tuple[float, float] = ...,
+        moves_to_go: int | None = None,
+        multipv: int = 1,
+        among: Iterable[str | _Uci] | None = None,
+    ) -> SearchResult:
+        """Searches a FEN or a board, after any `moves`, until the first limit is reached.
+
+        `clock` and `increment` are White's and Black's, in seconds.
+        """
+
+    def evaluate(self, positions: Iterable[str | _Board]) -> NDArray[np.int32]:
+        """The static value of each position, in centipawns for the side to move."""
+
+    def review(
+        self,
+        games: _AnyGame | Iterable[_AnyGame],
+        *,
+        nodes: int | None = None,
+        multipv: int | None = None,
+        jobs: int | None = None,
+    ) -> list[Review]:
+        """Judges every move. `nodes` is the mean for each position: 100,000 unless given."""
+
+    def clear(self) -> None: ...
+    def bench(self, depth: int = ...) -> int:
+        """The nodes that some fixed searches take. They are the same on every machine."""
+
+def read_games(
+    source: _Path | _File,
+    *,
+    encoding: str | None = None,
+    language: str | None = None,
+    on_error: Callable[[PgnError], object] | None = None,
+) -> GameReader:
+    """Reads PGN, which may be gzip or Zstandard.
+
+    A bad game raises `PgnError`, or else is handed to `on_error` and left out.
+    """
+
+def present(
+    reviews: Sequence[Review], format: Literal["text", "html", "pgn", "csv", "jsonl"]
+) -> str:
+    """Reviews as the command line writes them."""

@@ -1,0 +1,156 @@
+//! The engine.
+
+use std::{
+    num::{NonZeroU64, NonZeroUsize},
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use kibitzer::{
+    Bench, Clock, Evaluation, Limits, Network, Rating,
+    analysis::{Budget, Settings},
+    board::Color,
+    networks,
+};
+use pyo3::{exceptions::PyValueError, prelude::*};
+
+use crate::{
+    batch,
+    errors::{EngineError, NetworkError, raise},
+    games::collect_games,
+    interrupt::interruptibly,
+    positions::{history, legal_moves, texts},
+    results::SearchResult,
+    review::{Review, review_all},
+};
+
+/// A chess engine. It remembers its searches until it is cleared.
+#[pyclass(module = "kibitzer", frozen)]
+pub struct Engine {
+    player: Mutex<Box<kibitzer::Engine>>,
+    /// At full strength and on one thread. It is shared, as it only opens searchers.
+    reviewer: Box<kibitzer::Engine>,
+}
+
+impl Engine {
+    fn player(&self) -> MutexGuard<'_, Box<kibitzer::Engine>> {
+        self.player.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn load(network: PathBuf) -> PyResult<Evaluation> {
+    let path = networks::resolve(network).map_err(raise::<NetworkError>)?;
+    Ok(Network::open(path).map_err(raise::<NetworkError>)?.into())
+}
+
+/// A clock may stand a little below zero.
+fn duration(seconds: f64) -> PyResult<Duration> {
+    let seconds = if seconds < 0.0 { 0.0 } else { seconds };
+    Duration::try_from_secs_f64(seconds).map_err(raise::<PyValueError>)
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (network=None, *, hash=16, threads=1, syzygy=Vec::new(), elo=None, seed=None))]
+    fn new(
+        py: Python<'_>,
+        network: Option<PathBuf>,
+        hash: usize,
+        threads: usize,
+        syzygy: Vec<PathBuf>,
+        elo: Option<u32>,
+        seed: Option<u64>,
+    ) -> PyResult<Self> {
+        py.detach(|| {
+            let evaluation = network.map(load).transpose()?.unwrap_or_default();
+            let mut reviewer = kibitzer::Engine::with_evaluation(evaluation.clone());
+            reviewer.set_syzygy_folders(&syzygy).map_err(raise::<EngineError>)?;
+            let mut player = kibitzer::Engine::with_evaluation(evaluation);
+            player.set_tablebase(kibitzer::Analyser::tablebase(&reviewer));
+            player.set_hash_mib(hash).map_err(raise::<EngineError>)?;
+            player.try_set_threads(threads).map_err(raise::<EngineError>)?;
+            player.set_rating(elo.map_or(Rating::FULL, Rating::new));
+            player.set_seed(seed);
+            Ok(Self { player: Mutex::new(player.into()), reviewer: reviewer.into() })
+        })
+    }
+
+    /// Finds the best move. It ends at the first limit that is reached.
+    #[pyo3(signature = (position, *, moves=None, chess960=false, nodes=None, depth=None, seconds=None,
+        clock=None, increment=(0.0, 0.0), moves_to_go=None, multipv=1, among=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn search(
+        &self,
+        position: &Bound<'_, PyAny>,
+        moves: Option<&Bound<'_, PyAny>>,
+        chess960: bool,
+        nodes: Option<u64>,
+        depth: Option<u32>,
+        seconds: Option<f64>,
+        clock: Option<(f64, f64)>,
+        increment: (f64, f64),
+        moves_to_go: Option<u32>,
+        multipv: usize,
+        among: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<SearchResult> {
+        let game = history(position, texts(moves)?, chess960)?;
+        let allowed = legal_moves(game.position(), &texts(among)?)?;
+        if among.is_some() && allowed.is_empty() {
+            return Err(PyValueError::new_err("among names no move"));
+        }
+        let mut limits = Limits::none().with_multipv(multipv).with_search_moves(allowed);
+        (limits.nodes, limits.depth) = (nodes, depth);
+        limits.move_time = seconds.map(duration).transpose()?;
+        if let Some((white, black)) = clock {
+            let mut both = Clock::new(duration(white)?, duration(increment.0)?);
+            both.moves_to_go = moves_to_go;
+            limits.clock =
+                Some(both.with_side(Color::Black, duration(black)?, duration(increment.1)?));
+        } else if nodes.is_none() && depth.is_none() && seconds.is_none() {
+            return Err(PyValueError::new_err("give nodes, depth, seconds or clock"));
+        }
+        let variant = game.position().variant();
+        interruptibly(position.py(), |stop| {
+            let mut player = self.player();
+            let result = player.search(game, &limits.with_stop(stop));
+            match player.tablebase_error() {
+                Some(error) => Err(raise::<EngineError>(error)),
+                None => Ok(SearchResult::new(&result, variant)),
+            }
+        })
+    }
+
+    /// The static value of each position, in centipawns for the side to move.
+    fn evaluate<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        batch::evaluate(self.reviewer.evaluation(), positions)
+    }
+
+    /// Judges every move of some games, at full strength.
+    #[pyo3(signature = (games, *, nodes=None, multipv=None, jobs=None))]
+    fn review(
+        &self,
+        games: &Bound<'_, PyAny>,
+        nodes: Option<NonZeroU64>,
+        multipv: Option<NonZeroUsize>,
+        jobs: Option<NonZeroUsize>,
+    ) -> PyResult<Vec<Review>> {
+        let budget = nodes.map_or_else(Budget::default, |nodes| Budget::PerPosition(nodes.get()));
+        let settings = Settings::new(budget).with_multipv(multipv.map_or(1, NonZeroUsize::get));
+        let (py, games) = (games.py(), collect_games(games)?);
+        interruptibly(py, |stop| review_all(&self.reviewer, games, settings, jobs, stop))
+    }
+
+    /// Forgets every earlier search, as before a new game.
+    fn clear(&self, py: Python<'_>) {
+        py.detach(|| self.player().clear());
+    }
+
+    /// The nodes that some fixed searches take. They are the same on every machine.
+    #[pyo3(signature = (depth=Bench::DEFAULT_DEPTH))]
+    fn bench(&self, py: Python<'_>, depth: u32) -> PyResult<u64> {
+        let mut engine = kibitzer::Engine::with_evaluation(self.reviewer.evaluation().clone());
+        interruptibly(py, |stop| Ok(Bench::run_until(&mut engine, depth, stop).nodes))
+    }
+}

@@ -1,0 +1,89 @@
+// The package's front: kibitzer.d.ts describes it.
+
+import { countCores } from "./host.js";
+import { Remote } from "./remote.js";
+
+export { UciEngine } from "./uci-engine.js";
+
+/** @import * as Api from "./kibitzer.js" */
+
+/** @implements {Api.Engine} */
+export class Engine {
+  #remote;
+
+  /** @param {Api.EngineOptions} [options] */
+  constructor(options = {}) {
+    this.#remote = new Remote(options);
+  }
+
+  /** @type {Api.Engine["search"]} */
+  async search(fen, { signal, onProgress, ...rest } = {}) {
+    /** @param {string} event */
+    const onEvent = (event) => onProgress?.(JSON.parse(event));
+    const request = JSON.stringify({ fen, ...rest });
+    return JSON.parse(await this.#remote.call("search", [request], { signal, onEvent }));
+  }
+
+  /** @type {Api.Engine["explore"]} */
+  async explore(fen, { signal, ...rest } = {}) {
+    const request = JSON.stringify({ fen, ...rest });
+    return JSON.parse(await this.#remote.call("explore", [request], { signal }));
+  }
+
+  async clear() {
+    await this.#remote.call("clear", []);
+  }
+
+  /** @type {Api.Engine["bench"]} */
+  async bench(depth) {
+    return JSON.parse(await this.#remote.call("bench", [depth]));
+  }
+
+  close() {
+    this.#remote.close();
+  }
+}
+
+/** @type {typeof Api.review} */
+export const review = async (pgn, options = {}) => {
+  const { network, workers = countCores(), onProgress, signal, ...request } = options;
+  if (!Number.isInteger(workers) || workers < 1) throw new RangeError("workers must be at least 1");
+  const isText = typeof pgn === "string";
+  if (!isText && !(pgn instanceof Uint8Array))
+    throw new TypeError("the games must be a string or a Uint8Array");
+  if (isText) request.encoding = "utf-8";
+  const bytes = isText ? new TextEncoder().encode(pgn) : pgn;
+  const remotes = Array.from({ length: workers }, () => new Remote({ network }));
+  try {
+    /** @type {{ jobs: string[], positions: number, problems: string[] }} */
+    const { jobs, positions, problems } = JSON.parse(
+      await remotes[0].call("read", [bytes, JSON.stringify(request)], { signal }),
+    );
+    /** @type {string[]} */
+    const lines = [];
+    let done = 0;
+    onProgress?.(0, positions);
+    const onEvent = () => {
+      done += 1;
+      onProgress?.(done, positions);
+    };
+    // All the workers draw from one iterator.
+    const waiting = jobs.entries();
+    /** @param {Remote} remote */
+    const work = async (remote) => {
+      for (const [index, job] of waiting)
+        lines[index] = await remote.call("review", [job], { signal, onEvent });
+    };
+    await Promise.all(remotes.map(work));
+    const games = lines.map((line) => JSON.parse(line));
+    return { games, problems, present: (format) => present(lines, format) };
+  } finally {
+    for (const remote of remotes) remote.close();
+  }
+};
+
+/** @type {(lines: string[], format: string) => Promise<string>} */
+const present = (lines, format) => {
+  const remote = new Remote({});
+  return remote.call("present", [lines, format]).finally(() => remote.close());
+};
