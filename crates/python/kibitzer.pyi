@@ -14,7 +14,6 @@ __all__ = [
     "Game",
     "GameReader",
     "Line",
-    "Move",
     "MoveError",
     "MoveReview",
     "NetworkError",
@@ -38,7 +37,7 @@ class _ChessGame(Protocol):
     def mainline_moves(self) -> object: ...
 
 class _Uci(Protocol):
-    """A `chess.Move`, or a `Move`."""
+    """A `chess.Move`."""
 
     def uci(self) -> str: ...
 
@@ -46,7 +45,7 @@ class _File(Protocol):
     def read(self, size: int, /) -> str | bytes: ...
 
 _Path: TypeAlias = str | PathLike[str]
-_AnyGame: TypeAlias = str | Game | _ChessGame
+_AnyGame: TypeAlias = str | Game | _ChessGame | _File
 
 class Error(Exception): ...
 class PositionError(Error): ...
@@ -56,12 +55,6 @@ class NetworkError(Error): ...
 class EngineError(Error): ...
 
 @final
-class Move:
-    """It prints in UCI form."""
-
-    def uci(self) -> str: ...
-
-@final
 class Score:
     """Centipawns or a mate. A better score is greater."""
 
@@ -69,7 +62,10 @@ class Score:
     def cp(self) -> int | None: ...
     @property
     def mate(self) -> int | None:
-        """The moves to a mate; negative if the side is mated."""
+        """The moves to a mate; negative if the side is mated.
+
+        It is 0 for either side of a mate on the board. The winner's score is the greater.
+        """
 
     def __neg__(self) -> Score: ...
     def __lt__(self, other: Score, /) -> bool: ...
@@ -86,23 +82,25 @@ class Line:
         """Win, draw and loss, per mille."""
 
     @property
-    def pv(self) -> list[Move]: ...
+    def pv(self) -> list[str]: ...
 
 @final
 class SearchResult:
     """Scores are for the side to move."""
 
     @property
-    def best(self) -> Move | None: ...
+    def best(self) -> str | None:
+        """In UCI form, as all moves are. `None` if no move is legal."""
+
     @property
-    def pv(self) -> list[Move]: ...
+    def pv(self) -> list[str]: ...
     @property
     def score(self) -> Score: ...
     @property
     def wdl(self) -> tuple[int, int, int]: ...
     @property
     def lines(self) -> list[Line]:
-        """As many as `multipv` asked for, the best first."""
+        """As many as `multipv` asked for, the chosen move's first."""
 
     @property
     def depth(self) -> int: ...
@@ -122,7 +120,7 @@ class Game:
     @property
     def tags(self) -> dict[str, str]: ...
     @property
-    def moves(self) -> list[Move]: ...
+    def moves(self) -> list[str]: ...
     @property
     def san(self) -> list[str]: ...
     @property
@@ -164,9 +162,7 @@ class MoveReview:
     @property
     def after(self) -> Score: ...
     @property
-    def loss(self) -> float:
-        """The points of Win% that it lost."""
-
+    def win_percent_loss(self) -> float: ...
     @property
     def better(self) -> Line | None:
         """What to play instead of an error."""
@@ -206,7 +202,7 @@ class Engine:
     ) -> Engine:
         """`network` is a file, or a name such as `sf19`. `hash` is in MiB.
 
-        `elo` weakens `search`, and `seed` makes that repeatable.
+        `elo`, held within 600 to 3,400, weakens `search`, and `seed` makes that repeatable.
         """
 
     def search(
@@ -243,8 +239,8 @@ class Engine:
         """Judges every move. `nodes` is the mean for each position: 100,000 unless given."""
 
     def clear(self) -> None: ...
-    def bench(self, depth: int = ...) -> int:
-        """The nodes that some fixed searches take. They are the same on every machine."""
+    def signature(self, depth: int = ...) -> int:
+        """The nodes that `kibitzer bench` counts. They are the same on every machine."""
 
 def read_games(
     source: _Path | _File,

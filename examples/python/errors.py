@@ -19,7 +19,15 @@ def errors(path: str, player: str, nodes: int = 20_000) -> pd.DataFrame:
     for review in kibitzer.Engine().review(played, nodes=nodes):
         game = review.game
         rows += [
-            (game.number, it.ply, it.san, it.judgement, it.loss, it.why, it.fen)
+            (
+                game.number,
+                it.ply,
+                it.san,
+                it.judgement,
+                it.win_percent_loss,
+                it.why,
+                it.fen,
+            )
             for it in review.moves
             if it.better and it.colour in colours(game)
         ]

@@ -38,7 +38,7 @@ class Kibitzer(MinimalEngine):
         mate = result.score.mate
         score = Cp(result.score.cp or 0) if mate is None else Mate(mate)
         return PlayResult(
-            chess.Move.from_uci(str(result.best)),
+            chess.Move.from_uci(result.best or "0000"),
             None,
             {"score": PovScore(score, board.turn), "depth": result.depth},
         )

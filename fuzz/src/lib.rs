@@ -14,7 +14,7 @@ const STARTS: [&str; 5] = [
 ];
 
 /// A layout of each family, narrow enough to be quick.
-pub const LAYOUTS: [&str; 10] = [
+pub const LAYOUTS: [&str; 11] = [
     "bullet-3",
     "flat773-2,crelu",
     "KP-1",
@@ -23,6 +23,7 @@ pub const LAYOUTS: [&str; 10] = [
     "HM-2b",
     "HM-18",
     "KZ-2",
+    "KT-2",
     "T18-2",
     "T19-2",
 ];

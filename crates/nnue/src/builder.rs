@@ -133,7 +133,7 @@ impl Builder {
         &mut self.psqt[..self.layout.relation_psqt_rows()]
     }
 
-    /// Dense layer 0, 1 or 2 of a Stockfish or `KZ` network.
+    /// Dense layer 0, 1 or 2 of a Stockfish or Kibitzer network.
     ///
     /// # Panics
     /// If the layout has no such stack or layer; flat ones have none.

@@ -34,7 +34,7 @@ pub enum Cause {
     /// Something follows the network.
     #[error("{0} extra byte(s) follow the end of the network")]
     TrailingBytes(usize),
-    /// The first four bytes are those of no Stockfish or `KZ` network.
+    /// The first four bytes are those of no Stockfish or Kibitzer network.
     #[error(
         "not a Stockfish or KZ network (version {0:08X}); a flat network needs its layout given"
     )]

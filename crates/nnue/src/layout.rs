@@ -83,7 +83,7 @@ pub enum Family {
     Kt,
 }
 
-/// What the layers after the accumulators look like in a Stockfish or `KZ` network.
+/// What the layers after the accumulators look like in a Stockfish or Kibitzer network.
 #[derive(Clone, Copy)]
 pub(crate) struct StackShape {
     pub count: usize,

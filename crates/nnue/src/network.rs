@@ -36,17 +36,17 @@ impl Network {
         Self { model: Arc::new(Model::new(weights, backend)), release }
     }
 
-    /// Loads a Stockfish or `KZ` network from a file. [`Loader`] has details and options.
+    /// Loads a Stockfish or Kibitzer network from a file. [`Loader`] has details and options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Loader::new().open(path)
     }
 
-    /// Loads a Stockfish or `KZ` network from memory.
+    /// Loads a Stockfish or Kibitzer network from memory.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         Loader::new().from_bytes(bytes)
     }
 
-    /// Loads a Stockfish or `KZ` network from a stream.
+    /// Loads a Stockfish or Kibitzer network from a stream.
     pub fn from_reader(reader: impl Read) -> Result<Self, LoadError> {
         Loader::new().from_reader(reader)
     }

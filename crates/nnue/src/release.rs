@@ -11,7 +11,7 @@ use crate::{Family, Layout};
 /// centipawns and win/draw/loss. As text it is the version: `12`, `14.1`, `17.1`.
 ///
 /// A file does not name its release, so the default is the one that its layout first came with,
-/// and 17.1 for the widths of 128 and 3072. `KZ` came with none, and borrows 15.1.
+/// and 17.1 for the widths of 128 and 3072. `KZ` and `KT` came with none, and borrow 15.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Release {

@@ -3,12 +3,13 @@
 use std::{
     num::{NonZeroU64, NonZeroUsize},
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, TryLockError},
+    thread,
     time::Duration,
 };
 
 use kibitzer::{
-    Bench, Clock, Evaluation, Limits, Network, Rating,
+    Bench, Clock, Evaluation, Limits, Network, Rating, StopHandle,
     analysis::{Budget, Settings},
     board::Color,
     networks,
@@ -34,8 +35,16 @@ pub struct Engine {
 }
 
 impl Engine {
-    fn player(&self) -> MutexGuard<'_, Box<kibitzer::Engine>> {
-        self.player.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Waits for another thread's search, unless Ctrl-C comes first.
+    fn player(&self, stop: &StopHandle) -> PyResult<MutexGuard<'_, Box<kibitzer::Engine>>> {
+        while !stop.is_stopped() {
+            match self.player.try_lock() {
+                Ok(player) => return Ok(player),
+                Err(TryLockError::Poisoned(error)) => return Ok(error.into_inner()),
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
+            }
+        }
+        Err(EngineError::new_err("interrupted"))
     }
 }
 
@@ -113,7 +122,7 @@ impl Engine {
         }
         let variant = game.position().variant();
         interruptibly(position.py(), |stop| {
-            let mut player = self.player();
+            let mut player = self.player(stop)?;
             let result = player.search(game, &limits.with_stop(stop));
             match player.tablebase_error() {
                 Some(error) => Err(raise::<EngineError>(error)),
@@ -143,13 +152,13 @@ impl Engine {
     }
 
     /// Forgets every earlier search, as before a new game.
-    fn clear(&self, py: Python<'_>) {
-        py.detach(|| self.player().clear());
+    fn clear(&self, py: Python<'_>) -> PyResult<()> {
+        interruptibly(py, |stop| self.player(stop).map(|mut player| player.clear()))
     }
 
-    /// The nodes that some fixed searches take. They are the same on every machine.
+    /// The nodes that `kibitzer bench` counts. They are the same on every machine.
     #[pyo3(signature = (depth=Bench::DEFAULT_DEPTH))]
-    fn bench(&self, py: Python<'_>, depth: u32) -> PyResult<u64> {
+    fn signature(&self, py: Python<'_>, depth: u32) -> PyResult<u64> {
         let mut engine = kibitzer::Engine::with_evaluation(self.reviewer.evaluation().clone());
         interruptibly(py, |stop| Ok(Bench::run_until(&mut engine, depth, stop).nodes))
     }

@@ -18,7 +18,7 @@ use pyo3::{
 
 use crate::{
     errors::{PgnError, raise},
-    results::Move,
+    results::in_uci,
 };
 
 /// A legal game. It prints as PGN, with its comments and variations.
@@ -39,8 +39,8 @@ impl Game {
 
     /// The main line.
     #[getter]
-    fn moves(&self) -> Vec<Move> {
-        Move::all(self.game.moves(), self.game.start().variant())
+    fn moves(&self) -> Vec<String> {
+        in_uci(self.game.moves(), self.game.start().variant())
     }
 
     #[getter]
@@ -162,7 +162,7 @@ pub fn read_games(
     Ok(GameReader { reader: Mutex::new(Box::new(reader)), place, on_error })
 }
 
-/// The games of PGN text, of a game of ours or of python-chess, or of any number of those.
+/// The games of PGN text or an open file, of a game of ours or of python-chess, or of any number of those.
 pub fn collect_games(source: &Bound<'_, PyAny>) -> PyResult<Vec<Game>> {
     let mut games = Vec::new();
     if !add_games(source, &mut games)? {
@@ -177,14 +177,19 @@ pub fn collect_games(source: &Bound<'_, PyAny>) -> PyResult<Vec<Game>> {
     Ok(games)
 }
 
-/// `false` if `item` is no game and no text.
+/// `false` if `item` is no game, text or file.
 fn add_games(item: &Bound<'_, PyAny>, games: &mut Vec<Game>) -> PyResult<bool> {
     // Numbers stay those of the input where they can, and always rise.
     let mut add = |number: u64, game| {
         let number = number.max(games.last().map_or(1, |last: &Game| last.number + 1));
         games.push(Game { number, game });
     };
-    if let Ok(ours) = item.cast::<Game>() {
+    if item.hasattr("read")? {
+        let reader = read_games(item, None, None, None)?;
+        while let Some(Game { number, game }) = reader.__next__(item.py())? {
+            add(number, game);
+        }
+    } else if let Ok(ours) = item.cast::<Game>() {
         add(ours.get().number, ours.get().game.clone());
     } else if item.is_instance_of::<PyString>() || item.hasattr("mainline_moves")? {
         // python-chess keeps the moves before an error, and only lists that.
@@ -193,7 +198,10 @@ fn add_games(item: &Bound<'_, PyAny>, games: &mut Vec<Game>) -> PyResult<bool> {
         {
             return Err(PgnError::new_err(errors.get_item(0)?.str()?.to_string()));
         }
-        for game in Reader::new(item.str()?.to_str()?.as_bytes()) {
+        let text = item.str()?;
+        let mut read = Reader::new(text.to_str()?.as_bytes()).peekable();
+        read.peek().ok_or_else(|| PgnError::new_err("the text holds no games"))?;
+        for game in read {
             add(1, game.map_err(raise::<PgnError>)?);
         }
     } else {

@@ -17,7 +17,7 @@ mod module {
         engine::Engine,
         errors::{EngineError, Error, MoveError, NetworkError, PgnError, PositionError},
         games::{Game, GameReader, read_games},
-        results::{Line, Move, Score, SearchResult},
+        results::{Line, Score, SearchResult},
         review::{MoveReview, Review, present},
     };
 }

@@ -12,7 +12,7 @@ use pyo3::{
 
 use crate::errors::{MoveError, PositionError, raise};
 
-/// Each of some moves as text. `chess.Move` and our own print as UCI.
+/// Each of some moves as text. A `chess.Move` prints as UCI.
 pub fn texts(moves: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<String>> {
     let Some(moves) = moves else { return Ok(Vec::new()) };
     if moves.is_instance_of::<PyString>() {
@@ -43,20 +43,38 @@ pub fn history(
     more: Vec<String>,
     chess960: bool,
 ) -> PyResult<History> {
-    let (fen, chess960, mut moves) = match position.cast::<PyString>() {
-        Ok(fen) => (fen.to_string(), chess960, Vec::new()),
-        Err(_) => {
-            check_board(position)?;
-            let chess960 = chess960 || position.getattr("chess960")?.is_truthy()?;
-            let options = [("shredder", chess960)].into_py_dict(position.py())?;
-            let fen = position.call_method0("root")?.call_method("fen", (), Some(&options))?;
-            (fen.extract()?, chess960, texts(Some(&position.getattr("move_stack")?))?)
-        }
-    };
-    moves.extend(more);
     let variant = if chess960 { Variant::Chess960 } else { Variant::Standard };
-    History::parse(&fen, variant, moves).map_err(|error| match error {
+    let mut history = match position.cast::<PyString>() {
+        Ok(fen) => return History::parse(fen.to_str()?, variant, more).map_err(refuse),
+        Err(_) => of_board(position, chess960)?,
+    };
+    for (text, number) in more.iter().zip(1..) {
+        let mv = history.position().parse_move(text);
+        history.play_unchecked(mv.map_err(|error| refuse(ParseHistoryError::Move(number, error)))?);
+    }
+    Ok(history)
+}
+
+fn of_board(board: &Bound<'_, PyAny>, chess960: bool) -> PyResult<History> {
+    check_board(board)?;
+    let chess960 = chess960 || board.getattr("chess960")?.is_truthy()?;
+    let variant = if chess960 { Variant::Chess960 } else { Variant::Standard };
+    let options = [("shredder", chess960)].into_py_dict(board.py())?;
+    let fen = |board: &Bound<'_, PyAny>| {
+        board.call_method("fen", (), Some(&options))?.extract::<String>()
+    };
+    let now = History::parse(&fen(board)?, variant, [""; 0]).map_err(refuse)?;
+    let moves = texts(Some(&board.getattr("move_stack")?))?;
+    // A board that was edited since its moves were played is no longer where they lead.
+    match History::parse(&fen(&board.call_method0("root")?)?, variant, moves) {
+        Ok(played) if played.position().to_string() == now.position().to_string() => Ok(played),
+        _ => Ok(now),
+    }
+}
+
+fn refuse(error: ParseHistoryError) -> PyErr {
+    match error {
         ParseHistoryError::Move(..) => raise::<MoveError>(error),
         _ => raise::<PositionError>(error),
-    })
+    }
 }

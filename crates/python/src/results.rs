@@ -3,27 +3,8 @@
 use kibitzer::board::Variant;
 use pyo3::prelude::*;
 
-/// A move. It prints in UCI form.
-#[pyclass(module = "kibitzer", frozen, eq, hash)]
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Move(String);
-
-impl Move {
-    pub fn all(moves: &[kibitzer::Move], variant: Variant) -> Vec<Self> {
-        moves.iter().map(|mv| Self(mv.to_uci(variant).to_string())).collect()
-    }
-}
-
-#[pymethods]
-impl Move {
-    /// Such as `e2e4`.
-    fn uci(&self) -> &str {
-        &self.0
-    }
-
-    fn __repr__(&self) -> &str {
-        &self.0
-    }
+pub fn in_uci(moves: &[kibitzer::Move], variant: Variant) -> Vec<String> {
+    moves.iter().map(|mv| mv.to_uci(variant).to_string()).collect()
 }
 
 /// Centipawns or a mate. A better score is greater.
@@ -60,23 +41,19 @@ pub struct Line {
     score: Score,
     /// Win, draw and loss, per mille.
     wdl: (u16, u16, u16),
-    pv: Vec<Move>,
+    pv: Vec<String>,
 }
 
 impl Line {
     pub fn new(kibitzer::Line { score, wdl, pv, .. }: &kibitzer::Line, variant: Variant) -> Self {
-        Self {
-            score: Score(*score),
-            wdl: (wdl.win, wdl.draw, wdl.loss),
-            pv: Move::all(pv, variant),
-        }
+        Self { score: Score(*score), wdl: (wdl.win, wdl.draw, wdl.loss), pv: in_uci(pv, variant) }
     }
 }
 
 #[pymethods]
 impl Line {
     fn __repr__(&self) -> String {
-        let moves = self.pv.iter().map(|mv| format!(" {}", mv.0));
+        let moves = self.pv.iter().map(|mv| format!(" {mv}"));
         format!("<Line {}{}>", self.score.0, String::from_iter(moves))
     }
 }
@@ -84,7 +61,7 @@ impl Line {
 /// What a search found. Scores are for the side to move.
 #[pyclass(module = "kibitzer", frozen, get_all)]
 pub struct SearchResult {
-    /// The best first.
+    /// That of the chosen move first.
     lines: Vec<Line>,
     depth: u32,
     nodes: u64,
@@ -107,12 +84,12 @@ impl SearchResult {
 impl SearchResult {
     /// `None` if no move is legal.
     #[getter]
-    fn best(&self) -> Option<Move> {
+    fn best(&self) -> Option<String> {
         self.lines[0].pv.first().cloned()
     }
 
     #[getter]
-    fn pv(&self) -> Vec<Move> {
+    fn pv(&self) -> Vec<String> {
         self.lines[0].pv.clone()
     }
 

@@ -33,7 +33,7 @@ pub struct MoveReview {
     before: Score,
     after: Score,
     /// The points of Win% that it lost.
-    loss: f64,
+    win_percent_loss: f64,
     /// For an error: what to play instead, how it is punished, and why in words.
     better: Option<Line>,
     refutation: Option<Line>,
@@ -74,7 +74,7 @@ impl Review {
             judgement: verdict.judgement.as_str(),
             before: Score(verdict.before),
             after: Score(verdict.after),
-            loss: verdict.win_percent_loss(),
+            win_percent_loss: verdict.win_percent_loss(),
             better: line(&verdict.better),
             refutation: line(&verdict.refutation),
             why: verdict.explanation.as_ref().map(|it| it.text.clone()),

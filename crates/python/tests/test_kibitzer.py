@@ -44,7 +44,7 @@ def twenty_games():
 
 
 def test_the_signature_and_a_review_are_the_native_ones(engine, twenty_games):
-    assert f"{engine.bench()} nodes" in native("bench")
+    assert f"{engine.signature()} nodes" in native("bench")
     reviews = engine.review(twenty_games, nodes=NODES)
     flags = ["--nodes", NODES, "--format", "jsonl"]
     assert len(reviews) == 20
@@ -58,7 +58,7 @@ def test_text_and_boards_search_alike(engine):
     for san in ["f3", "e5", "g4"]:
         board.push_san(san)
     result = engine.search(board, nodes=2000, multipv=2)
-    assert ([str(it) for it in result.pv], result.score.mate) == (["d8h4"], 1)
+    assert (result.pv, result.score.mate) == (["d8h4"], 1)
     assert result.lines[0].score > result.lines[1].score
     engine.clear()
     moves = ["f3", "e7e5", board.peek()]
@@ -66,8 +66,20 @@ def test_text_and_boards_search_alike(engine):
         engine.search(chess.STARTING_FEN, moves=moves, nodes=2000, multipv=2).lines
         == result.lines
     )
-    board.push_uci(result.best.uci())
+    board.push_uci(result.best)
     assert engine.search(board, depth=1).best is None
+
+
+def test_an_edited_board_is_searched_as_it_stands(engine):
+    board = chess.Board()
+    board.push_san("e4")
+    board.turn = chess.WHITE
+    assert board.parse_uci(engine.search(board, depth=3).best)
+
+
+def test_an_open_file_is_reviewed_as_its_games(engine):
+    (review,) = engine.review(io.StringIO('[White "A"]\n\n1. e4\ne5 *\n'), nodes=10)
+    assert (review.game.tags["White"], review.game.san) == ("A", ["e4", "e5"])
 
 
 def test_castling_is_written_as_the_board_writes_it(engine):
@@ -95,9 +107,7 @@ def test_games_are_those_of_python_chess(engine, twenty_games):
     stream = io.StringIO(twenty_games)
     for game in kibitzer.read_games(io.StringIO(twenty_games)):
         theirs = chess.pgn.read_game(stream)
-        assert [it.uci() for it in game.moves] == [
-            it.uci() for it in theirs.mainline_moves()
-        ]
+        assert game.moves == [it.uci() for it in theirs.mainline_moves()]
         assert game.tags.items() <= dict(theirs.headers).items()
     assert game.number == 20
     ours, other = engine.review([game, theirs], nodes=50)
@@ -143,6 +153,7 @@ def test_bad_input_raises_what_fits(engine):
             "Ke4",
             lambda: engine.review(chess.pgn.read_game(io.StringIO("1. Ke4"))),
         ),
+        (kibitzer.PgnError, "no games", lambda: engine.review("")),
         (kibitzer.NetworkError, "test_kibitzer", lambda: kibitzer.Engine(__file__)),
         (kibitzer.EngineError, "nowhere", lambda: kibitzer.Engine(syzygy=["nowhere"])),
         (FileNotFoundError, "nowhere", lambda: kibitzer.read_games("nowhere")),
@@ -161,7 +172,7 @@ def test_other_threads_run_and_ctrl_c_ends_long_work(engine):
         lambda: engine.search(chess.STARTING_FEN, depth=100),
         lambda: engine.review("1. e4 e5 *", nodes=10**12),
         lambda: engine.evaluate(itertools.repeat(chess.STARTING_FEN)),
-        lambda: engine.bench(100),
+        lambda: engine.signature(100),
     ]
     for work in endless:
         with pytest.raises(KeyboardInterrupt):

@@ -3,7 +3,8 @@
 const node = typeof globalThis.process?.getBuiltinModule === "function" ? process : undefined;
 const threads = node?.getBuiltinModule("node:worker_threads");
 
-export const isNode = node !== undefined;
+/** Whether this is Node's main thread. */
+export const hasConsole = threads?.isMainThread ?? false;
 
 export const countCores = () =>
   node?.getBuiltinModule("node:os").availableParallelism() ?? navigator.hardwareConcurrency;
@@ -62,7 +63,7 @@ export function listen(onMessage) {
 }
 
 /** In a worker: answers its parent.
- * @type {(reply: Reply) => void} */
+ * @type {(reply: Reply | string) => void} */
 export const answer = (reply) => (threads?.parentPort ?? globalThis).postMessage(reply);
 
 /** The engine calls this.

@@ -7,6 +7,14 @@ export { UciEngine } from "./uci-engine.js";
 
 /** @import * as Api from "./kibitzer.js" */
 
+/** JSON would turn NaN into `null`, which means no limit.
+ * @param {object} request */
+const toRequest = (request) =>
+  JSON.stringify(request, (name, value) => {
+    if (Number.isNaN(value)) throw new RangeError(`${name} is not a number`);
+    return value;
+  });
+
 /** @implements {Api.Engine} */
 export class Engine {
   #remote;
@@ -20,13 +28,13 @@ export class Engine {
   async search(fen, { signal, onProgress, ...rest } = {}) {
     /** @param {string} event */
     const onEvent = (event) => onProgress?.(JSON.parse(event));
-    const request = JSON.stringify({ fen, ...rest });
+    const request = toRequest({ fen, ...rest });
     return JSON.parse(await this.#remote.call("search", [request], { signal, onEvent }));
   }
 
   /** @type {Api.Engine["explore"]} */
   async explore(fen, { signal, ...rest } = {}) {
-    const request = JSON.stringify({ fen, ...rest });
+    const request = toRequest({ fen, ...rest });
     return JSON.parse(await this.#remote.call("explore", [request], { signal }));
   }
 
@@ -57,7 +65,7 @@ export const review = async (pgn, options = {}) => {
   try {
     /** @type {{ jobs: string[], positions: number, problems: string[] }} */
     const { jobs, positions, problems } = JSON.parse(
-      await remotes[0].call("read", [bytes, JSON.stringify(request)], { signal }),
+      await remotes[0].call("read", [bytes, toRequest(request)], { signal }),
     );
     /** @type {string[]} */
     const lines = [];

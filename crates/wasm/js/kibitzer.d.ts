@@ -90,15 +90,26 @@ export interface Summary extends Record<Judgement, number> {
 
 /** A game, as a line of `kibitzer analyse --format jsonl` has it. */
 export interface Report {
+  version: number;
+  /** All that decides the result, besides the game. */
+  provenance: Record<"program" | "engine" | "network" | "tables" | "settings", string>;
   /** Its number in the input, from 1. */
   game: number;
   tags: Record<string, string>;
   moves: string[];
   san: string[];
+  /** The seconds left after each move. */
+  clocks?: (number | null)[];
   opening?: { eco: string; name: string };
   nodes: number;
   /** One more than there are moves. */
-  positions: (Line & { ply: number; fen: string; alternatives?: Line[] })[];
+  positions: (Line & {
+    ply: number;
+    fen: string;
+    depth?: number;
+    book?: boolean;
+    alternatives?: Line[];
+  })[];
   review: {
     white: Summary;
     black: Summary;

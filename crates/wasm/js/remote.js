@@ -33,7 +33,13 @@ export class Remote {
       return this.#run({ start, method, args }, ended, onEvent);
     });
     this.#last = result.catch(() => {});
-    return result;
+    // A call that still waits for its turn is cancelled at once too.
+    return new Promise((resolve, reject) => {
+      const abort = () => reject(ended.reason);
+      ended.throwIfAborted();
+      ended.addEventListener("abort", abort);
+      result.then(resolve, reject).finally(() => ended.removeEventListener("abort", abort));
+    });
   };
 
   close() {

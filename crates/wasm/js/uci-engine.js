@@ -43,6 +43,7 @@ export class UciEngine {
   /** The latest position, and value of each option, for the worker that follows a `stop`.
    * @type {Map<string, string>} */
   #state = new Map();
+  #isClosed = false;
   #last = Promise.resolve();
 
   /**
@@ -56,11 +57,13 @@ export class UciEngine {
 
   /** @param {string} line */
   send(line) {
+    if (this.#isClosed) return;
     const words = line.trim().split(/\s+/);
     const [keyword] = words;
     const running = [...this.#searches].filter((search) => !search.isStopped);
     if (["stop", "ponderhit", "quit"].includes(keyword)) {
       for (const search of running) search.stop();
+      if (keyword === "quit") this.close();
     } else if (keyword === "isready" && running.length) {
       this.#onLine("readyok");
     } else if (keyword === "go" && !words.includes("perft")) {
@@ -70,8 +73,14 @@ export class UciEngine {
       this.#inTurn(() => this.#search(line, search).finally(() => this.#searches.delete(search)));
     } else {
       this.#inTurn(async () => {
-        await this.#call(line, { onEvent: this.#onLine });
-        if (keyword !== "position" && keyword !== "setoption") return;
+        let isRefused = false;
+        /** @param {string} event */
+        const onEvent = (event) => {
+          isRefused ||= event.startsWith("info string error");
+          this.#onLine(event);
+        };
+        await this.#call(line, { onEvent });
+        if (keyword !== "position" && (keyword !== "setoption" || isRefused)) return;
         const name = keyword === "position" ? keyword : words.join(" ").split(" value ")[0];
         this.#state.delete(name);
         this.#state.set(name, line);
@@ -80,6 +89,7 @@ export class UciEngine {
   }
 
   async close() {
+    this.#isClosed = true;
     this.#stopEndless();
     await this.#last;
     this.#remote.close();

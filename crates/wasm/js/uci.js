@@ -1,20 +1,20 @@
-// Speaks UCI: under Node on standard input and output, and in a browser as a module worker.
+// Speaks UCI: under Node on standard input and output, or by messages as a worker.
 
-import { isNode, listen } from "./host.js";
+import { answer, hasConsole, listen } from "./host.js";
 import { UciEngine } from "./uci-engine.js";
 
-if (isNode) {
+if (hasConsole) {
   const engine = new UciEngine((line) => process.stdout.write(`${line}\n`));
   // A reader that leaves is no fault.
   process.stdout.on("error", () => process.exit());
   const input = process.getBuiltinModule("node:readline").createInterface(process.stdin);
   input.on("line", (line) => {
     engine.send(line);
-    if (line.trim() === "quit") input.removeAllListeners("line").close();
+    if (line.trim() === "quit") input.close();
   });
   input.on("close", () => engine.close().then(() => process.stdin.destroy()));
 } else {
-  const engine = new UciEngine((line) => postMessage(line));
+  const engine = new UciEngine(answer);
   listen((/** @type {string} */ text) => {
     for (const line of text.split("\n")) engine.send(line);
   });

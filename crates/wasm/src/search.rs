@@ -22,7 +22,7 @@ struct Request {
     chess960: bool,
     nodes: Option<u64>,
     depth: Option<u32>,
-    milliseconds: Option<u64>,
+    milliseconds: Option<f64>,
     multipv: Option<usize>,
 }
 
@@ -32,7 +32,7 @@ fn parse(request: &str) -> Result<(History, Limits), JsError> {
     let variant = if chess960 { Variant::Chess960 } else { Variant::Standard };
     let mut limits = Limits::none().with_multipv(multipv.unwrap_or(1));
     (limits.nodes, limits.depth) = (nodes, depth);
-    limits.move_time = milliseconds.map(Duration::from_millis);
+    limits.move_time = milliseconds.map(|it| Duration::from_micros((1000.0 * it) as u64));
     Ok((History::parse(&fen, variant, moves)?, limits))
 }
 

@@ -61,9 +61,11 @@ test("a search reports progress, and survives bad input and cancelling", async (
     name: "AbortError",
   });
   assert.equal((await engine.search(START, options)).nodes, first.nodes);
-  assert.ok((await engine.search(START, { milliseconds: 30 })).best);
+  assert.ok((await engine.search(START, { milliseconds: 100 / 3 })).best);
+  await assert.rejects(engine.search(START, { milliseconds: Number.NaN }), RangeError);
 
   const endless = engine.search(START);
+  await assert.rejects(engine.search(START, { signal: cancel.signal }), { name: "AbortError" });
   engine.close();
   await assert.rejects(endless, /closed/);
 });
@@ -109,7 +111,7 @@ test("stop and isready act during a search, and the state outlives it", async ()
   };
   assert.doesNotMatch(await until(["uci"], /^uciok/), /EvalFile|SyzygyPath|Ponder/);
   const setup = ["setoption name UCI_ShowWDL value true", "position startpos moves e2e4"];
-  await until([...setup, "go infinite"], /^info depth 5/);
+  await until([...setup, "setoption name UCI_ShowWDL value x", "go infinite"], /^info depth 5/);
   await until(["isready"], /^readyok/);
   await until(["stop"], /^bestmove [a-h][78]/);
   assert.match(await until(["go depth 2"], /^bestmove [a-h][78]/), / wdl /);

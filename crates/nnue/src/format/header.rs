@@ -1,4 +1,4 @@
-//! The version and hashes that identify the shape of a Stockfish or `KZ` network.
+//! The version and hashes that identify the shape of a Stockfish or Kibitzer network.
 
 use crate::{Family, Layout};
 

@@ -110,9 +110,9 @@ impl Marks {
         mut lists: [&mut List<1024>; N],
     ) {
         let (mut sets, mut left, mut count) = ([0; 32], 0u32, 0);
-        for set in 0..SETS {
-            sets[set] = self.sets[set] & (!other.sets[set] | changed);
-            left |= u32::from(sets[set] != 0) << set;
+        for (set, squares) in sets[..SETS].iter_mut().enumerate() {
+            *squares = self.sets[set] & (!other.sets[set] | changed);
+            left |= u32::from(*squares != 0) << set;
         }
         while left != 0 {
             let set = left.trailing_zeros();
