@@ -1,4 +1,7 @@
-"""Checks that programs written against the release still build. See docs/testing.md."""
+"""Checks that programs written against the release still build. See docs/testing.md.
+
+With --without-features it checks the interfaces of that build too, which takes minutes.
+"""
 
 import json
 import os
@@ -123,7 +126,10 @@ def check_interfaces(release: Path, scratch: Path) -> None:
     rustdoc = scratch / "rustdoc"
     rustdoc.write_text('#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec rustdoc "$@"\n')
     rustdoc.chmod(0o755)
-    for flags in with_all_features, with_no_features:
+    builds = [with_all_features]
+    if "--without-features" in sys.argv:
+        builds.append(with_no_features)
+    for flags in builds:
         print(flags.__name__.replace("_", " "), flush=True)
         old, new = (documented(it, flags(it), rustdoc) for it in (release, ROOT))
         empty_shared_exports(old, new)
