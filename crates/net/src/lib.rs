@@ -8,7 +8,7 @@
 //! `kibitzer` crate's engine does that for you.
 //!
 //! It was trained with `kibitzer-train` on self-play positions, engine-labelled by the network of
-//! Stockfish 15.1 (CC0). A later release may hold a stronger network.
+//! Stockfish 19 (CC0). A later release may hold a stronger network.
 
 #![no_std]
 #![forbid(unsafe_code)]

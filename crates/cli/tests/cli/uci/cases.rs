@@ -119,7 +119,7 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
         assert!(error.starts_with("info string error: nets/my net.bin: "), "{error}");
         assert!(error.contains(reason), "{error}");
         let answer = engine.search("ucinewgame\ngo depth 4");
-        assert!(answer.infos[0].string.as_ref().unwrap().ends_with("layout KZ-512"));
+        assert!(answer.infos[0].string.as_ref().unwrap().ends_with("layout KT-256"));
         assert_eq!(answer.score(), score);
     }
 
