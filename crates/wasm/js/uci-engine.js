@@ -70,7 +70,7 @@ export class UciEngine {
       this.#stopEndless();
       const search = new Search(words);
       this.#searches.add(search);
-      this.#inTurn(() => this.#search(line, search).finally(() => this.#searches.delete(search)));
+      this.#inTurn(() => this.#search(line, search));
     } else {
       this.#inTurn(async () => {
         let isRefused = false;
