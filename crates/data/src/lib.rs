@@ -62,3 +62,4 @@ pub use spearman::spearman;
 #[allow(deprecated)]
 pub use stop::Drought;
 pub use stop::{EmptyGames, Stop};
+pub use variation::Variation;

@@ -1,6 +1,6 @@
 //! One labelled position in 32 bytes.
 
-use kibitzer_board::{Bitboard, Color, Outcome, Position, Role};
+use kibitzer_board::{Bitboard, Color, Outcome, Pieces, Position, Role};
 use kibitzer_eval::Random;
 use kibitzer_nnue::{Snapshot, SnapshotError};
 
@@ -69,22 +69,33 @@ impl Record {
 
     /// A position, its score for the side to move, and how its game ended.
     pub fn new(position: &Position, centipawns: i16, outcome: Outcome) -> Self {
-        let us = position.turn();
-        let all = position.pieces().occupied().0;
+        Self::of(position.pieces(), position.turn(), centipawns, outcome.winner())
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(board: &Pieces, us: Color, centipawns: i16, winner: Option<Color>) -> Self {
+        let all = board.occupied().0;
         let occupied = if us == Color::White { all } else { all.swap_bytes() };
         let mut pieces = [0; 2];
-        let found = Bitboard(occupied).into_iter().map(|it| position.piece_at(it.relative_to(us)));
+        let found = Bitboard(occupied).into_iter().map(|it| board.piece_at(it.relative_to(us)));
         for (place, piece) in found.flatten().enumerate() {
             let code = piece.role().index() as u8 | (THEIRS * u8::from(piece.color() != us));
             pieces[place / 16 % 2] |= u64::from(code) << (place % 16 * 4);
         }
-        let result = match outcome.winner() {
+        let result = match winner {
             None => GameResult::Draw,
             Some(winner) if winner == us => GameResult::Win,
             Some(_) => GameResult::Loss,
         };
-        let kings = [us, !us].map(|side| position.king(side).relative_to(side).index() as u8);
-        Self { occupied, pieces, centipawns, result, kings }
+        let king =
+            |side| board.of(side, Role::King).first().map_or(0, |it| it.relative_to(side).index());
+        Self { occupied, pieces, centipawns, result, kings: [king(us) as u8, king(!us) as u8] }
+    }
+
+    /// The same with another score.
+    #[must_use]
+    pub fn with_centipawns(self, centipawns: i16) -> Self {
+        Self { centipawns, ..self }
     }
 
     /// Reads a record from any writer, whatever it put in the spare bytes.
@@ -149,12 +160,19 @@ impl Record {
     }
 
     fn try_snapshot(&self) -> Result<Snapshot, SnapshotError> {
+        Snapshot::from_pieces(self.board(), Color::White)
+    }
+
+    /// The side to move is White.
+    #[inline(always)]
+    pub(crate) fn board(&self) -> Pieces {
         let (mut roles, mut colors) = ([0; 6], [0; 2]);
         for (square, code) in self.pieces() {
             roles[usize::from(code % THEIRS)] |= 1 << square;
             colors[usize::from(code / THEIRS)] |= 1 << square;
         }
-        Snapshot::new(roles, colors, Color::White)
+        Pieces::from_bitboards(roles.map(Bitboard), colors.map(Bitboard))
+            .expect("each square has one role and one colour")
     }
 
     /// Each occupied square from a1 = 0 on, with its piece: the role's index, plus 8 if it is the

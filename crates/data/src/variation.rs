@@ -3,25 +3,115 @@
 //! The positions of a game share their pawns, kings and material for many moves, and a network
 //! learns those by heart. A few edits make a position that is still plausible but new.
 
+use std::ops::Range;
+
 use kibitzer_board::{
-    Bitboard, Color, PieceValues, Pieces, Position, Role, Setup, Square, attacks,
+    Bitboard, Color, Isa, PieceValues, Pieces, Position, Role, Setup, Square, attacks,
 };
 use kibitzer_eval::Random;
 
-const FEWEST_EDITS: usize = 3;
-const MOST_EDITS: usize = 15;
+use crate::{GameResult, Record};
+
 /// By how much the two sides of an uneven trade may differ.
 const TRADE_MARGIN: i32 = 200;
 
 /// `position` after some edits, with either side to move. `None` if that breaks a rule.
 #[inline(always)]
 pub(crate) fn vary(position: &Position, random: &mut Random) -> Option<Position> {
-    let mut editor = Editor { pieces: *position.pieces(), random };
-    for _ in 0..FEWEST_EDITS + editor.random.below(MOST_EDITS + 1 - FEWEST_EDITS) {
-        editor.edit();
+    let (pieces, turn) = Variation::default().edit(*position.pieces(), random);
+    let fullmove_number = position.fullmove_number();
+    Setup { pieces, turn, fullmove_number, ..Setup::EMPTY }.try_into().ok()
+}
+
+/// Makes new positions from records, by moving or trading some pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variation {
+    mean_edits: usize,
+}
+
+/// From 3 to 15 edits.
+impl Default for Variation {
+    fn default() -> Self {
+        Self::new(9)
     }
-    let (turn, fullmove_number) = (editor.side(), position.fullmove_number());
-    Setup { pieces: editor.pieces, turn, fullmove_number, ..Setup::EMPTY }.try_into().ok()
+}
+
+impl Variation {
+    /// How often it tries to find a quiet position.
+    pub const ATTEMPTS: usize = 6;
+
+    /// With so many edits on average, and at least one. Some edits find nothing to do.
+    pub fn new(mean_edits: usize) -> Self {
+        Self { mean_edits: mean_edits.max(1) }
+    }
+
+    /// The numbers of edits, which are all as likely.
+    pub fn edits(self) -> Range<usize> {
+        let fewest = self.mean_edits.div_ceil(3);
+        fewest..self.mean_edits.saturating_mul(2) - fewest + 1
+    }
+
+    /// A variation with no check and nothing plain to win, and either side to move. Its score is 0.
+    #[inline(always)]
+    pub fn of(self, isa: impl Isa, record: &Record, random: &mut Random) -> Option<Record> {
+        let winner = match record.result() {
+            GameResult::Win => Some(Color::White),
+            GameResult::Draw => None,
+            GameResult::Loss => Some(Color::Black),
+        };
+        let source = record.board();
+        for _ in 0..Self::ATTEMPTS {
+            let (pieces, turn) = self.edit(source, random);
+            if is_quiet(isa, &pieces, turn) {
+                return Some(Record::of(&pieces, turn, 0, winner));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn edit(self, pieces: Pieces, random: &mut Random) -> (Pieces, Color) {
+        let (mut editor, edits) = (Editor { pieces, random }, self.edits());
+        for _ in 0..edits.start + editor.random.below(edits.len()) {
+            editor.edit();
+        }
+        (editor.pieces, editor.side())
+    }
+}
+
+/// Neither king is attacked, and `us` can neither promote safely nor take a piece that is
+/// undefended or worth more than the taker.
+#[inline(always)]
+fn is_quiet(isa: impl Isa, pieces: &Pieces, us: Color) -> bool {
+    let (ours, theirs) = (reach(isa, pieces, us), reach(isa, pieces, !us));
+    let [pawns, _, _, rooks, queens, kings] = Role::ALL.map(|role| pieces.by_role(role));
+    let won = ours.all & (kings | !theirs.all)
+        | ours.pawns & !pawns
+        | ours.minors & (rooks | queens)
+        | ours.rooks & queens;
+    let promotions = pieces.of(us, Role::Pawn).forward(us) & Bitboard::BACK_RANKS;
+    (won & pieces.by_color(!us)).is_empty()
+        && (promotions & !pieces.occupied() & !theirs.all).is_empty()
+        && (theirs.all & pieces.of(us, Role::King)).is_empty()
+}
+
+/// What one side attacks.
+struct Reach {
+    pawns: Bitboard,
+    minors: Bitboard,
+    rooks: Bitboard,
+    all: Bitboard,
+}
+
+#[inline(always)]
+fn reach(isa: impl Isa, pieces: &Pieces, side: Color) -> Reach {
+    let [pawns, knights, bishops, rooks, queens, king] =
+        Role::ALL.map(|role| pieces.of(side, role));
+    let [bishops, rooks] = isa.slider_attacks_apart(bishops, rooks, pieces.occupied());
+    let (pawns, minors) = (attacks::pawns(side, pawns), attacks::knights(knights) | bishops);
+    let queens = isa.slider_attacks(queens, queens, pieces.occupied());
+    let king = king.first().map_or(Bitboard::EMPTY, attacks::king);
+    Reach { pawns, minors, rooks, all: pawns | minors | rooks | queens | king }
 }
 
 /// An edit that finds no piece or no square does nothing, and returns `None`.

@@ -49,6 +49,8 @@ mod snapshot;
 mod squeeze;
 #[cfg(feature = "id")]
 mod summary;
+#[doc(hidden)]
+pub mod tables;
 
 pub use builder::{Builder, LayerMut};
 pub use calibration::Calibration;

@@ -56,6 +56,11 @@ pub struct Args {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 
+    /// Train on an NVIDIA GPU. The network is the same
+    #[cfg(feature = "gpu")]
+    #[arg(long)]
+    gpu: bool,
+
     #[command(flatten)]
     run: RunFlags,
 
@@ -81,6 +86,18 @@ struct RunFlags {
     /// Start from this network's weights, not from random ones
     #[arg(long, value_name = "FILE", value_parser = crate::flags::network_file())]
     start: Option<PathBuf>,
+
+    /// Learn from a new variation of a position each time, labelled by this network
+    #[arg(long, value_name = "FILE", value_parser = crate::flags::network_file())]
+    teacher: Option<PathBuf>,
+
+    /// The share of the positions that are varied
+    #[arg(long, value_name = "SHARE", default_value_t = usual().varied_share, requires = "teacher")]
+    varied_share: f32,
+
+    /// How many pieces a variation tries to move or trade, on average
+    #[arg(long, value_name = "N", default_value_t = usual().edits, requires = "teacher")]
+    edits: usize,
 
     /// The positions of one step
     #[arg(long, value_name = "N", default_value_t = usual().batch)]
@@ -140,6 +157,7 @@ impl RunFlags {
         (settings.learning_rate, settings.weight_decay) = (self.learning_rate, self.weight_decay);
         (settings.result_weight, settings.skip_below) = (self.result_weight, self.skip_below);
         settings.lopsided_weight = self.lopsided_weight;
+        (settings.varied_share, settings.edits) = (self.varied_share, self.edits);
         settings
     }
 }
@@ -147,6 +165,7 @@ impl RunFlags {
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
         let start = self.run.start.as_ref().map(Network::open).transpose()?;
+        let teacher = self.run.teacher.as_ref().map(Network::open).transpose()?;
         let settings = self.run.settings(start.as_ref());
         settings.check().map_err(usage)?;
         if is_standard_stream(&self.output) || self.plot.as_ref() == Some(&self.output) {
@@ -154,7 +173,8 @@ impl Args {
         }
         let own_data = [self.output.with_added_extension("data")];
         let folders = if self.data.is_empty() { &own_data[..] } else { &self.data };
-        let files = self.validation.iter().chain(&self.run.start).chain(&self.evaluation.net);
+        let networks = [&self.run.start, &self.run.teacher, &self.evaluation.net];
+        let files = self.validation.iter().chain(networks.into_iter().flatten());
         let plot_file = self.plot.as_deref().filter(|path| !is_standard_stream(path));
         let run = Run::open(&self.output, plot_file, folders.iter().chain(files))?
             .with_checkpoint_interval(Duration::from_secs(self.checkpoint_every));
@@ -171,6 +191,13 @@ impl Args {
             .with_backend(self.evaluation.simd);
         if let Some(start) = &start {
             trainer = trainer.with_start(start)?;
+        }
+        if let Some(teacher) = &teacher {
+            trainer = trainer.with_teacher(teacher)?;
+        }
+        #[cfg(feature = "gpu")]
+        if self.gpu {
+            trainer = trainer.with_gpu();
         }
 
         let (bar, mut out) =

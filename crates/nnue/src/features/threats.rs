@@ -168,15 +168,22 @@ impl ThreatFeatures {
         for (attacks, list) in [(&attacks.sub, &mut changes.sub), (&attacks.add, &mut changes.add)]
         {
             for &attack in attacks.as_slice() {
-                let attack = (attack ^ turn) as usize;
-                let (attacker, from) = (attack >> 22 & 15, attack >> 16 & 63);
-                let (target, to) = (attack >> 6 & 15, attack & 63);
-                let start = &self.starts[attacker][target];
-                let place = u32::from(self.reached_before[from][kind(attacker)])
-                    + (self.reach[from][kind(attacker)] & ((1 << to) - 1)).count_ones();
-                list.push_if(start.index + place, start.counts[usize::from(from < to)]);
+                let (row, counts) = self.row(attack ^ turn);
+                list.push_if(row, counts);
             }
         }
+    }
+
+    /// The row of an attack as its perspective sees it, and whether it is a feature at all.
+    #[inline(always)]
+    pub fn row(&self, attack: u32) -> (u32, bool) {
+        let attack = attack as usize;
+        let (attacker, from) = (attack >> 22 & 15, attack >> 16 & 63);
+        let (target, to) = (attack >> 6 & 15, attack & 63);
+        let start = &self.starts[attacker][target];
+        let place = u32::from(self.reached_before[from][kind(attacker)])
+            + (self.reach[from][kind(attacker)] & ((1 << to) - 1)).count_ones();
+        (start.index + place, start.counts[usize::from(from < to)])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::numbers::within;
 
-const MEAN_DECAY: f32 = 0.9;
+pub const MEAN_DECAY: f32 = 0.9;
 pub const SQUARE_DECAY: f32 = 0.99;
 
 /// What the learning rate and the weight decay are multiplied by for one kind of weights.
@@ -25,7 +25,7 @@ impl RateFactors {
 /// The size of one step, and what makes up for averages that start at zero.
 #[derive(Clone, Copy)]
 pub struct Step {
-    pub rate: f32,
+    rate: f32,
     decay: f32,
     mean_gain: f32,
     pub square_gain: f32,
@@ -38,16 +38,21 @@ impl Step {
         Self { rate, decay, mean_gain: gain(MEAN_DECAY), square_gain: gain(SQUARE_DECAY) }
     }
 
-    /// The step of one kind of weights.
-    pub fn at(self, factors: RateFactors) -> Self {
-        Self { rate: self.rate * factors.rate, decay: self.decay * factors.decay, ..self }
+    /// The step of one kind of weights, in which `unit` stands for 1.
+    pub fn pace(self, factors: RateFactors, unit: f32, limit: f32) -> Pace {
+        let (rate, decay) = (self.rate * factors.rate, self.decay * factors.decay);
+        Pace { rate: rate * unit, keep: 1.0 - rate * decay, limit, square_gain: self.square_gain }
     }
+}
 
+/// How one kind of weights moves in one step.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub rate: f32,
     /// What the weight decay leaves of a weight.
-    #[inline(always)]
-    pub fn keep(self) -> f32 {
-        1.0 - self.rate * self.decay
-    }
+    pub keep: f32,
+    pub limit: f32,
+    pub square_gain: f32,
 }
 
 /// Weights in the units of a network's file, but not yet rounded.
@@ -76,10 +81,14 @@ impl Tensor {
         }
     }
 
+    pub fn pace(&self, step: Step) -> Pace {
+        let pace = step.pace(self.factors, self.unit, self.limit);
+        Pace { rate: pace.rate * step.mean_gain, ..pace }
+    }
+
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[f32], step: Step) {
-        let step = step.at(self.factors);
-        let (rate, keep, limit) = (step.rate * self.unit * step.mean_gain, step.keep(), self.limit);
+        let Pace { rate, keep, limit, .. } = self.pace(step);
         let state = self.values.iter_mut().zip(&mut self.means).zip(&mut self.squares);
         for (((value, mean), square), &slope) in state.zip(gradient) {
             // The tiny terms keep an idle weight's averages out of the slow subnormal range.

@@ -66,6 +66,9 @@ pub enum TrainError {
         /// What it would replace.
         other: PathBuf,
     },
+    /// There is no GPU, or it failed.
+    #[error("cannot train on the GPU: {0}")]
+    Gpu(String),
     /// Another run has the same output.
     #[error("cannot write to {}: another run is training it", .0.display())]
     InUse(PathBuf),

@@ -1,13 +1,36 @@
 //! Batches, made ready while the one before is learnt from.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::Settings;
 use super::batch::Batch;
 use super::loss::Loss;
+use super::variety::Variety;
 use crate::data::{DataError, DataSet, Record, Shuffled};
 
-pub struct Feed {
+/// The records of each step, for any thread.
+#[derive(Clone)]
+pub struct Records {
     settings: Settings,
-    stream: Shuffled,
+    stream: Arc<Mutex<Shuffled>>,
+}
+
+impl Records {
+    pub fn batch(&self) -> usize {
+        self.settings.batch
+    }
+
+    pub fn read(&self, step: u64, jobs: usize, records: &mut Vec<Record>) -> Result<(), DataError> {
+        let first = step * self.batch() as u64;
+        let length = self.settings.positions.saturating_sub(first).min(self.batch() as u64);
+        let mut stream = self.stream.lock().unwrap_or_else(PoisonError::into_inner);
+        stream.read(first, length as usize, jobs, records)
+    }
+}
+
+pub struct Feed {
+    pub source: Records,
+    pub variety: Option<Variety>,
     records: Vec<Record>,
     batch: Batch,
     /// The step that `batch` is ready for.
@@ -16,8 +39,13 @@ pub struct Feed {
 
 impl Feed {
     pub fn new(settings: Settings, data: DataSet) -> Self {
-        let (stream, batch) = (Shuffled::new(data, settings.seed), Batch::new(settings.kings));
-        Self { settings, stream, records: Vec::new(), batch, ready_for: None }
+        let stream = Arc::new(Mutex::new(Shuffled::new(data, settings.seed)));
+        let (source, batch) = (Records { settings, stream }, Batch::new(settings.kings));
+        Self { source, variety: None, records: Vec::new(), batch, ready_for: None }
+    }
+
+    pub fn set_variety(&mut self, variety: Variety) {
+        (self.variety, self.ready_for) = (Some(variety), None);
     }
 
     /// Makes a step's batch ready. After an error, the next call meets the same one.
@@ -25,15 +53,12 @@ impl Feed {
         if self.ready_for == Some(step) {
             return Ok(());
         }
-        let Settings { positions, batch, .. } = self.settings;
-        let first = step * batch as u64;
-        let length = positions.saturating_sub(first).min(batch as u64) as usize;
-        self.stream.read(first, length, jobs, &mut self.records)?;
-        kibitzer_board::with_isa!(|isa| self.batch.fill(
-            isa,
-            &self.records,
-            Loss::new(&self.settings)
-        ));
+        self.source.read(step, jobs, &mut self.records)?;
+        if let Some(variety) = &mut self.variety {
+            variety.vary(&mut self.records, step * self.source.batch() as u64, jobs);
+        }
+        let loss = Loss::new(&self.source.settings);
+        kibitzer_board::with_isa!(|isa| self.batch.fill(isa, &self.records, loss));
         self.ready_for = Some(step);
         Ok(())
     }

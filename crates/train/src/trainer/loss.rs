@@ -2,12 +2,12 @@
 
 use kibitzer_eval::Random;
 
-use super::Settings;
+use super::{Kings, Settings};
 use crate::data::Record;
-use crate::metrics::expectation;
+use crate::metrics::{CENTIPAWNS_PER_LOGIT, expectation};
 
 /// So many times as many centipawns make a logit of the flat curve.
-const FLATTER: f32 = 3.0;
+pub const FLATTER: f32 = 3.0;
 
 /// The expected results to aim for, by the usual curve and by the flat one.
 #[derive(Clone, Copy, Default)]
@@ -21,32 +21,50 @@ pub struct Loss {
     result_weight: f32,
     lopsided_weight: f32,
     skip_below: f32,
+    /// Whether a GPU must be able to give the same bits, which rules out a library's exponential.
+    is_portable: bool,
 }
 
 impl Loss {
-    pub fn new(&Settings { result_weight, lopsided_weight, skip_below, .. }: &Settings) -> Self {
-        Self { result_weight, lopsided_weight, skip_below }
+    pub fn new(settings: &Settings) -> Self {
+        let Settings { result_weight, lopsided_weight, skip_below, kings, .. } = *settings;
+        let is_portable = kings == Kings::ZonesAndThreats;
+        Self { result_weight, lopsided_weight, skip_below, is_portable }
+    }
+
+    #[inline(always)]
+    fn expectation(self, centipawns: f32) -> f32 {
+        if !self.is_portable {
+            return expectation(centipawns);
+        }
+        // The exponential of a 256th is nearly a parabola, and eight squarings give the whole.
+        let small = -centipawns / CENTIPAWNS_PER_LOGIT / 256.0;
+        1.0 / (1.0 + (0..8).fold(1.0 + (small + small * small / 2.0), |power, _| power * power))
     }
 
     #[inline(always)]
     pub fn target(self, record: &Record) -> Target {
         let (centipawns, result) =
             (record.centipawns().into(), f32::from(record.result() as u8) / 2.0);
-        let score = expectation(centipawns);
+        let score = self.expectation(centipawns);
         Target {
             usual: score + self.result_weight * (result - score),
-            flat: if self.lopsided_weight > 0.0 { expectation(centipawns / FLATTER) } else { 0.0 },
+            flat: if self.lopsided_weight > 0.0 {
+                self.expectation(centipawns / FLATTER)
+            } else {
+                0.0
+            },
         }
     }
 
     /// The squared error by the usual curve, and the slope of the whole loss by that curve's logit.
     #[inline(always)]
     pub fn measure(self, centipawns: f32, target: Target) -> (f32, f32) {
-        let expected = expectation(centipawns);
+        let expected = self.expectation(centipawns);
         let error = expected - target.usual;
         let mut slope = 2.0 * error * expected * (1.0 - expected);
         if self.lopsided_weight > 0.0 {
-            let flat = expectation(centipawns / FLATTER);
+            let flat = self.expectation(centipawns / FLATTER);
             slope +=
                 self.lopsided_weight * 2.0 / FLATTER * (flat - target.flat) * flat * (1.0 - flat);
         }
@@ -68,7 +86,6 @@ mod tests {
     use kibitzer_board::{Outcome, Position};
 
     use super::*;
-    use crate::metrics::CENTIPAWNS_PER_LOGIT;
 
     #[test]
     fn the_slope_is_that_of_both_losses() {
@@ -79,6 +96,14 @@ mod tests {
         for x in [-100.0, 300.0, 1200.0] {
             let expected = (whole(x + 5.0) - whole(x - 5.0)) / 10.0 * CENTIPAWNS_PER_LOGIT;
             assert!((loss.measure(x, target).1 / expected - 1.0).abs() < 0.01, "{x}");
+        }
+    }
+
+    #[test]
+    fn the_portable_curve_is_the_usual_one() {
+        let loss = Loss { is_portable: true, ..Loss::default() };
+        for centipawns in (-32_768..32_768).map(|it| it as f32) {
+            assert!((loss.expectation(centipawns) - expectation(centipawns)).abs() < 2e-5);
         }
     }
 

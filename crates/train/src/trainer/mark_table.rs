@@ -4,16 +4,16 @@
 
 use kibitzer_simd::{Aligned, Backend, Rows};
 
-use super::adam::{RateFactors, SQUARE_DECAY, Step};
+use super::adam::{Pace, RateFactors, Step};
 use super::mark_lists::{BLOCK, Block, ByView};
-use super::numbers::{mean_square, nearest, within};
-use super::transformer::{FEW_VIEWS, GROUP, ONE, TYPICAL_SLOPE, prefetch_row};
+use super::numbers::nearest;
+use super::row_descent::descend;
+use super::transformer::{GROUP, ONE, prefetch_row};
 
 /// The columns of a slice.
 pub const SLICE: usize = 128;
 /// How many views ahead a slice's slopes are asked for.
 const AHEAD: usize = 8;
-const FACTORS: RateFactors = RateFactors::with_decay(0.25);
 
 /// The weights, a slice after another.
 #[derive(Clone, Debug)]
@@ -167,22 +167,18 @@ impl Scratch {
 
     /// Moves a slice against the gradient of the last [`backward`](Self::backward).
     #[inline(always)]
-    pub fn descend(&self, slice: Slice, step: Step) {
-        let step = step.at(FACTORS);
-        let Slice { values, squares, mut rounded, .. } = slice;
-        for (row, (slopes, square)) in self.slopes.chunks_exact(SLICE).zip(squares).enumerate() {
-            let latest = if self.is_seen[row] { mean_square(slopes) } else { 1.0 };
-            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * latest;
-            if !self.is_seen[row] {
-                continue;
-            }
-            let size = *square * step.square_gain + FEW_VIEWS * TYPICAL_SLOPE * TYPICAL_SLOPE;
-            let (rate, keep) = (step.rate * ONE / size.sqrt(), step.keep());
-            let weights = values[row * SLICE..].iter_mut().zip(rounded[row].iter_mut());
-            for ((weight, rounded), &slope) in weights.zip(slopes) {
-                *weight = within(*weight * keep - rate * slope as f32, -ONE, ONE);
-                *rounded = nearest(*weight) as i8;
+    pub fn descend(&self, Slice { values, squares, rounded, .. }: Slice, pace: Pace) {
+        let rows = values.chunks_exact_mut(SLICE).zip(squares).zip(rounded);
+        let slopes = self.slopes.chunks_exact(SLICE).zip(&self.is_seen);
+        for (((row, square), rounded), (slopes, &is_seen)) in rows.zip(slopes) {
+            descend(row, square, is_seen.then_some(slopes), pace);
+            if is_seen {
+                rounded.iter_mut().zip(row).for_each(|(to, weight)| *to = nearest(*weight) as i8);
             }
         }
     }
+}
+
+pub fn pace(step: Step) -> Pace {
+    step.pace(RateFactors::with_decay(0.25), ONE, ONE)
 }

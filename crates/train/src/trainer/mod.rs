@@ -5,6 +5,7 @@ mod batch;
 mod checkpoint;
 mod error;
 mod feed;
+mod gpu;
 #[cfg(test)]
 mod gradient_check;
 mod head;
@@ -14,8 +15,10 @@ mod mark_lists;
 mod mark_table;
 mod numbers;
 mod pass;
+mod row_descent;
 mod settings;
 mod transformer;
+mod variety;
 mod weights;
 
 use std::fmt;
@@ -30,8 +33,10 @@ pub use settings::Settings;
 use self::adam::Step;
 use self::checkpoint::Progress;
 use self::feed::Feed;
+use self::gpu::GpuPass;
 use self::loss::Loss;
 use self::pass::Pass;
+use self::variety::Variety;
 use self::weights::Weights;
 use crate::data::parallel::with_background;
 use crate::data::{DataSet, Record, Split, check_memory};
@@ -43,6 +48,8 @@ const STEPS_PER_REPORT: u64 = 500;
 const DATA_BYTES: usize = 128 << 20;
 const MOST_JOBS: usize = 32;
 const VALIDATION_RECORDS: usize = 100_000;
+/// A teacher is known by its labels for so many records.
+const TEACHER_RECORDS: usize = 256;
 
 /// How a run stood after some of its steps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +74,9 @@ pub struct Trainer {
     backend: Backend,
     /// Made at the first step, when the threads are known.
     pass: Option<Pass>,
+    open_gpu: Option<gpu::Open>,
+    /// Made at the first step too.
+    gpu: Option<GpuPass>,
 }
 
 impl Trainer {
@@ -87,6 +97,8 @@ impl Trainer {
             jobs: 1,
             backend: Backend::auto(),
             pass: None,
+            open_gpu: None,
+            gpu: None,
         })
     }
 
@@ -98,13 +110,36 @@ impl Trainer {
             return Err(TrainError::Layout { expected, found });
         }
         check_memory(Weights::bytes(width, kings), "the weights")?;
-        self.weights = Weights::of(network, kings);
+        (self.weights, self.gpu) = (Weights::of(network, kings), None);
         let mut hash = crc32fast::Hasher::new();
         let values = self.weights.state_mut().into_iter().flatten();
         values.for_each(|value| hash.update(&value.to_le_bytes()));
         let start = format!("{:08x}", hash.finalize());
         self.progress.recipe = self.progress.recipe.with("start", start);
         Ok(self)
+    }
+
+    /// Learns from [variations](Settings::varied_share) of the records, which `teacher` labels.
+    /// Then a little data serves for a long run, as no position comes twice.
+    pub fn with_teacher(mut self, teacher: &Network) -> Result<Self, TrainError> {
+        self.leave_gpu()?;
+        let (variety, mut records) = (Variety::new(teacher.clone(), self.settings), Vec::new());
+        self.feed.source.read(0, self.jobs, &mut records)?;
+        records.truncate(TEACHER_RECORDS);
+        self.progress.recipe = (self.progress.recipe)
+            .with("teacher", variety.fingerprint(&records))
+            .with("varied share", self.settings.varied_share)
+            .with("edits", self.settings.edits);
+        self.feed.set_variety(variety);
+        Ok(self)
+    }
+
+    /// Takes the steps on the first NVIDIA GPU, which changes nothing in the result. It trains only
+    /// [`Kings::ZonesAndThreats`], and a teacher must have the layout `T19`.
+    #[cfg(feature = "gpu")]
+    #[must_use]
+    pub fn with_gpu(self) -> Self {
+        Self { open_gpu: Some(gpu::open), ..self }
     }
 
     /// Sets the number of threads, which changes nothing in the result. The first layer has work
@@ -123,6 +158,7 @@ impl Trainer {
     /// Goes on from a checkpoint of a run with the same settings, data and start. The run ends
     /// with the same network as one that was never stopped.
     pub fn resume(mut self, checkpoint: impl AsRef<Path>) -> Result<Self, TrainError> {
+        self.gpu = None;
         self.progress =
             checkpoint::read(checkpoint.as_ref(), &self.progress.recipe, &mut self.weights)?;
         Ok(self)
@@ -130,6 +166,7 @@ impl Trainer {
 
     /// Writes a checkpoint. An older one is replaced whole or not at all.
     pub fn save(&mut self, checkpoint: impl AsRef<Path>) -> Result<(), TrainError> {
+        self.fetch_from_gpu()?;
         checkpoint::write(checkpoint.as_ref(), &self.progress, &mut self.weights)
     }
 
@@ -138,6 +175,21 @@ impl Trainer {
         if self.is_finished() {
             return Ok(None);
         }
+        let (settings, number) = (self.settings, self.progress.steps);
+        let step = Step::new(number, settings.rate_at(number), settings.weight_decay);
+        self.progress.recent.1 += match self.open_gpu {
+            Some(open) => self.step_on_gpu(open, step)?,
+            None => self.step_on_processor(step)?,
+        } as u64;
+        self.progress.steps += 1;
+
+        let interval = (settings.steps() / REPORTS).max(STEPS_PER_REPORT);
+        let is_due = self.progress.steps.is_multiple_of(interval) || self.is_finished();
+        is_due.then(|| self.report()).transpose()
+    }
+
+    /// Returns the size of the batch.
+    fn step_on_processor(&mut self, step: Step) -> Result<usize, TrainError> {
         let (settings, jobs) = (self.settings, self.jobs);
         if self.pass.is_none() {
             // The first step reads the data, and a report makes a network of the weights.
@@ -151,20 +203,40 @@ impl Trainer {
         let Progress { steps, recent, .. } = &mut self.progress;
         self.feed.take(*steps, jobs, &mut pass.batch)?;
 
-        let step = Step::new(*steps, settings.rate_at(*steps), settings.weight_decay);
         let prepare_next = || drop(self.feed.prepare(*steps + 1, jobs));
         with_background(jobs, prepare_next, || {
             recent.0 += pass.measure(&mut self.weights, true);
-            recent.1 += pass.batch.targets.len() as u64;
             pass.descend(&mut self.weights, step);
         });
-        *steps += 1;
-
-        let interval = (self.settings.steps() / REPORTS).max(STEPS_PER_REPORT);
-        Ok((steps.is_multiple_of(interval) || self.is_finished()).then(|| self.report()))
+        Ok(pass.batch.targets.len())
     }
 
-    fn report(&mut self) -> Report {
+    fn step_on_gpu(&mut self, open: gpu::Open, step: Step) -> Result<usize, TrainError> {
+        let (first, start) = (self.positions(), (self.progress.steps, self.progress.recent.0));
+        let run = (&self.settings, self.jobs);
+        let gpu = match &mut self.gpu {
+            Some(gpu) => gpu,
+            none => none.insert(GpuPass::new(open, run, &self.feed, &mut self.weights, start)?),
+        };
+        gpu.step(&self.weights, first, step)
+    }
+
+    fn fetch_from_gpu(&mut self) -> Result<(), TrainError> {
+        if let Some(gpu) = &mut self.gpu {
+            self.progress.recent.0 = gpu.fetch(&mut self.weights)?;
+        }
+        Ok(())
+    }
+
+    fn leave_gpu(&mut self) -> Result<(), TrainError> {
+        self.fetch_from_gpu()?;
+        self.gpu = None;
+        Ok(())
+    }
+
+    fn report(&mut self) -> Result<Report, TrainError> {
+        self.fetch_from_gpu()?;
+        self.gpu.as_mut().map_or(Ok(()), GpuPass::clear_loss)?;
         let (loss, count) = std::mem::take(&mut self.progress.recent);
         let report = Report {
             positions: self.positions(),
@@ -172,7 +244,7 @@ impl Trainer {
             validation: validate(&self.weights().build(), &self.validation),
         };
         self.progress.reports.push(report);
-        report
+        Ok(report)
     }
 
     /// The settings that it was made with.
@@ -195,7 +267,8 @@ impl Trainer {
         &self.progress.reports
     }
 
-    /// The weights as they stand, rounded, with a scale in the labels' centipawns.
+    /// The weights as they stand, rounded, with a scale in the labels' centipawns. With a GPU,
+    /// they are those of the last report or checkpoint.
     pub fn weights(&self) -> Builder {
         let mut builder = self.weights.to_builder();
         builder.set_description(format!("Trained by Kibitzer on {} positions", self.positions()));

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use kibitzer_simd::{Aligned, Backend};
 
-use super::adam::{RateFactors, Step};
+use super::adam::Step;
 use super::batch::{Batch, STACKS};
 use super::head::{self, Examples, Gradient, Rounded, Rules};
 use super::kings::{FEATURES, Kings};
@@ -14,14 +14,15 @@ use super::loss::Loss;
 use super::mark_lists::{BLOCK, Block};
 use super::mark_table::{self, MarkSums};
 use super::numbers::add;
-use super::transformer::{self, OWN_DECAY, TYPICAL_SLOPE};
-use super::weights::{SIXTEENTHS, Weights};
+use super::row_descent::TYPICAL_SLOPE;
+use super::transformer;
+use super::weights::Weights;
 use crate::data::parallel::share;
 
 /// The most examples of one task in the dense layers.
-const TASK: usize = 1024;
+pub const TASK: usize = 1024;
 /// How fast the columns' scales follow their slopes.
-const COLUMN_DECAY: f32 = 0.95;
+pub const COLUMN_DECAY: f32 = 0.95;
 
 /// The memory that a step works in.
 pub struct Pass {
@@ -73,8 +74,7 @@ impl Pass {
 
     /// Finds the slopes of the dense layers and of the accumulators. Returns the summed loss.
     pub fn measure(&mut self, weights: &mut Weights, round_down: bool) -> f64 {
-        // The first step has no earlier slopes to take the columns' scales from.
-        if weights.column_squares.iter().all(|&square| square == 0.0) {
+        if !weights.has_column_scales() {
             self.forward(weights);
             self.learn(weights, round_down);
             self.follow_columns(weights, 0.0);
@@ -132,11 +132,10 @@ impl Pass {
             }
         }
         let stacks: Vec<usize> = tasks.iter().map(|&(stack, _)| stack).collect();
-        let centipawns = 100.0 / SIXTEENTHS / f32::from(weights.calibration.units_per_pawn());
         let rules = Rules {
             loss: self.loss,
             column_gains: &self.column_gains,
-            centipawns,
+            centipawns: weights.centipawns_per_output(),
             round_down,
             is_wide: false,
         };
@@ -172,7 +171,7 @@ impl Pass {
     /// every weight.
     pub fn descend(&mut self, weights: &mut Weights, step: Step) {
         let backend = self.backend;
-        let own_step = step.at(RateFactors { rate: weights.kings.rates().own, decay: OWN_DECAY });
+        let pace = transformer::pace(step, weights.kings);
         let own = weights.own.chunks_exact_mut(FEATURES * weights.width);
         let tasks =
             largest_first(&self.batch, own.zip(weights.own_squares.chunks_exact_mut(FEATURES)));
@@ -182,7 +181,7 @@ impl Pass {
                 #[inline(always)]
                 |_| {
                     scratch.backward(&self.batch, bucket, &self.is_kept, &self.accumulators);
-                    scratch.descend(own, squares, own_step);
+                    scratch.descend(own, squares, pace);
                 },
             );
         });
@@ -224,7 +223,7 @@ impl Pass {
                 #[inline(always)]
                 |_| {
                     scratch.backward(&self.blocks, &self.accumulators, weights.width, slice.number);
-                    scratch.descend(slice, step);
+                    scratch.descend(slice, mark_table::pace(step));
                 },
             );
         });

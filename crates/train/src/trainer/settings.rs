@@ -31,6 +31,11 @@ pub struct Settings {
     /// An example whose expected result is off by less than about this may be left out of the way
     /// back, and counts for more if it is not. That saves time, and adds a little noise.
     pub skip_below: f32,
+    /// With a [teacher](super::Trainer::with_teacher), the share of the records that give way to a
+    /// new [`Variation`](crate::data::Variation) each time they are read.
+    pub varied_share: f32,
+    /// The mean number of edits in a variation, from 1 to 100.
+    pub edits: usize,
     /// Decides the first weights and the order of the data.
     pub seed: u64,
 }
@@ -48,6 +53,8 @@ impl Settings {
             result_weight: 0.0,
             lopsided_weight: 0.0,
             skip_below: 0.0,
+            varied_share: 1.0,
+            edits: 9,
             seed: 0,
         }
     }
@@ -72,6 +79,8 @@ impl Settings {
                 "the lopsided weight must be from 0 to 10",
             ),
             ((0.0..=1.0).contains(&self.skip_below), "the error to skip below must be from 0 to 1"),
+            ((0.0..=1.0).contains(&self.varied_share), "the varied share must be from 0 to 1"),
+            ((1..=100).contains(&self.edits), "the number of edits must be from 1 to 100"),
             (
                 self.kings != Kings::ZonesAndThreats || self.width.is_multiple_of(SLICE),
                 "with threats, the width must be a multiple of 128",

@@ -8,26 +8,24 @@ use std::ops::Range;
 
 use kibitzer_simd::{Aligned, Backend, Rows, prefetch};
 
-use super::adam::{SQUARE_DECAY, Step};
+use super::adam::{Pace, RateFactors, Step};
 use super::batch::Batch;
-use super::kings::FEATURES;
-use super::numbers::{add, mean_square, nearest, within};
+use super::kings::{FEATURES, Kings};
+use super::numbers::{add, nearest};
+use super::row_descent::descend;
 
 /// What stands for 1 in an accumulator.
 pub const ONE: f32 = 127.0;
 /// The largest part of a weight. Two parts for each of 32 pieces fit 16 bits.
 pub const LARGEST_PART: f32 = 500.0;
-/// The size that each column's gradients are scaled to, and the size at which they are cut off.
-pub const TYPICAL_SLOPE: f32 = 40.0;
+/// The size at which a column's scaled gradients are cut off.
 pub const LARGEST_SLOPE: f32 = 1023.0;
 /// So many of the largest slopes fit 16 bits.
 pub const GROUP: usize = 32;
 /// How many views ahead a row is asked for.
 const AHEAD: usize = 4;
-/// A row that is seen less often than this in a step moves by less than the full rate.
-pub const FEW_VIEWS: f32 = 4.0;
 /// The own parts have the fewest examples to learn from, and decay so many times as fast.
-pub const OWN_DECAY: f32 = 2.5;
+const OWN_DECAY: f32 = 2.5;
 
 /// A weight is the sum of a part that all buckets share and a part of the bucket's own, so that a
 /// rare bucket profits from the others. The own king's shared part is the bias, in an extra row.
@@ -160,25 +158,18 @@ impl Scratch {
     }
 
     /// Moves the bucket's own parts against the gradient of the last [`backward`](Self::backward).
-    ///
-    /// The columns are scaled alike already, so one mean square for each row does what Adam needs
-    /// two numbers a weight for, at a third of the memory traffic.
     #[inline(always)]
-    pub fn descend(&self, own: &mut [f32], squares: &mut [f32], step: Step) {
+    pub fn descend(&self, own: &mut [f32], squares: &mut [f32], pace: Pace) {
         let rows = own.chunks_exact_mut(self.width).zip(self.slopes.chunks_exact(self.width));
         for (((row, slopes), square), &count) in rows.zip(squares).zip(&self.counts) {
-            let latest = if count > 0 { mean_square(slopes) } else { 1.0 };
-            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * latest;
-            if count == 0 {
-                continue;
-            }
-            let size = *square * step.square_gain + FEW_VIEWS * TYPICAL_SLOPE * TYPICAL_SLOPE;
-            let (rate, keep) = (step.rate * ONE / size.sqrt(), step.keep());
-            for (weight, &slope) in row.iter_mut().zip(slopes) {
-                *weight = within(*weight * keep - rate * slope as f32, -LARGEST_PART, LARGEST_PART);
-            }
+            descend(row, square, (count > 0).then_some(slopes), pace);
         }
     }
+}
+
+/// That of the own parts.
+pub fn pace(step: Step, kings: Kings) -> Pace {
+    step.pace(RateFactors { rate: kings.rates().own, decay: OWN_DECAY }, ONE, LARGEST_PART)
 }
 
 #[inline(always)]

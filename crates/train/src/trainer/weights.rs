@@ -214,6 +214,15 @@ impl Weights {
         file
     }
 
+    /// The first step has no earlier slopes to take them from.
+    pub fn has_column_scales(&self) -> bool {
+        self.column_squares.iter().any(|&square| square != 0.0)
+    }
+
+    pub fn centipawns_per_output(&self) -> f32 {
+        100.0 / SIXTEENTHS / f32::from(self.calibration.units_per_pawn())
+    }
+
     /// All that a checkpoint keeps, in its order.
     pub fn state_mut(&mut self) -> Vec<&mut [f32]> {
         let tensors = self.stacks.iter_mut().flat_map(Parts::each_mut).chain([&mut self.shared]);

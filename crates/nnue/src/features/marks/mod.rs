@@ -35,7 +35,7 @@ const LETTERS: &[u8] = b"PpNnBbRrQqKk..";
 
 /// By set and content, both relative to the perspective: the row that a1 would have. Then the
 /// number of rows.
-static STARTS: ([[u32; 16]; 32], usize) = starts();
+pub(crate) static STARTS: ([[u32; 16]; 32], usize) = starts();
 pub(crate) const ROWS: usize = starts().1;
 
 const fn starts() -> ([[u32; 16]; 32], usize) {
