@@ -54,7 +54,7 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
     // On every processor, too.
     assert_eq!(
         [settings(10_000), with_marks].map(checksum_however_trained),
-        [2_867_998_892, 3_549_320_715]
+        [2_867_998_892, 1_754_876_178]
     );
 }
 

@@ -14,6 +14,8 @@ struct Emulation(Library);
 pub fn open(source: &str) -> Result<Box<dyn Device>, TrainError> {
     let scratch = tempfile::tempdir().unwrap();
     let [text, library] = ["kernels.cpp", "kernels.so"].map(|name| scratch.path().join(name));
+    // A linter needs the whole source too.
+    let text = std::env::var_os("KIBITZER_KERNELS").map_or(text, Into::into);
     std::fs::write(&text, [include_str!("kernels/emulation.cu"), source].concat()).unwrap();
     let flags = "-std=c++17 -O1 -shared -fPIC -fwrapv -ffp-contract=off -fno-strict-aliasing \
                  -Wl,-Bsymbolic -Wall -Wextra -Werror -Wno-unknown-pragmas -o";

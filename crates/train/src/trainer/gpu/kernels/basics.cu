@@ -11,10 +11,9 @@ using u32 = unsigned;
 using u64 = unsigned long long;
 
 #ifdef __CUDACC__
-#define FOR_EACH_THREAD(id, threads)                                                               \
-    if (u32 id = blockIdx.x * blockDim.x + threadIdx.x; id < (threads))
+#define FOR_EACH_THREAD if (u32 id = blockIdx.x * blockDim.x + threadIdx.x; id < threads)
 #else
-#define FOR_EACH_THREAD(id, threads) for (u32 id = 0; id < (threads); id++)
+#define FOR_EACH_THREAD for (u32 id = 0; id < threads; id++)
 #endif
 
 #define INLINE static __device__ __forceinline__
@@ -23,7 +22,7 @@ using u64 = unsigned long long;
 #define KERNEL(name)                                                                               \
     INLINE void name##_thread(u32 id);                                                             \
     extern "C" __global__ void name(u32 threads) {                                                 \
-        FOR_EACH_THREAD(id, threads) {                                                             \
+        FOR_EACH_THREAD {                                                                          \
             name##_thread(id);                                                                     \
         }                                                                                          \
     }                                                                                              \

@@ -1,13 +1,13 @@
 // Bitboards, as in `kibitzer-board`. Side 0 is to move, and moves up the board.
 
-enum { PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING };
+enum : u8 { PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING };
 
 constexpr u64 FILE_A = 0x0101010101010101;
 constexpr u64 FILE_H = FILE_A << 7;
 constexpr u64 BACK_RANKS = 0xFF000000000000FF;
 
 INLINE int lowest(u64 squares) {
-    return __ffsll(squares) - 1;
+    return __ffsll(static_cast<long long>(squares)) - 1;
 }
 
 INLINE u64 forward(int side, u64 squares) {

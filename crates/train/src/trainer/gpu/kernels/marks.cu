@@ -12,11 +12,13 @@ INLINE u64 fill(int side, u64 squares) {
     return squares;
 }
 
-INLINE Pack<u64, KINDS> marks_of(const Board &board, int us, const Reach &ours, const Reach &theirs) {
+INLINE Pack<u64, KINDS> marks_of(const Board &board, int us, const Reach &ours,
+                                 const Reach &theirs) {
     const u64 occupied = board.occupied(), kings = board.roles[KING];
     const u64 men = occupied & ~kings, safe = ~occupied & ~theirs.all;
     const u64 king = board.of(1 - us, KING);
-    const u64 diagonal = diagonal_attacks(king, occupied), straight = straight_attacks(king, occupied);
+    const u64 diagonal = diagonal_attacks(king, occupied),
+              straight = straight_attacks(king, occupied);
 
     const u64 pawns = board.of(us, PAWN), their_pawns = board.of(1 - us, PAWN);
     const u64 minors = board.of(us, KNIGHT) | board.of(us, BISHOP);

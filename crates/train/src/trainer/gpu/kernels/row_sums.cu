@@ -33,7 +33,8 @@ template <class Visit> INLINE void visit_rows(u32 id, Visit visit) {
     const Rows &rows = student_rows[view];
     for (int at = int(id % LISTERS); at < rows.piece_count + rows.relation_count; at += LISTERS) {
         const int mark = at - rows.piece_count;
-        visit(view, cursors[view / BLOCK][mark < 0 ? rows.pieces[at] : OWN_ROWS + rows.relations[mark]]);
+        visit(view,
+              cursors[view / BLOCK][mark < 0 ? rows.pieces[at] : OWN_ROWS + rows.relations[mark]]);
     }
 }
 
@@ -77,7 +78,8 @@ KERNEL(sum_chunks) {
         int sums[8] = {};
 #pragma unroll 8
         for (u32 at = chunk.start; at < chunk.end; at++) {
-            const auto words = load<4>(reinterpret_cast<const int *>(slopes + members[block][at] * WIDTH));
+            const auto words =
+                load<4>(reinterpret_cast<const int *>(slopes + members[block][at] * WIDTH));
             for (int lane = 0; lane < 8; lane++) {
                 sums[lane] = __dp2a_lo(words.at[lane / 2], 1 << lane % 2 * 8, sums[lane]);
             }

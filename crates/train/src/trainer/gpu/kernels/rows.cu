@@ -38,7 +38,8 @@ struct Sums {
         for (int half = 0; half < 2; half++) {
             const auto words = load<4>(reinterpret_cast<const u32 *>(row + half * COLUMNS / 2));
             for (int lane = 0; lane < 8; lane++) {
-                halves[half][lane] = int(halves[half][lane] + (words.at[lane / 2] >> lane % 2 * 16));
+                halves[half][lane] =
+                    int(halves[half][lane] + (words.at[lane / 2] >> lane % 2 * 16));
             }
         }
     }

@@ -81,7 +81,8 @@ KERNEL(sum_teacher_rows) {
     }
     Sums sums{};
     sums.add_wide<TEACHER_WIDTH>(teacher_bias + column);
-    sums.add<TEACHER_WIDTH>(teacher_rows[view], teacher_pieces + column, teacher_relations + column);
+    sums.add<TEACHER_WIDTH>(teacher_rows[view], teacher_pieces + column,
+                            teacher_relations + column);
     Pack<u8, 8> inputs;
     for (int lane = 0; lane < 8; lane++) {
         inputs.at[lane] = sums.clipped(0, lane, 255) * sums.clipped(1, lane, 255) >> 9;

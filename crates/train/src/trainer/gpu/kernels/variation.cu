@@ -89,8 +89,7 @@ INLINE bool is_quiet(const Board &board, int us) {
     const Reach ours(board, us), theirs(board, 1 - us);
     const auto &roles = board.roles;
     const u64 majors = roles[ROOK] | roles[QUEEN];
-    const u64 won = (ours.all & (roles[KING] | ~theirs.all)) |
-                    (ours.by_role[PAWN] & ~roles[PAWN]) |
+    const u64 won = (ours.all & (roles[KING] | ~theirs.all)) | (ours.by_role[PAWN] & ~roles[PAWN]) |
                     ((ours.by_role[KNIGHT] | ours.by_role[BISHOP]) & majors) |
                     (ours.by_role[ROOK] & roles[QUEEN]);
     const u64 promotions = forward(us, board.of(us, PAWN)) & BACK_RANKS & ~board.occupied();

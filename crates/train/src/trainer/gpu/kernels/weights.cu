@@ -33,7 +33,8 @@ struct Place {
     int part = 0, value = 0, length = 0;
 
     __device__ explicit Place(int weight) {
-        const int starts[] = {0, FIRST_BIAS, SECOND_WEIGHTS, SECOND_BIAS, LAST, LAST_BIAS, PSQT, DENSE};
+        const int starts[] = {0,    FIRST_BIAS, SECOND_WEIGHTS, SECOND_BIAS,
+                              LAST, LAST_BIAS,  PSQT,           DENSE};
         for (int at = 0; at < 7; at++) {
             if (weight >= starts[at]) {
                 part = at;
