@@ -213,7 +213,33 @@ impl Editor<'_> {
 mod tests {
     use std::collections::HashSet;
 
+    use kibitzer_board::{Outcome, Portable};
+
     use super::*;
+    use crate::one_ply::best_capture;
+
+    #[test]
+    fn a_variation_of_a_record_is_legal_and_quiet_and_keeps_the_winner() {
+        // The queen tells the winner's side from the other.
+        let source: Position =
+            "r3kb1r/pp3ppp/2n2n2/3p4/3P4/2N5/PP3PPP/R2QK2R b - - 0 9".parse().unwrap();
+        let (record, mut random) = (Record::new(&source, 50, Outcome::WhiteWins), Random::new(1));
+        let found = (0..1000).filter_map(|_| Variation::new(4).of(Portable, &record, &mut random));
+        let (mut keys, mut with_captures) = (HashSet::new(), 0);
+        for varied in found {
+            let pieces = varied.board();
+            let position: Position = Setup { pieces, ..Setup::EMPTY }.try_into().unwrap();
+            assert!(!position.is_check());
+            with_captures += usize::from(best_capture(Portable, &position).is_some());
+            for (side, result) in
+                [(Color::White, GameResult::Win), (Color::Black, GameResult::Loss)]
+            {
+                assert!(pieces.of(side, Role::Queen).is_empty() || varied.result() == result);
+            }
+            keys.insert(varied.key());
+        }
+        assert!(keys.len() > 800 && with_captures < 100, "{} {with_captures}", keys.len());
+    }
 
     #[test]
     fn variations_are_many_and_about_as_level_as_their_source() {

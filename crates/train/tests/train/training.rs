@@ -58,6 +58,30 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
     );
 }
 
+#[test]
+fn with_a_teacher_a_few_games_are_not_learnt_by_heart() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (many, few) = (store(scratch.path(), "many", 100), store(scratch.path(), "few", 3));
+    let teacher = finish(trainer(settings(100_000), &many)).1.weights().build();
+    let (mut evaluator, scale) = (teacher.evaluator(), teacher.scale());
+    let mut unseen = DataSet::open([&many]).unwrap().sample(Split::Validation, 5000).unwrap();
+    for record in &mut unseen {
+        let snapshot = record.snapshot();
+        let centipawns = scale.centipawns(evaluator.value(snapshot), snapshot.phase(0));
+        *record = record.with_centipawns(centipawns as i16);
+    }
+    let plain = || trainer(settings(100_000), &few);
+    let taught = || plain().with_teacher(&teacher).unwrap();
+    let (file, mut done) = finish(taught());
+    assert!(finish(taught().with_jobs(3)).0 == file);
+    let loss = |trainer: &Trainer| validate(&trainer.weights().build(), &unseen).unwrap().loss;
+    assert!(loss(&done) < loss(&finish(plain()).1) / 2.0);
+
+    let checkpoint = scratch.path().join("run");
+    done.save(&checkpoint).unwrap();
+    assert_says(plain().resume(&checkpoint).unwrap_err(), "made with edits");
+}
+
 fn checksum_however_trained(settings: Settings) -> u32 {
     let scratch = tempfile::tempdir().unwrap();
     let (data, checkpoint) = (store(scratch.path(), "data", 12), scratch.path().join("run"));
