@@ -1,6 +1,6 @@
 """Checks what users of the published crates rely on: licences, features, `no_std` and sizes.
 
-With --each-feature it also builds every feature alone, which takes minutes.
+With --each-feature it also builds each crate with no feature and with each alone, which takes minutes.
 """
 
 import json
@@ -73,8 +73,6 @@ def main() -> None:
         check_dependencies(crate["name"], crate["license"])
         if "--each-feature" in sys.argv:
             check_each_feature(crate["name"], set(crate["features"]))
-    libraries = [it for it in crates if any("lib" in t["kind"] for t in it["targets"])]
-    cargo("check", "--no-default-features", *(f"-p{it['name']}" for it in libraries))
     check_board_needs_no_std(target)
 
     cargo(

@@ -168,6 +168,8 @@ def test_bad_input_raises_what_fits(engine):
 
 
 def test_other_threads_run_and_ctrl_c_ends_long_work(engine):
+    # A shell starts its background jobs with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     endless = [
         lambda: engine.search(chess.STARTING_FEN, depth=100),
         lambda: engine.review("1. e4 e5 *", nodes=10**12),
