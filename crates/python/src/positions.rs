@@ -48,10 +48,7 @@ pub fn history(
         Ok(fen) => return History::parse(fen.to_str()?, variant, more).map_err(refuse),
         Err(_) => of_board(position, chess960)?,
     };
-    for (text, number) in more.iter().zip(1..) {
-        let mv = history.position().parse_move(text);
-        history.play_unchecked(mv.map_err(|error| refuse(ParseHistoryError::Move(number, error)))?);
-    }
+    history.play_texts(more).map_err(refuse)?;
     Ok(history)
 }
 

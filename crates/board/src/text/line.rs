@@ -38,11 +38,24 @@ impl History {
         moves: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, ParseHistoryError> {
         let mut history = Self::new(start(fen, variant)?);
-        for (text, number) in moves.into_iter().zip(1..) {
-            let mv = history.position().parse_move(text.as_ref());
-            history.play_unchecked(mv.map_err(|error| ParseHistoryError::Move(number, error))?);
-        }
+        history.play_texts(moves)?;
         Ok(history)
+    }
+
+    /// Plays moves in UCI form or SAN.
+    ///
+    /// # Errors
+    ///
+    /// If one is not legal. Those before it stay played.
+    pub fn play_texts(
+        &mut self,
+        moves: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), ParseHistoryError> {
+        for (text, number) in moves.into_iter().zip(1..) {
+            let mv = self.position().parse_move(text.as_ref());
+            self.play_unchecked(mv.map_err(|error| ParseHistoryError::Move(number, error))?);
+        }
+        Ok(())
     }
 }
 
