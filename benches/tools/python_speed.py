@@ -44,6 +44,10 @@ def main(path: str, program: str) -> None:
         with ThreadPoolExecutor(count) as pool:
             list(pool.map(engine.evaluate, [fens, fens]))
 
+    def in_two_programs() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda _: in_rust(), range(2)))
+
     def read_with_python_chess() -> None:
         with open(path, encoding="utf-8") as stream:
             while (game := chess.pgn.read_game(stream)) is not None:
@@ -57,6 +61,11 @@ def main(path: str, program: str) -> None:
     compare(
         "two threads, to one",
         lambda: seconds(lambda: on_threads(1)),
+        lambda: on_threads(2),
+    )
+    compare(
+        "two threads, to two Rust programs at once",
+        in_two_programs,
         lambda: on_threads(2),
     )
     compare("reading, to python-chess", lambda: seconds(read_with_python_chess), read)
