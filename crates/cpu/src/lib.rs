@@ -31,8 +31,11 @@ use core::sync::atomic::{AtomicU32, Ordering};
 
 #[cfg(target_arch = "aarch64")]
 mod aarch64;
+mod cache;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+
+pub use cache::prefetch;
 
 /// One bit for each token.
 mod bit {

@@ -6,7 +6,7 @@ use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 use crate::features::marks::Marks;
 use crate::features::pieces::{self, PieceFeatures};
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
-use crate::features::{Changes, PieceChanges, RelationChanges, changed_squares, pairs};
+use crate::features::{Changes, PieceChanges, RelationChanges, pairs};
 use crate::order::Order;
 use crate::{Builder, Family, Output, Quantisation, Snapshot};
 
@@ -121,20 +121,6 @@ impl Model {
     #[inline(always)]
     pub fn prefetch_relations(&self, changes: &RelationChanges) {
         self.prefetch_rows(&self.weights.relations, &self.weights.psqt, changes);
-    }
-
-    /// Asks early for the rows of an ordinary move, so that they come while the caller works on.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn prefetch_step(&self, old: &Snapshot, new: &Snapshot) {
-        let (features, changed) = (&self.piece_features, changed_squares(&old.pieces, &new.pieces));
-        let Some(step) = features.step(&old.pieces, &new.pieces, changed) else { return };
-        for view in features.views(new) {
-            for row in features.step_rows(view, &step) {
-                prefetch(&self.weights.pieces, row as usize * self.width);
-                prefetch(&self.weights.pieces, row as usize * self.width + 32);
-                prefetch(&self.weights.psqt, self.first_piece + row as usize);
-            }
-        }
     }
 
     #[inline(always)]

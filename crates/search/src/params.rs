@@ -76,32 +76,33 @@ params! {
     aspiration_window = 34, 4..=60;
     aspiration_growth = 52, 15..=120;
 
-    material_weight_base = 967, 700..=1250;
+    material_weight_base = 1009, 700..=1250;
     material_weight_per_phase = 13, 0..=24;
     fifty_move_horizon = 204, 120..=400;
 
-    pawn_correction = 42, 0..=100;
-    piece_correction = 53, 0..=100;
+    pawn_correction = 33, 0..=100;
+    piece_correction = 60, 0..=100;
     move_correction = 19, 0..=100;
-    correction_rate = 44, 8..=120;
+    correction_rate = 29, 8..=120;
 
-    razor_base = 257, 50..=600;
+    razor_base = 293, 50..=600;
     razor_per_depth_squared = 180, 50..=450;
-    reverse_futility_per_depth = 84, 25..=150;
-    reverse_futility_improving = 52, 0..=140;
-    reverse_futility_base = 63, -60..=100;
-    reverse_futility_uncertainty = 45, 0..=128;
-    null_margin_base = 72, 0..=320;
+    reverse_futility_per_depth = 66, 25..=150;
+    reverse_futility_improving = 66, 0..=140;
+    reverse_futility_after_slip = 50, 0..=120;
+    reverse_futility_base = 88, -40..=160;
+    reverse_futility_uncertainty = 35, 0..=128;
+    null_margin_base = 51, 0..=320;
     null_margin_per_depth = 16, 0..=32;
     null_reduction_base = 4214, 2400..=6500;
-    null_reduction_per_depth = 307, 120..=560;
+    null_reduction_per_depth = 336, 120..=560;
     null_reduction_per_surplus = 5, 0..=14;
     probcut_margin = 194, 80..=360;
     probcut_improving = 64, 0..=120;
     hindsight_margin = 110, 0..=300;
 
-    late_move_base = 3774, 1200..=7000;
-    late_move_per_depth_squared = 934, 350..=2000;
+    late_move_base = 4465, 1200..=7000;
+    late_move_per_depth_squared = 1131, 350..=2000;
     futility_base = 102, 0..=300;
     futility_per_depth = 63, 35..=200;
     futility_history = 10, 0..=24;
@@ -111,7 +112,7 @@ params! {
     history_pruning_per_depth = 6324, 1000..=10000;
     quiet_exchange_per_depth_squared = 17, 5..=45;
     capture_exchange_per_depth = 109, 30..=180;
-    capture_exchange_history = 22, 0..=48;
+    capture_exchange_history = 19, 0..=48;
     quiescence_futility = 118, 40..=380;
     quiescence_exchange = 44, 0..=140;
 
@@ -124,21 +125,22 @@ params! {
     reduction_base = 1031, -200..=1800;
     reduction_growth = 375, 220..=680;
     reduction_capture = 902, 0..=2000;
-    reduction_pv = 828, 0..=1800;
+    reduction_pv = 711, 0..=1800;
     reduction_was_pv = 930, 0..=1800;
-    reduction_cut_node = 1181, 300..=2800;
-    reduction_not_improving = 390, 0..=1500;
-    reduction_check = 1199, 0..=1900;
+    reduction_cut_node = 991, 300..=2800;
+    reduction_not_improving = 488, 0..=1500;
+    reduction_check = 1364, 0..=1900;
     reduction_table_capture = 785, 0..=1800;
     reduction_child_cutoffs = 578, 0..=1600;
     reduction_uncertainty = 5, 0..=20;
     reduction_quiet_history = 33, 30..=240;
     reduction_capture_history = 72, 0..=260;
-    deeper_margin = 53, 5..=120;
+    deeper_margin = 44, 5..=120;
     shallower_margin = 5, 0..=30;
 
     bonus_per_depth = 260, 80..=520;
     bonus_offset = 91, -100..=240;
+    bonus_per_failed_move = 60, 0..=160;
     bonus_max = 2028, 900..=4200;
     malus_per_depth = 344, 80..=620;
     malus_offset = 56, -100..=240;
@@ -146,10 +148,10 @@ params! {
     continuation_rate = 69, 24..=130;
     fail_low_bonus = 57, 0..=120;
     table_cutoff_bonus = 41, 0..=96;
-    eval_swing_bonus = 3, 0..=18;
+    eval_swing_bonus = 5, 0..=18;
     tempo = 32, 0..=120;
 
-    order_victim = 16, 5..=36;
+    order_victim = 19, 5..=36;
     order_check = 8232, 0..=18000;
     order_escape = 8158, 0..=18000;
     order_en_prise = 11156, 0..=18000;

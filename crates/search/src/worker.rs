@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use kibitzer_board::{History, Isa, Move, Position};
+use kibitzer_board::{History, Isa, Move, Position, Square};
 use kibitzer_eval::{Evaluator, Limits};
 use kibitzer_tt::Table;
 
@@ -53,6 +53,12 @@ impl Frame {
         killer: None,
         cutoffs: 0,
     };
+
+    /// Whether the move being searched takes or promotes on this square.
+    #[inline(always)]
+    pub fn is_capture_on(&self, square: Square) -> bool {
+        !self.quiet && self.mv != Move::NULL && self.mv.to() == square
+    }
 }
 
 /// Blank frames before the root, so that looking back needs no check.
@@ -135,6 +141,7 @@ impl<E: Evaluator> Worker<E> {
     /// Gets ready to search a game's last position.
     pub fn prepare(&mut self, game: &History, limits: &Limits, budget: &Arc<Budget>) {
         self.evaluator.reset(game.position());
+        self.history.fade();
         self.path.reset(game.positions());
         self.root.reset(game.position(), &limits.search_moves);
         self.prober.prepare(budget.deadlines.as_ref().map(|deadlines| deadlines.limit));

@@ -98,16 +98,5 @@ impl<T> fmt::Debug for Aligned<T> {
 /// Hints that `values[index]` will be read soon. Any index is harmless; some targets ignore it.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T], index: usize) {
-    let address = values.as_ptr().wrapping_add(index).cast::<i8>();
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing.
-    unsafe {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address);
-    }
-    #[cfg(all(target_arch = "aarch64", not(miri)))]
-    // SAFETY: the instruction is part of AArch64, and a prefetch changes nothing.
-    unsafe {
-        core::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
+    kibitzer_cpu::prefetch(values.as_ptr().wrapping_add(index));
 }

@@ -101,7 +101,7 @@ impl Table {
     /// Starts to load a key's bucket into the cache.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        memory::prefetch(self.bucket(key));
+        kibitzer_cpu::prefetch(self.bucket(key));
     }
 
     /// The entry stored for a key. With a full table, about one unknown key in 850 million finds

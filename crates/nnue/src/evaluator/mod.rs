@@ -93,11 +93,7 @@ impl NnueEvaluator {
     /// Steps to the position after a move or a null move.
     #[inline(always)]
     pub fn push(&mut self, position: impl Into<Snapshot>) {
-        let ply = Ply::new(position);
-        if let Some(parent) = self.line.last() {
-            self.network.model.prefetch_step(&parent.snapshot, &ply.snapshot);
-        }
-        self.line.push(ply);
+        self.line.push(Ply::new(position));
     }
 
     /// Undoes the last push. At the root it does nothing.

@@ -126,18 +126,13 @@ impl PieceFeatures {
     /// [`difference`](Self::difference) for a step. Returns the rows, one of them perhaps twice.
     #[inline(always)]
     pub fn step_difference(&self, view: View, step: &Step, changes: &mut PieceChanges) -> [u32; 3] {
-        let rows = self.step_rows(view, step);
+        let [to, low, high] = step.pieces;
+        let rows = [self.row(view, to), self.row(view, low), self.row(view, high)];
         changes.clear();
         changes.add.push(rows[0]);
         changes.sub.push(rows[1]);
         changes.sub.push_if(rows[2], step.leaving == 2);
         rows
-    }
-
-    #[inline(always)]
-    pub fn step_rows(&self, view: View, step: &Step) -> [u32; 3] {
-        let [to, low, high] = step.pieces;
-        [self.row(view, to), self.row(view, low), self.row(view, high)]
     }
 
     #[inline(always)]

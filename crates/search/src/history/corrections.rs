@@ -56,6 +56,13 @@ impl Corrections {
         self.0.iter_mut().for_each(|counters| counters.fill(0));
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, slots: CorrectionSlots) {
+        for (table, counters) in self.0.iter().enumerate() {
+            kibitzer_cpu::prefetch(&raw const counters[slots.get(table)]);
+        }
+    }
+
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, slots: CorrectionSlots, params: &Params) -> i32 {

@@ -86,6 +86,13 @@ impl MoveHistory {
         }
     }
 
+    /// What earlier searches learnt with no regard to the moves before counts for less in a new one.
+    pub fn fade(&mut self) {
+        for counters in [&mut self.quiets[..], &mut self.targets] {
+            counters.iter_mut().for_each(|counter| *counter -= *counter / 4);
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, context: &Context, mv: Move, moved: PieceTo) -> i32 {
         let after = |back: usize| {

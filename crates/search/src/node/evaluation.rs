@@ -58,12 +58,13 @@ impl<E: Evaluator> Worker<E> {
                 slots,
             };
         }
-        let correction = self.corrections.get(slots, &self.params);
+        self.corrections.prefetch(slots);
         let mut raw = hit.eval;
         if raw == NO_EVAL {
             raw = self.raw_eval(position);
             self.store(position, ply, Finding { eval: raw, was_pv, ..Hit::MISS });
         }
+        let correction = self.corrections.get(slots, &self.params);
         let horizon = self.params.fifty_move_horizon();
         let faded = raw * (horizon - position.halfmove_clock().min(100) as i32) / horizon;
         let corrected = (faded + correction).clamp(-MAX_EVAL, MAX_EVAL);

@@ -26,9 +26,12 @@ impl<E: Evaluator> Worker<E> {
         mv: Move,
     ) -> ControlFlow<i32, i32> {
         if !self.may_be_singular(node, mv) {
-            return Continue(i32::from(self.is_shallow_singular(node, mv)));
+            let is_forced = self.is_shallow_singular(node, mv) || self.is_best_recapture(node, mv);
+            return Continue(is_forced.into());
         }
-        let bar = node.hit.value - self.params.singular_margin_per_depth() * node.depth / 16;
+        // A former main line is searched more deeply as it is.
+        let plies = node.depth << u32::from(node.was_pv && node.kind != Kind::Pv);
+        let bar = node.hit.value - self.params.singular_margin_per_depth() * plies / 16;
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
         self.frames.at(node.ply).excluded = Some(mv);
         let others = self.search(
@@ -50,6 +53,13 @@ impl<E: Evaluator> Worker<E> {
         } else {
             Continue(0)
         }
+    }
+
+    #[inline(always)]
+    fn is_best_recapture(&self, node: &Node<'_>, mv: Move) -> bool {
+        node.kind == Kind::Pv
+            && Some(mv) == node.hit.mv
+            && self.frames.before(node.ply, 1).is_capture_on(mv.to())
     }
 
     /// Too shallow to test: the table's move beat beta in a position that looks bad without it.

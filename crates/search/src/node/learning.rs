@@ -53,10 +53,12 @@ impl<E: Evaluator> Worker<E> {
         if best_is_quiet {
             self.frames.at(node.ply).killer = Some(best);
         }
-        self.update_move(node, best, self.bonus(node.depth));
-        for &mv in &outcome.failed {
+        let lateness = outcome.failed.len().min(10) as i32 * self.params.bonus_per_failed_move();
+        self.update_move(node, best, self.bonus(node.depth) + lateness);
+        // The later a move was tried, the less was expected of it.
+        for (&mv, place) in outcome.failed.iter().zip(0..) {
             if best_is_quiet || is_capture(node.position, mv) {
-                self.update_move(node, mv, self.malus(node.depth));
+                self.update_move(node, mv, self.malus(node.depth) * 8 / (8 + place));
             }
         }
     }

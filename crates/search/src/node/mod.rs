@@ -329,7 +329,7 @@ impl<E: Evaluator> Worker<E> {
             self.root.best = Some((mv, value));
         } else if value < node.beta && node.depth > 2 && !is_decisive(value) {
             // With one good move in hand, a second that is better still is unlikely.
-            node.depth -= 1;
+            node.depth -= 2;
         }
     }
 

@@ -3,7 +3,7 @@
 use kibitzer_board::{Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 
-use super::{Candidate, Node};
+use super::{Candidate, Kind, Node};
 use crate::{
     picker::{EXCHANGE_VALUES, material_gain},
     threats::Threats,
@@ -93,7 +93,8 @@ impl<E: Evaluator> Worker<E> {
     fn late_move_limit(&self, node: &Node<'_>) -> i32 {
         let limit = self.params.late_move_base()
             + self.params.late_move_per_depth_squared() * node.depth * node.depth;
-        if node.improving || node.eval.corrected >= node.beta { limit / 1024 } else { limit / 2048 }
+        let promising = node.improving || node.eval.corrected >= node.beta || node.kind == Kind::Pv;
+        if promising { limit / 1024 } else { limit / 2048 }
     }
 
     #[inline(always)]

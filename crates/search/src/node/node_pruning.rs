@@ -16,6 +16,8 @@ use crate::{
 
 const RAZOR_MAX_DEPTH: i32 = 4;
 const REVERSE_FUTILITY_MAX_DEPTH: i32 = 10;
+/// A move that worsens its side's evaluation by more than this is a slip.
+const SLIP: i32 = 20;
 const NULL_MIN_DEPTH: i32 = 3;
 /// From this depth a null-move cut-off must be confirmed with real moves, in case of zugzwang.
 const NULL_VERIFICATION_DEPTH: i32 = 14;
@@ -46,10 +48,12 @@ impl<E: Evaluator> Worker<E> {
     /// So far above beta that the few plies left will not bring it down.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>) -> ControlFlow<i32> {
-        let params = &self.params;
+        let (params, parent) = (&self.params, self.frames.before(node.ply, 1).eval);
+        let opponent_slipped = parent != NO_EVAL && node.eval.corrected + parent > SLIP;
         let margin = params.reverse_futility_base()
             + params.reverse_futility_per_depth() * node.depth
             - params.reverse_futility_improving() * i32::from(node.improving)
+            - params.reverse_futility_after_slip() * i32::from(opponent_slipped)
             + params.reverse_futility_uncertainty() * node.eval.uncertainty / 64;
         if !node.was_pv
             && node.depth <= REVERSE_FUTILITY_MAX_DEPTH

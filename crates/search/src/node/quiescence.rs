@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// After so many moves, only recaptures are tried.
-const MOST_MOVES: i32 = 2;
+const MOST_MOVES: i32 = 1;
 
 impl<E: Evaluator> Worker<E> {
     /// The query's depth is ignored.
@@ -131,8 +131,7 @@ impl<E: Evaluator> Worker<E> {
         searched: i32,
     ) -> Option<i32> {
         let (mut needed, mut at_most) = (-self.params.quiescence_exchange(), -INFINITE);
-        let last = self.frames.before(query.ply, 1);
-        let recapture = !last.quiet && last.mv.to() == mv.to();
+        let recapture = self.frames.before(query.ply, 1).is_capture_on(mv.to());
         if !recapture && mv.promotion() != Some(Role::Queen) && !gives_check(isa, position, mv) {
             if searched >= MOST_MOVES || mv.promotion().is_some() {
                 return Some(-INFINITE);
