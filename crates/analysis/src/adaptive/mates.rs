@@ -25,6 +25,9 @@ pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnal
         let (before, after) = (verdicts[ply].score(), -verdicts[ply + 1].score());
         let is_best = verdicts[ply].best_move() == Some(evidence.game.moves()[ply]);
         let still_mates = std::mem::take(&mut next_hides_mate);
+        // An ending that was proven lost a ply ago is lost by more than any estimate says.
+        let was_proven = ply > 0 && verdicts[ply - 1].score().is_table_win();
+        let deficit = |had: i32| if was_proven { OVERWHELMING } else { -had };
         match (before, after, before.estimate(), after.estimate()) {
             (Score::Mating(_) | Score::Mated(_), _, _, Some(kept))
                 if still_mates && (is_best || before > Score::DRAW) =>
@@ -41,7 +44,7 @@ pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnal
             (_, Score::Mated(moves @ 1..), Some(had), _)
                 if had <= -DECIDED
                     && !is_best
-                    && !would_be_found(evidence, moves, ply + 1, ply, -had) =>
+                    && !would_be_found(evidence, moves, ply + 1, ply, deficit(had)) =>
             {
                 withdraw(&mut verdicts[ply + 1], (-had).max(last_estimate(evidence, ply + 1)));
             }
