@@ -29,7 +29,7 @@ impl<E: Evaluator> Worker<E> {
             let is_forced = self.is_shallow_singular(node, mv) || self.is_best_recapture(node, mv);
             return Continue(is_forced.into());
         }
-        // A former main line is searched more deeply as it is.
+        // A former main line is reduced less already, so it needs a wider lead.
         let plies = node.depth << u32::from(node.was_pv && node.kind != Kind::Pv);
         let bar = node.hit.value - self.params.singular_margin_per_depth() * plies / 16;
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
