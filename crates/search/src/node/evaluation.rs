@@ -74,6 +74,13 @@ impl<E: Evaluator> Worker<E> {
         StaticEval { raw, corrected, estimate, uncertainty: correction.abs(), slots }
     }
 
+    /// What the opponent's last move did for us, unless it was made in check.
+    #[inline(always)]
+    pub(super) fn gain_by_last_move(&self, ply: usize, eval: i32) -> Option<i32> {
+        let theirs = self.frames.before(ply, 1).eval;
+        (theirs != NO_EVAL).then_some(eval + theirs)
+    }
+
     #[inline(always)]
     pub(super) fn is_improving(&self, ply: usize, eval: i32) -> bool {
         match self.frames.before(ply, 2).eval {

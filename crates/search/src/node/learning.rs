@@ -5,12 +5,7 @@ use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
 use super::{Candidate, Kind, Node, Outcome, Query, table::Hit};
-use crate::{
-    history::PieceTo,
-    picker::is_capture,
-    value::{NO_EVAL, is_decisive},
-    worker::Worker,
-};
+use crate::{history::PieceTo, picker::is_capture, value::is_decisive, worker::Worker};
 
 /// Swings of the evaluation count up to this size.
 const LARGEST_SWING: i32 = 150;
@@ -116,9 +111,10 @@ impl<E: Evaluator> Worker<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn learn_from_eval_swing(&mut self, node: &Node<'_>) {
         let parent = self.frames.before(node.ply, 1);
-        if parent.quiet && parent.eval != NO_EVAL {
-            let gain = (self.params.tempo() - node.eval.corrected - parent.eval)
-                .clamp(-LARGEST_SWING, LARGEST_SWING);
+        if parent.quiet
+            && let Some(our_gain) = self.gain_by_last_move(node.ply, node.eval.corrected)
+        {
+            let gain = (self.params.tempo() - our_gain).clamp(-LARGEST_SWING, LARGEST_SWING);
             self.history.update_quiet(
                 &parent.context,
                 parent.mv,

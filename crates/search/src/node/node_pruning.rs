@@ -48,8 +48,8 @@ impl<E: Evaluator> Worker<E> {
     /// So far above beta that the few plies left will not bring it down.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>) -> ControlFlow<i32> {
-        let (params, parent) = (&self.params, self.frames.before(node.ply, 1).eval);
-        let opponent_slipped = parent != NO_EVAL && node.eval.corrected + parent > SLIP;
+        let (params, gain) = (&self.params, self.gain_by_last_move(node.ply, node.eval.corrected));
+        let opponent_slipped = gain.is_some_and(|gain| gain > SLIP);
         let margin = params.reverse_futility_base()
             + params.reverse_futility_per_depth() * node.depth
             - params.reverse_futility_improving() * i32::from(node.improving)

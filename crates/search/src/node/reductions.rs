@@ -4,7 +4,7 @@ use kibitzer_board::{Isa, Position};
 use kibitzer_eval::Evaluator;
 
 use super::{Candidate, Kind, Node, Query};
-use crate::{picker::is_capture, value::NO_EVAL, worker::Worker};
+use crate::{picker::is_capture, worker::Worker};
 
 const INTERNAL_MIN_DEPTH: i32 = 4;
 
@@ -42,11 +42,10 @@ impl<E: Evaluator> Worker<E> {
     /// Corrects the parent's reduction, now that the evaluation shows what its move did.
     #[inline(always)]
     pub(super) fn correct_reduction(&self, node: &Node<'_>) -> i32 {
-        let parent = self.frames.before(node.ply, 1);
-        if parent.eval == NO_EVAL {
+        let Some(our_gain) = self.gain_by_last_move(node.ply, node.eval.corrected) else {
             return 0;
-        }
-        let our_gain = node.eval.corrected + parent.eval;
+        };
+        let parent = self.frames.before(node.ply, 1);
         if parent.reduction >= 3 && our_gain < 0 {
             1
         } else {
