@@ -50,6 +50,7 @@ mod bit {
     pub const NEON: u32 = 1 << 8;
     pub const NEON_DOT: u32 = 1 << 9;
     pub const SIMD128: u32 = 1 << 10;
+    pub const AVX512_VBMI2: u32 = 1 << 11;
     /// Tells "nothing found" from "not asked yet".
     pub const ASKED: u32 = 1 << 31;
 }
@@ -115,6 +116,8 @@ tokens! {
     Avx512 = AVX512 on "x86_64";
     /// Proves `avx512vnni` and all that [`Avx512`] does.
     Avx512Vnni = AVX512_VNNI on "x86_64";
+    /// Proves `avx512vbmi`, `avx512vbmi2` and all that [`Avx512`] does.
+    Avx512Vbmi2 = AVX512_VBMI2 on "x86_64";
     /// Proves all that [`Avx512`] does, and that 512-bit vectors are worth using: Intel's Skylake,
     /// Cascade Lake and Cooper Lake lower their clock for them and do not qualify.
     Fast512 = FAST_512 on "x86_64";
@@ -147,6 +150,7 @@ mod tests {
         assert_eq!(AvxVnni::detect().is_some(), avx2 && has!("avxvnni"));
         assert_eq!(Avx512::detect().is_some(), avx512);
         assert_eq!(Avx512Vnni::detect().is_some(), avx512 && has!("avx512vnni"));
+        assert_eq!(Avx512Vbmi2::detect().is_some(), avx512 && has!("avx512vbmi" "avx512vbmi2"));
         assert!(avx2 || Bmi2::detect().is_none());
     }
 

@@ -25,6 +25,7 @@ const FMA_F16C: u32 = 1 << 12 | 1 << 29; // the compiler takes AVX-512 to imply 
 const AVX2: u32 = 1 << 3 | 1 << 5 | 1 << 8; // BMI1, AVX2, BMI2
 const AVX512: u32 = 1 << 16 | 1 << 17 | 1 << 30 | 1 << 31; // F, DQ, BW, VL
 const AVX512_VNNI: u32 = 1 << 11;
+const AVX512_VBMI2: u32 = 1 << 1 | 1 << 6; // VBMI, VBMI2
 const AVX_VNNI: u32 = 1 << 4;
 const LZCNT: u32 = 1 << 5;
 const YMM_STATE: u64 = 0x06;
@@ -91,6 +92,7 @@ impl Identity {
             (bit::AVX_VNNI, avx2 && all(self.leaf7_1_eax, AVX_VNNI)),
             (bit::AVX512, avx512),
             (bit::AVX512_VNNI, avx512 && all(self.leaf7_ecx, AVX512_VNNI)),
+            (bit::AVX512_VBMI2, avx512 && all(self.leaf7_ecx, AVX512_VBMI2)),
             (bit::FAST_512, avx512 && !slow_512),
         ]
         .iter()

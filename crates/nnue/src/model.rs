@@ -6,7 +6,7 @@ use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 use crate::features::marks::Marks;
 use crate::features::pieces::{self, PieceFeatures};
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
-use crate::features::{Changes, PieceChanges, RelationChanges, pairs};
+use crate::features::{PieceChanges, RelationChanges, pairs};
 use crate::order::Order;
 use crate::{Builder, Family, Output, Quantisation, Snapshot};
 
@@ -52,7 +52,7 @@ impl Model {
             width: layout.width(),
             sides: &Color::ALL[..layout.perspectives()],
             piece_features: PieceFeatures::new(layout.family()),
-            threat_features: ThreatFeatures::new(layout.family()),
+            threat_features: ThreatFeatures::new(layout.family(), backend),
             has_marks: layout.family() == Family::Kt,
             first_pair: (layout.pair_features() > 0).then_some(layout.threat_features() as u32),
             first_piece: layout.relation_psqt_rows(),
@@ -115,26 +115,21 @@ impl Model {
 
     #[inline(always)]
     pub fn prefetch_pieces(&self, changes: &PieceChanges) {
-        self.prefetch_rows(&self.weights.pieces, &self.weights.psqt[self.first_piece..], changes);
+        for list in [&changes.add, &changes.sub] {
+            for &row in list.as_slice() {
+                self.prefetch_piece(row);
+            }
+        }
     }
 
     #[inline(always)]
-    pub fn prefetch_relations(&self, changes: &RelationChanges) {
-        self.prefetch_rows(&self.weights.relations, &self.weights.psqt, changes);
+    pub fn prefetch_relation(&self, row: u32) {
+        self.prefetch_row(&self.weights.relations, &self.weights.psqt, row);
     }
 
     #[inline(always)]
     pub fn prefetch_piece(&self, row: u32) {
         self.prefetch_row(&self.weights.pieces, &self.weights.psqt[self.first_piece..], row);
-    }
-
-    #[inline(always)]
-    fn prefetch_rows<T, const N: usize>(&self, table: &[T], psqt: &[Psqt], changes: &Changes<N>) {
-        for list in [&changes.add, &changes.sub] {
-            for &row in list.as_slice() {
-                self.prefetch_row(table, psqt, row);
-            }
-        }
     }
 
     /// Asks for the first cache lines of a row only: fetching all of it at once is slower.
@@ -158,14 +153,16 @@ impl Model {
         if let Some(features) = &self.threat_features {
             let mut attacks = Attacks::NONE;
             threats::find_all(all, &mut attacks);
-            features.number(Orientation::new(side, king), &attacks, &mut relations);
+            let list = std::array::from_mut(&mut relations);
+            features.number([Orientation::new(side, king)], &attacks, list, |_| ());
         }
         if self.has_marks {
             let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));
             Marks::of(Portable, all).list_from(&Marks::NONE, 0, [view], list);
         }
         if let Some(first) = self.first_pair {
-            pairs::difference(Orientation::new(side, king), first, empty, all, !0, &mut relations);
+            let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));
+            pairs::difference([view], first, [empty, all], !0, list, |_| ());
         }
         self.backend.update(
             sums,

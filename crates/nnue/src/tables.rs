@@ -2,7 +2,7 @@
 
 use kibitzer_board::Piece;
 
-use crate::Family;
+use crate::{Backend, Family};
 use crate::features::marks;
 use crate::features::threats::ThreatFeatures;
 
@@ -14,7 +14,7 @@ pub fn mark_starts() -> &'static [[u32; 16]; 32] {
 /// By attacker, its square, target and its square: a threat's row for White, whose king is on
 /// files a to d. It means nothing for an attack that no position has.
 pub fn threat_rows(family: Family) -> Vec<Option<usize>> {
-    let Some(features) = ThreatFeatures::new(family) else { return Vec::new() };
+    let Some(features) = ThreatFeatures::new(family, Backend::SCALAR) else { return Vec::new() };
     let codes = 0..Piece::ALL.len() as u32 * 64;
     let attacks = codes.clone().flat_map(|from| codes.clone().map(move |to| from << 16 | to));
     let row = |attack| {

@@ -224,20 +224,15 @@ impl Updater {
         old: &Pieces,
         new: &Snapshot,
     ) {
-        let from_slot = sources.map(|source| matches!(source, Source::Slot(_)));
-        for side in Color::ALL {
-            let old = if from_slot[side.index()] { old } else { &Pieces::EMPTY };
-            let changed = changed_squares(old, &new.pieces);
-            if side == Color::White || from_slot[0] != from_slot[1] {
-                features.find_changes(old, &new.pieces, changed, &mut self.attacks);
-            }
-            let (orientation, changes) =
-                (Orientation::new(side, new.king(side)), &mut self.relations[side.index()]);
-            features.number(orientation, &self.attacks, changes);
-            if let Some(first) = model.first_pair {
-                pairs::difference(orientation, first, old, &new.pieces, changed, changes);
-            }
-            model.prefetch_relations(changes);
+        let views = Color::ALL.map(|side| Orientation::new(side, new.king(side)));
+        let (attacks, relations) = (&mut self.attacks, &mut self.relations);
+        if let [Source::Slot(_), Source::Slot(_)] = sources {
+            return relation_changes(model, features, views, [old, &new.pieces], attacks, relations);
+        }
+        for side in 0..2 {
+            let old = if let Source::Slot(_) = sources[side] { old } else { &Pieces::EMPTY };
+            let list = std::array::from_mut(&mut relations[side]);
+            relation_changes(model, features, [views[side]], [old, &new.pieces], attacks, list);
         }
     }
 
@@ -300,5 +295,23 @@ impl Updater {
         };
         self.slots.psqt[target] =
             if has_relations { model.relation_psqt(psqt, relations) } else { psqt };
+    }
+}
+
+/// Lists the threats and pawn pairs that differ between two placements, and asks for their rows.
+#[inline(always)]
+fn relation_changes<const N: usize>(
+    model: &Model,
+    features: &ThreatFeatures,
+    views: [Orientation; N],
+    [old, new]: [&Pieces; 2],
+    attacks: &mut Attacks,
+    changes: &mut [RelationChanges; N],
+) {
+    let (changed, prefetch) = (changed_squares(old, new), |row| model.prefetch_relation(row));
+    features.find_changes(old, new, changed, attacks);
+    features.number(views, attacks, changes, prefetch);
+    if let Some(first) = model.first_pair {
+        pairs::difference(views, first, [old, new], changed, changes, prefetch);
     }
 }

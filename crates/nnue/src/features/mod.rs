@@ -6,6 +6,8 @@
 pub(crate) mod marks;
 pub(crate) mod pairs;
 pub(crate) mod pieces;
+#[cfg(target_arch = "x86_64")]
+mod rays;
 mod sight;
 pub(crate) mod threats;
 

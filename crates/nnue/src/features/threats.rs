@@ -3,6 +3,8 @@
 //! Attacks are found once, from the squares that changed, and then numbered for each perspective.
 
 use kibitzer_board::{Bitboard, Color, Piece, Pieces, Role, Square, attacks};
+use kibitzer_cpu::Avx512Vbmi2;
+use kibitzer_simd::{Backend, InstructionSet};
 
 use super::sight::Sight;
 use super::{Changes, List, Planes, RelationChanges, squares};
@@ -30,6 +32,9 @@ impl Orientation {
 #[derive(Clone, Debug)]
 pub(crate) struct ThreatFeatures {
     sights: [Sight; 64],
+    /// If set, attacks are found with vectors of bytes.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    rays: Option<Avx512Vbmi2>,
     /// By attacker and target, with colours relative to the perspective.
     starts: [[Start; 16]; 16],
     /// By the attacker's square and its `kind`: what it attacks on an empty board.
@@ -47,13 +52,13 @@ struct Start {
 
 /// Only pawns differ by colour, so seven kinds of attacker are enough.
 #[inline(always)]
-fn kind(piece: usize) -> usize {
-    (piece / 2 + usize::from(piece != 0)) % 8
+pub(super) const fn kind(piece: usize) -> usize {
+    (piece / 2 + (piece != 0) as usize) % 8
 }
 
 impl ThreatFeatures {
     /// `None` if the family has no threats.
-    pub fn new(family: Family) -> Option<Self> {
+    pub fn new(family: Family, backend: Backend) -> Option<Self> {
         // For each attacker from pawn to king, the roles that it can target.
         let targets = match family {
             Family::T18 => ["pnr", "pnbrqk", "pnbrk", "pnbrk", "pnbrqk", "pnbr"],
@@ -62,6 +67,8 @@ impl ThreatFeatures {
         };
         let mut features = Self {
             sights: Square::ALL.map(Sight::new),
+            rays: Avx512Vbmi2::detect()
+                .filter(|_| backend.instruction_set() == InstructionSet::Avx512Vnni),
             starts: [[Start::default(); 16]; 16],
             reach: [[0; 8]; 64],
             reached_before: [[0; 8]; 64],
@@ -106,6 +113,10 @@ impl ThreatFeatures {
     #[inline(always)]
     pub fn find_changes(&self, old: &Pieces, new: &Pieces, changed: u64, found: &mut Attacks) {
         found.clear();
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = self.rays {
+            return super::rays::find_changes(proof, old, new, changed, found);
+        }
         self.find_touching(old, changed, &mut found.sub);
         self.find_touching(new, changed, &mut found.add);
     }
@@ -155,22 +166,40 @@ impl ThreatFeatures {
         }
     }
 
-    /// Replaces `changes` with the features among `attacks`.
+    /// Replaces each perspective's changes with the features among `attacks`, and tells `listed` of
+    /// each row as soon as it is known. It hears of row 0 for an attack that is no feature.
     #[inline(always)]
-    pub fn number(
+    pub fn number<const N: usize>(
         &self,
-        orientation: Orientation,
+        views: [Orientation; N],
         attacks: &Attacks,
-        changes: &mut RelationChanges,
+        changes: &mut [RelationChanges; N],
+        listed: impl Fn(u32),
     ) {
-        changes.clear();
-        let turn = (orientation.side << 6 | orientation.flip) * 0x1_0001;
-        for (attacks, list) in [(&attacks.sub, &mut changes.sub), (&attacks.add, &mut changes.add)]
-        {
-            for &attack in attacks.as_slice() {
-                let (row, counts) = self.row(attack ^ turn);
-                list.push_if(row, counts);
+        let turns = views.map(|view| (view.side << 6 | view.flip) * 0x1_0001);
+        self.number_list(turns, &attacks.add, changes.each_mut().map(|it| &mut it.add), &listed);
+        self.number_list(turns, &attacks.sub, changes.each_mut().map(|it| &mut it.sub), &listed);
+    }
+
+    #[inline(always)]
+    fn number_list<const N: usize>(
+        &self,
+        turns: [u32; N],
+        attacks: &List<512>,
+        lists: [&mut List<1024>; N],
+        listed: &impl Fn(u32),
+    ) {
+        let mut lengths = [0; N];
+        for &attack in attacks.as_slice() {
+            for side in 0..N {
+                let (row, counts) = self.row(attack ^ turns[side]);
+                lists[side].items[lengths[side] % 1024] = row;
+                lengths[side] += usize::from(counts);
+                listed(std::hint::select_unpredictable(counts, row, 0));
             }
+        }
+        for side in 0..N {
+            lists[side].len = lengths[side];
         }
     }
 
