@@ -1,7 +1,7 @@
 //! A network arranged for evaluation.
 
 use kibitzer_board::{Color, Pieces, Portable};
-use kibitzer_simd::{Backend, Layer, Readout, Rectifier, Rows, Stack, prefetch};
+use kibitzer_simd::{Backend, InstructionSet, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 
 use crate::features::marks::Marks;
 use crate::features::pieces::{self, PieceFeatures};
@@ -29,6 +29,8 @@ pub(crate) struct Model {
     pub first_pair: Option<u32>,
     /// The PSQT row of the first piece feature.
     first_piece: usize,
+    /// Whether updates take 512 sums at a time.
+    has_long_tiles: bool,
     head: Head,
 }
 
@@ -56,6 +58,11 @@ impl Model {
             has_marks: layout.family() == Family::Kt,
             first_pair: (layout.pair_features() > 0).then_some(layout.threat_features() as u32),
             first_piece: layout.relation_psqt_rows(),
+            has_long_tiles: layout.width() >= 512
+                && matches!(
+                    backend.instruction_set(),
+                    InstructionSet::Avx512 | InstructionSet::Avx512Vnni
+                ),
             head: Head::new(&weights, backend),
             weights,
         };
@@ -83,6 +90,12 @@ impl Model {
         self.sides.len() == 1
     }
 
+    /// Whether there are threats, pawn pairs or marks.
+    #[inline(always)]
+    pub fn has_relations(&self) -> bool {
+        self.threat_features.is_some() || self.has_marks
+    }
+
     #[inline(always)]
     pub fn piece_rows<'a>(&'a self, changes: &'a PieceChanges) -> Rows<'a, i16> {
         Rows::new(&self.weights.pieces, changes.add.as_slice(), changes.sub.as_slice())
@@ -95,7 +108,7 @@ impl Model {
 
     #[inline(always)]
     pub fn piece_psqt(&self, psqt: Psqt, changes: &PieceChanges) -> Psqt {
-        apply(
+        update_psqt(
             psqt,
             &self.weights.psqt[self.first_piece..],
             changes.add.as_slice(),
@@ -105,7 +118,7 @@ impl Model {
 
     #[inline(always)]
     pub fn relation_psqt(&self, psqt: Psqt, changes: &RelationChanges) -> Psqt {
-        apply(
+        update_psqt(
             psqt,
             &self.weights.psqt[..self.first_piece],
             changes.add.as_slice(),
@@ -135,8 +148,11 @@ impl Model {
     /// Asks for the first cache lines of a row only: fetching all of it at once is slower.
     #[inline(always)]
     fn prefetch_row<T>(&self, table: &[T], psqt: &[Psqt], row: u32) {
-        for line in 0..4 {
-            prefetch(table, row as usize * self.width + line * 64 / size_of::<T>());
+        let ask =
+            |line: usize| prefetch(table, row as usize * self.width + line * 64 / size_of::<T>());
+        (0..4).for_each(ask);
+        if self.has_long_tiles {
+            (4..8).for_each(ask);
         }
         prefetch(psqt, row as usize);
     }
@@ -198,7 +214,7 @@ impl Model {
 
 /// A network without PSQT has an empty table.
 #[inline(always)]
-fn apply(mut psqt: Psqt, table: &[Psqt], add: &[u32], sub: &[u32]) -> Psqt {
+pub(crate) fn update_psqt(mut psqt: Psqt, table: &[Psqt], add: &[u32], sub: &[u32]) -> Psqt {
     if table.is_empty() {
         return psqt;
     }

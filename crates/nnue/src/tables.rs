@@ -2,9 +2,9 @@
 
 use kibitzer_board::Piece;
 
-use crate::{Backend, Family};
 use crate::features::marks;
 use crate::features::threats::ThreatFeatures;
+use crate::{Backend, Family};
 
 /// By set and content, both relative to the perspective: the row that a mark on a1 would have.
 pub fn mark_starts() -> &'static [[u32; 16]; 32] {

@@ -1,6 +1,6 @@
 //! Storage for accumulators.
 
-use kibitzer_simd::Aligned;
+use kibitzer_simd::{Aligned, Backend, Rows};
 
 use crate::model::Psqt;
 
@@ -49,10 +49,32 @@ impl Accumulators {
         (&mut self.sums[number * self.stride..][..self.width], &mut self.psqt[number])
     }
 
-    /// An accumulator to read and a later one to write.
+    /// Whether the accumulators lie end to end, as [`rows`](Self::rows) needs.
     #[inline(always)]
-    pub fn source_and_target(&mut self, source: usize, target: usize) -> (&[i16], &mut [i16]) {
+    pub fn is_table(&self) -> bool {
+        self.stride == self.width
+    }
+
+    #[inline(always)]
+    pub fn rows<'a>(&'a self, add: &'a [u32], sub: &'a [u32]) -> Rows<'a, i16> {
+        Rows::new(&self.sums, add, sub)
+    }
+
+    /// Sets `target` to `source` and the rows. It must not come before `source`.
+    #[inline(always)]
+    pub fn update(
+        &mut self,
+        backend: Backend,
+        source: usize,
+        target: usize,
+        wide: Rows<i16>,
+        narrow: Rows<i8>,
+    ) {
+        if source == target {
+            return backend.update_in_place(self.sums_mut(target), wide, narrow);
+        }
         let (before, after) = self.sums.split_at_mut(target * self.stride);
-        (&before[source * self.stride..][..self.width], &mut after[..self.width])
+        let source = &before[source * self.stride..][..self.width];
+        backend.update(&mut after[..self.width], source, wide, narrow);
     }
 }

@@ -7,7 +7,7 @@ use super::accumulators::Accumulators;
 use crate::features::marks::Marks;
 use crate::features::threats::{Attacks, Orientation, ThreatFeatures};
 use crate::features::{PieceChanges, RelationChanges, changed_squares, pairs, pieces};
-use crate::model::Model;
+use crate::model::{Model, update_psqt};
 use crate::{Output, Snapshot};
 
 /// With more changed squares than this, the refresh cache is likely to be nearer.
@@ -60,10 +60,26 @@ impl Placement {
 enum Source {
     /// An earlier position's accumulator.
     Slot(usize),
-    /// An entry of the refresh cache.
-    Cache(usize),
-    /// The bias, as this entry of the refresh cache is further off than an empty board.
-    Bias(usize),
+    /// An entry of the refresh cache, to which all relations are then added.
+    Cache(Entry),
+    /// An earlier position's accumulator, whose pieces are exchanged by taking away one entry of the
+    /// refresh cache and adding another. Its relations stay.
+    Exchange { slot: usize, old: usize, new: Entry },
+}
+
+impl Source {
+    #[inline(always)]
+    fn has_relations(self) -> bool {
+        !matches!(self, Self::Cache(_))
+    }
+}
+
+/// An entry of the refresh cache whose rows have been listed.
+#[derive(Clone, Copy)]
+struct Entry {
+    number: usize,
+    /// Whether they start from the bias, as the entry is further off than an empty board.
+    from_bias: bool,
 }
 
 impl Updater {
@@ -174,11 +190,26 @@ impl Updater {
                     );
                     Source::Slot(2 * old.slot + side.index())
                 }
-                _ => self.list_refresh(model, side, new),
+                Some(old) if self.can_exchange(model, side, old.snapshot, new) => {
+                    let entry = self.list_refresh(model, side, old.snapshot);
+                    self.refresh(model, side, entry);
+                    let (slot, new) =
+                        (2 * old.slot + side.index(), self.list_refresh(model, side, new));
+                    Source::Exchange { slot, old: entry.number, new }
+                }
+                _ => Source::Cache(self.list_refresh(model, side, new)),
             };
             model.prefetch_pieces(&self.pieces[side.index()]);
         }
         sources
+    }
+
+    /// Whether a king's move leaves the numbers of the relations as they are.
+    #[inline(always)]
+    fn can_exchange(&self, model: &Model, side: Color, old: &Snapshot, new: &Snapshot) -> bool {
+        model.has_relations()
+            && self.cache.is_table()
+            && Orientation::new(side, old.king(side)) == Orientation::new(side, new.king(side))
     }
 
     #[inline(always)]
@@ -200,18 +231,29 @@ impl Updater {
 
     /// Lists the rows that bring this king's entry up to date, and notes that it will be.
     #[inline(always)]
-    fn list_refresh(&mut self, model: &Model, side: Color, new: &Snapshot) -> Source {
-        let entry = 64 * side.index() + new.king(side) as usize;
-        let old = std::mem::replace(&mut self.cached[entry], Placement::new(model, new));
+    fn list_refresh(&mut self, model: &Model, side: Color, new: &Snapshot) -> Entry {
+        let number = 64 * side.index() + new.king(side) as usize;
+        let old = std::mem::replace(&mut self.cached[number], Placement::new(model, new));
         let changed = changed_squares(&old.pieces, &new.pieces);
         let kept = old.pieces.occupied().0 & !changed;
-        if kept.count_ones() > (old.pieces.occupied().0 & changed).count_ones() {
-            self.list_pieces(model, side, &old, new, changed);
-            Source::Cache(entry)
-        } else {
-            self.list_pieces(model, side, &Placement::EMPTY, new, !0);
-            Source::Bias(entry)
+        let from_bias = kept.count_ones() <= (old.pieces.occupied().0 & changed).count_ones();
+        let (old, changed) = if from_bias { (&Placement::EMPTY, !0) } else { (&old, changed) };
+        self.list_pieces(model, side, old, new, changed);
+        Entry { number, from_bias }
+    }
+
+    /// Applies the rows that were listed for an entry.
+    #[inline(always)]
+    fn refresh(&mut self, model: &Model, side: Color, entry: Entry) {
+        let (pieces, (sums, psqt)) =
+            (&self.pieces[side.index()], self.cache.entry_mut(entry.number));
+        if entry.from_bias {
+            model.backend.update(sums, &model.weights.bias, model.piece_rows(pieces), Rows::NONE);
+            *psqt = [0; 8];
+        } else if !pieces.is_empty() {
+            model.backend.update_in_place(sums, model.piece_rows(pieces), Rows::NONE);
         }
+        *psqt = model.piece_psqt(*psqt, pieces);
     }
 
     /// Lists threats and pawn pairs: the changes for a slot, and all of them for a refresh.
@@ -226,11 +268,18 @@ impl Updater {
     ) {
         let views = Color::ALL.map(|side| Orientation::new(side, new.king(side)));
         let (attacks, relations) = (&mut self.attacks, &mut self.relations);
-        if let [Source::Slot(_), Source::Slot(_)] = sources {
-            return relation_changes(model, features, views, [old, &new.pieces], attacks, relations);
+        if sources[0].has_relations() && sources[1].has_relations() {
+            return relation_changes(
+                model,
+                features,
+                views,
+                [old, &new.pieces],
+                attacks,
+                relations,
+            );
         }
         for side in 0..2 {
-            let old = if let Source::Slot(_) = sources[side] { old } else { &Pieces::EMPTY };
+            let old = if sources[side].has_relations() { old } else { &Pieces::EMPTY };
             let list = std::array::from_mut(&mut relations[side]);
             relation_changes(model, features, [views[side]], [old, &new.pieces], attacks, list);
         }
@@ -253,7 +302,7 @@ impl Updater {
             marks.list_from(&self.marks[old], changed, views, &mut self.relations);
         }
         for side in 0..2 {
-            if !matches!(sources[side], Source::Slot(_)) {
+            if !sources[side].has_relations() {
                 let list = std::array::from_mut(&mut self.relations[side]);
                 marks.list_from(&Marks::NONE, 0, [views[side]], list);
             }
@@ -266,35 +315,28 @@ impl Updater {
 
     #[inline(always)]
     fn apply(&mut self, model: &Model, side: Color, source: Source, target: usize) {
+        if let Source::Cache(entry) | Source::Exchange { new: entry, .. } = source {
+            self.refresh(model, side, entry);
+        }
         let (pieces, relations) = (&self.pieces[side.index()], &self.relations[side.index()]);
-        let wide = model.piece_rows(pieces);
-        let has_relations = model.threat_features.is_some() || model.has_marks;
-        let narrow = if has_relations { model.relation_rows(relations) } else { Rows::NONE };
+        let narrow = model.relation_rows(relations);
         let psqt = match source {
-            Source::Slot(source) => {
-                if source == target {
-                    model.backend.update_in_place(self.slots.sums_mut(target), wide, narrow);
-                } else {
-                    let (source, target) = self.slots.source_and_target(source, target);
-                    model.backend.update(target, source, wide, narrow);
-                }
-                model.piece_psqt(self.slots.psqt[source], pieces)
+            Source::Slot(slot) => {
+                self.slots.update(model.backend, slot, target, model.piece_rows(pieces), narrow);
+                model.piece_psqt(self.slots.psqt[slot], pieces)
             }
-            Source::Cache(entry) | Source::Bias(entry) => {
-                let (sums, psqt) = self.cache.entry_mut(entry);
-                if let Source::Cache(_) = source {
-                    model.backend.update_in_place(sums, wide, Rows::NONE);
-                } else {
-                    model.backend.update(sums, &model.weights.bias, wide, Rows::NONE);
-                    *psqt = [0; 8];
-                }
-                model.backend.update(self.slots.sums_mut(target), sums, Rows::NONE, narrow);
-                *psqt = model.piece_psqt(*psqt, pieces);
-                *psqt
+            Source::Cache(Entry { number, .. }) => {
+                let (source, target) = (self.cache.sums(number), self.slots.sums_mut(target));
+                model.backend.update(target, source, Rows::NONE, narrow);
+                self.cache.psqt[number]
+            }
+            Source::Exchange { slot, old, new } => {
+                let (add, sub) = (&[new.number as u32], &[old as u32]);
+                self.slots.update(model.backend, slot, target, self.cache.rows(add, sub), narrow);
+                update_psqt(self.slots.psqt[slot], &self.cache.psqt, add, sub)
             }
         };
-        self.slots.psqt[target] =
-            if has_relations { model.relation_psqt(psqt, relations) } else { psqt };
+        self.slots.psqt[target] = model.relation_psqt(psqt, relations);
     }
 }
 

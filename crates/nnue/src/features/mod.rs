@@ -98,6 +98,11 @@ impl<const N: usize> Changes<N> {
     pub const NONE: Self = Self { add: List::EMPTY, sub: List::EMPTY };
 
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.add.len + self.sub.len == 0
+    }
+
+    #[inline(always)]
     pub fn clear(&mut self) {
         (self.add.len, self.sub.len) = (0, 0);
     }

@@ -14,7 +14,8 @@ use super::threats::{Attacks, kind};
 use super::{List, Planes, squares};
 
 /// The first four lead to lower squares, and the others are their opposites.
-const STEPS: [(i32, i32); 8] = [(-1, -1), (1, -1), (0, -1), (-1, 0), (1, 1), (-1, 1), (0, 1), (1, 0)];
+const STEPS: [(i32, i32); 8] =
+    [(-1, -1), (1, -1), (0, -1), (-1, 0), (1, 1), (-1, 1), (0, 1), (1, 0)];
 const JUMPS: [(i32, i32); 8] =
     [(-1, -2), (1, -2), (-2, -1), (2, -1), (1, 2), (-1, 2), (2, 1), (-2, 1)];
 
@@ -121,7 +122,8 @@ fn find_touching(pieces: &Pieces, changed: u64, found: &mut List<512>) {
 
     for square in squares(changed & occupied) {
         let (view, piece) = (View::new(board, square), planes.piece_at(square));
-        let (seen, here) = (nearest(view.occupied), _mm512_set1_epi32((piece << 6 | square) as i32));
+        let (seen, here) =
+            (nearest(view.occupied), _mm512_set1_epi32((piece << 6 | square) as i32));
         let targets = seen & REACH[kind(piece as usize)];
         push(found, here, view.codes(targets), targets.count_ones());
         let attackers = seen & view.attackers & !view.changed;

@@ -217,11 +217,10 @@ unsafe fn apply<V: Vector, T: Weight, const R: usize>(
 /// that it is being read, so what comes later in it is asked for here.
 #[inline(always)]
 fn tile_of_row<T>(table: &[T], index: u32, width: usize, start: usize, len: usize) -> *const T {
-    const AHEAD: usize = 256;
-    let at = index as usize * width + start;
-    if size_of::<T>() == 1 && start + AHEAD < width {
+    let (at, ahead) = (index as usize * width + start, len.max(256));
+    if size_of::<T>() == 1 && start + ahead < width {
         for line in 0..len / 64 {
-            prefetch(table, at + AHEAD + 64 * line);
+            prefetch(table, at + ahead + 64 * line);
         }
     }
     table.as_ptr().wrapping_add(at)
