@@ -4,19 +4,17 @@ use kibitzer_simd::{Aligned, Backend, Rows};
 
 use crate::model::Psqt;
 
-/// Numbered accumulators, each starting on a cache line.
+/// Numbered accumulators, end to end. At the usual widths each starts on a cache line.
 #[derive(Clone, Debug)]
 pub(super) struct Accumulators {
     width: usize,
-    stride: usize,
     sums: Aligned<i16>,
     pub psqt: Vec<Psqt>,
 }
 
 impl Accumulators {
     pub fn new(width: usize, count: usize) -> Self {
-        let stride = width.next_multiple_of(32);
-        Self { width, stride, sums: Aligned::zeroed(count * stride), psqt: vec![[0; 8]; count] }
+        Self { width, sums: Aligned::zeroed(count * width), psqt: vec![[0; 8]; count] }
     }
 
     #[inline(always)]
@@ -28,7 +26,7 @@ impl Accumulators {
 
     #[cold]
     fn grow(&mut self, count: usize) {
-        let mut sums = Aligned::zeroed(count * self.stride);
+        let mut sums = Aligned::zeroed(count * self.width);
         sums[..self.sums.len()].copy_from_slice(&self.sums);
         self.sums = sums;
         self.psqt.resize(count, [0; 8]);
@@ -36,25 +34,20 @@ impl Accumulators {
 
     #[inline(always)]
     pub fn sums(&self, number: usize) -> &[i16] {
-        &self.sums[number * self.stride..][..self.width]
+        &self.sums[number * self.width..][..self.width]
     }
 
     #[inline(always)]
     pub fn sums_mut(&mut self, number: usize) -> &mut [i16] {
-        &mut self.sums[number * self.stride..][..self.width]
+        &mut self.sums[number * self.width..][..self.width]
     }
 
     #[inline(always)]
     pub fn entry_mut(&mut self, number: usize) -> (&mut [i16], &mut Psqt) {
-        (&mut self.sums[number * self.stride..][..self.width], &mut self.psqt[number])
+        (&mut self.sums[number * self.width..][..self.width], &mut self.psqt[number])
     }
 
-    /// Whether the accumulators lie end to end, as [`rows`](Self::rows) needs.
-    #[inline(always)]
-    pub fn is_table(&self) -> bool {
-        self.stride == self.width
-    }
-
+    /// Accumulators as rows, to add to another.
     #[inline(always)]
     pub fn rows<'a>(&'a self, add: &'a [u32], sub: &'a [u32]) -> Rows<'a, i16> {
         Rows::new(&self.sums, add, sub)
@@ -73,8 +66,8 @@ impl Accumulators {
         if source == target {
             return backend.update_in_place(self.sums_mut(target), wide, narrow);
         }
-        let (before, after) = self.sums.split_at_mut(target * self.stride);
-        let source = &before[source * self.stride..][..self.width];
+        let (before, after) = self.sums.split_at_mut(target * self.width);
+        let source = &before[source * self.width..][..self.width];
         backend.update(&mut after[..self.width], source, wide, narrow);
     }
 }

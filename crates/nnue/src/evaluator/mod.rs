@@ -1,6 +1,7 @@
 //! Lazy incremental evaluation along a line of play.
 
 mod accumulators;
+mod refresh;
 mod updater;
 
 use std::fmt;

@@ -4,9 +4,10 @@ use kibitzer_board::{Color, Isa, Pieces, Role};
 use kibitzer_simd::Rows;
 
 use super::accumulators::Accumulators;
+use super::refresh::{Entry, Placement, RefreshCache};
 use crate::features::marks::Marks;
 use crate::features::threats::{Attacks, Orientation, ThreatFeatures};
-use crate::features::{PieceChanges, RelationChanges, changed_squares, pairs, pieces};
+use crate::features::{PieceChanges, RelationChanges, changed_squares, pairs};
 use crate::model::{Model, update_psqt};
 use crate::{Output, Snapshot};
 
@@ -24,35 +25,13 @@ pub(super) struct Known<'a> {
 pub(super) struct Updater {
     /// Two for each slot, White's first.
     slots: Accumulators,
-    /// For each perspective and square of its king, the piece features of the last position that
-    /// was refreshed there. Threats are left out: they differ too much between visits.
-    cache: Accumulators,
-    cached: [Placement; 128],
+    cache: RefreshCache,
     /// The rows to change, by perspective.
     pieces: [PieceChanges; 2],
     relations: [RelationChanges; 2],
     attacks: Attacks,
     /// One for each slot, if the network has marks.
     marks: Vec<Marks>,
-}
-
-/// What piece features depend on.
-#[derive(Clone, Copy, Debug)]
-struct Placement {
-    pieces: Pieces,
-    state: u64,
-}
-
-impl Placement {
-    const EMPTY: Self = Self { pieces: Pieces::EMPTY, state: 0 };
-
-    #[inline(always)]
-    fn new(model: &Model, snapshot: &Snapshot) -> Self {
-        Self {
-            pieces: snapshot.pieces,
-            state: if model.has_state() { snapshot.state_bits() } else { 0 },
-        }
-    }
 }
 
 /// What a perspective's rows are applied to.
@@ -74,20 +53,11 @@ impl Source {
     }
 }
 
-/// An entry of the refresh cache whose rows have been listed.
-#[derive(Clone, Copy)]
-struct Entry {
-    number: usize,
-    /// Whether they start from the bias, as the entry is further off than an empty board.
-    from_bias: bool,
-}
-
 impl Updater {
     pub fn new(model: &Model) -> Self {
         Self {
             slots: Accumulators::new(model.width, 2 * 32),
-            cache: Accumulators::new(model.width, 128),
-            cached: [Placement::EMPTY; 128],
+            cache: RefreshCache::new(model.width),
             pieces: [PieceChanges::NONE; 2],
             relations: [RelationChanges::NONE; 2],
             attacks: Attacks::NONE,
@@ -179,84 +149,26 @@ impl Updater {
         let mut sources = [Source::Slot(0); 2];
         for &side in model.sides {
             let view = |snapshot: &Snapshot| model.piece_features.view(side, snapshot.king(side));
+            let changes = &mut self.pieces[side.index()];
             sources[side.index()] = match old {
                 Some(old) if view(old.snapshot) == view(new) => {
-                    self.list_pieces(
-                        model,
-                        side,
-                        &Placement::new(model, old.snapshot),
-                        new,
-                        changed,
-                    );
+                    Placement::new(model, old.snapshot).list_to(model, side, new, changed, changes);
                     Source::Slot(2 * old.slot + side.index())
                 }
-                Some(old) if self.can_exchange(model, side, old.snapshot, new) => {
-                    let entry = self.list_refresh(model, side, old.snapshot);
-                    self.refresh(model, side, entry);
-                    let (slot, new) =
-                        (2 * old.slot + side.index(), self.list_refresh(model, side, new));
-                    Source::Exchange { slot, old: entry.number, new }
+                Some(Known { snapshot, slot }) if keeps_relations(model, side, snapshot, new) => {
+                    let old = self.cache.list(model, side, snapshot, changes);
+                    self.cache.apply(model, old, changes);
+                    let new = self.cache.list(model, side, new, changes);
+                    Source::Exchange { slot: 2 * slot + side.index(), old: old.number, new }
                 }
-                _ => Source::Cache(self.list_refresh(model, side, new)),
+                _ => Source::Cache(self.cache.list(model, side, new, changes)),
             };
-            model.prefetch_pieces(&self.pieces[side.index()]);
+            model.prefetch_pieces(changes);
         }
         sources
     }
 
-    /// Whether a king's move leaves the numbers of the relations as they are.
-    #[inline(always)]
-    fn can_exchange(&self, model: &Model, side: Color, old: &Snapshot, new: &Snapshot) -> bool {
-        model.has_relations()
-            && self.cache.is_table()
-            && Orientation::new(side, old.king(side)) == Orientation::new(side, new.king(side))
-    }
-
-    #[inline(always)]
-    fn list_pieces(
-        &mut self,
-        model: &Model,
-        side: Color,
-        old: &Placement,
-        new: &Snapshot,
-        changed: u64,
-    ) {
-        let (view, changes) =
-            (model.piece_features.view(side, new.king(side)), &mut self.pieces[side.index()]);
-        model.piece_features.difference(view, &old.pieces, &new.pieces, changed, changes);
-        if model.has_state() {
-            pieces::state_difference(old.state, new.state_bits(), changes);
-        }
-    }
-
-    /// Lists the rows that bring this king's entry up to date, and notes that it will be.
-    #[inline(always)]
-    fn list_refresh(&mut self, model: &Model, side: Color, new: &Snapshot) -> Entry {
-        let number = 64 * side.index() + new.king(side) as usize;
-        let old = std::mem::replace(&mut self.cached[number], Placement::new(model, new));
-        let changed = changed_squares(&old.pieces, &new.pieces);
-        let kept = old.pieces.occupied().0 & !changed;
-        let from_bias = kept.count_ones() <= (old.pieces.occupied().0 & changed).count_ones();
-        let (old, changed) = if from_bias { (&Placement::EMPTY, !0) } else { (&old, changed) };
-        self.list_pieces(model, side, old, new, changed);
-        Entry { number, from_bias }
-    }
-
-    /// Applies the rows that were listed for an entry.
-    #[inline(always)]
-    fn refresh(&mut self, model: &Model, side: Color, entry: Entry) {
-        let (pieces, (sums, psqt)) =
-            (&self.pieces[side.index()], self.cache.entry_mut(entry.number));
-        if entry.from_bias {
-            model.backend.update(sums, &model.weights.bias, model.piece_rows(pieces), Rows::NONE);
-            *psqt = [0; 8];
-        } else if !pieces.is_empty() {
-            model.backend.update_in_place(sums, model.piece_rows(pieces), Rows::NONE);
-        }
-        *psqt = model.piece_psqt(*psqt, pieces);
-    }
-
-    /// Lists threats and pawn pairs: the changes for a slot, and all of them for a refresh.
+    /// Lists threats and pawn pairs: the changes, or all of them if the source has none.
     #[inline(always)]
     fn list_relations(
         &mut self,
@@ -316,7 +228,7 @@ impl Updater {
     #[inline(always)]
     fn apply(&mut self, model: &Model, side: Color, source: Source, target: usize) {
         if let Source::Cache(entry) | Source::Exchange { new: entry, .. } = source {
-            self.refresh(model, side, entry);
+            self.cache.apply(model, entry, &self.pieces[side.index()]);
         }
         let (pieces, relations) = (&self.pieces[side.index()], &self.relations[side.index()]);
         let narrow = model.relation_rows(relations);
@@ -326,14 +238,21 @@ impl Updater {
                 model.piece_psqt(self.slots.psqt[slot], pieces)
             }
             Source::Cache(Entry { number, .. }) => {
-                let (source, target) = (self.cache.sums(number), self.slots.sums_mut(target));
+                let (source, target) =
+                    (self.cache.entries.sums(number), self.slots.sums_mut(target));
                 model.backend.update(target, source, Rows::NONE, narrow);
-                self.cache.psqt[number]
+                self.cache.entries.psqt[number]
             }
             Source::Exchange { slot, old, new } => {
                 let (add, sub) = (&[new.number as u32], &[old as u32]);
-                self.slots.update(model.backend, slot, target, self.cache.rows(add, sub), narrow);
-                update_psqt(self.slots.psqt[slot], &self.cache.psqt, add, sub)
+                self.slots.update(
+                    model.backend,
+                    slot,
+                    target,
+                    self.cache.entries.rows(add, sub),
+                    narrow,
+                );
+                update_psqt(self.slots.psqt[slot], &self.cache.entries.psqt, add, sub)
             }
         };
         self.slots.psqt[target] = model.relation_psqt(psqt, relations);
@@ -356,4 +275,11 @@ fn relation_changes<const N: usize>(
     if let Some(first) = model.first_pair {
         pairs::difference(views, first, [old, new], changed, changes, prefetch);
     }
+}
+
+/// Whether a king's move leaves the numbers of the relations as they are.
+#[inline(always)]
+fn keeps_relations(model: &Model, side: Color, old: &Snapshot, new: &Snapshot) -> bool {
+    model.has_relations()
+        && Orientation::new(side, old.king(side)) == Orientation::new(side, new.king(side))
 }

@@ -95,7 +95,7 @@ fn whole_rays(lanes: u64) -> u64 {
     ((((lanes >> 1) + !LAST) & LAST) >> 7) * 0xFE
 }
 
-/// The twin of `ThreatFeatures::find_touching`, for both placements.
+/// Appends what `ThreatFeatures::find_changes` finds without vectors, in another order.
 #[inline(always)]
 pub(super) fn find_changes(
     _: Avx512Vbmi2,
