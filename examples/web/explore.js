@@ -67,9 +67,10 @@ class ExploringView extends GameView {
   describe() {
     const { ply, line } = this.place;
     this.board.classList.toggle("ready", this.known !== undefined);
+    this.element.classList.toggle("own-line", line?.id === "own");
     if (line?.id !== "own") {
       this.verdict.append(
-        html("p", { class: "hint" }, ["Move a piece to try an idea of your own."]),
+        html("p", { class: "invitation" }, ["Move a piece to try an idea of your own."]),
       );
       return;
     }

@@ -64,7 +64,7 @@ async function show(result) {
   // The page's modules read its data as they load.
   const { explore } = await import("./explore.js");
   form.remove();
-  find(".bar").hidden = false;
+  find(".toolbar").hidden = false;
   history.replaceState(null, "", location.pathname);
   explore(result.games);
 }

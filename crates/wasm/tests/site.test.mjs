@@ -1,7 +1,7 @@
 // The site in Chromium, served as plain files. KIBITZER_SHOTS names a folder for screenshots.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
@@ -78,6 +78,17 @@ async function download(page, format) {
   }
 }
 
+test("the site's own classes are not those of the review page", () => {
+  const classes = (file) => readFileSync(`${site}/${file}`, "utf8").match(/(?<=^ *)\.[\w-]+/gm);
+  const sheets = readdirSync(`${site}/page`).filter((file) => file.endsWith(".css"));
+  const taken = sheets.flatMap((file) => classes(`page/${file}`));
+  assert.ok(taken.includes(".bar"));
+  assert.deepEqual(
+    classes("site.css").filter((name) => taken.includes(name)),
+    [],
+  );
+});
+
 for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`on a ${name}: drop a file, play a move and save the review`, async () => {
     const [page, pgn] = [await visit(screen), readFileSync(`${site}/opera.pgn`, "utf8")];
@@ -99,7 +110,9 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     assert.match(await text(page, ".verdict"), /Your line#1.*1… f6.*g5The engine answers3\. Qh5#$/);
     await shoot(page, `${name}-own-move`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), screen.width);
+    assert.equal(await (await page.$(".gauge")).isVisible(), false);
     await page.click(".leave");
+    assert.equal(await (await page.$(".gauge")).isVisible(), true);
     assert.match(await text(page, ".verdict h2"), /^1\. e4/);
 
     assert.equal(await download(page, "html"), analysed(pgn, "html", 10_000));
