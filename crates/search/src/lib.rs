@@ -34,6 +34,7 @@ mod node;
 mod params;
 mod path;
 mod picker;
+mod quiets;
 mod result;
 mod search;
 mod tablebase;
@@ -49,6 +50,8 @@ pub use kibitzer_eval as eval;
 pub use kibitzer_tt::SizeError;
 #[cfg(feature = "tune")]
 pub use params::{ParamInfo, Params, UnknownParam};
+#[cfg(feature = "tune")]
+pub use quiets::fitting::OrderSamples;
 pub use search::{Progress, Search};
 pub use tablebase::ProbeSettings;
 pub use threads::ThreadsError;

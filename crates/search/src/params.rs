@@ -1,6 +1,7 @@
 //! Every margin and weight of the search.
 //!
-//! Values are in 256ths of a pawn, reductions in 1024ths of a ply, exchanges in centipawns.
+//! Values are in 256ths of a pawn, reductions in 1024ths of a ply, exchanges in centipawns,
+//! and odds in 1024ths of a bit.
 
 macro_rules! params {
     ($($name:ident = $default:literal, $min:literal..=$max:literal;)*) => {
@@ -83,62 +84,70 @@ params! {
     pawn_correction = 33, 0..=100;
     piece_correction = 60, 0..=100;
     move_correction = 19, 0..=100;
-    correction_rate = 29, 8..=120;
+    correction_rate = 37, 8..=120;
 
     razor_base = 293, 50..=600;
-    razor_per_depth_squared = 180, 50..=450;
-    reverse_futility_per_depth = 66, 25..=150;
+    razor_per_depth_squared = 290, 50..=450;
+    reverse_futility_per_depth = 56, 25..=150;
+    reverse_futility_per_depth_squared = 3, 0..=10;
+    reverse_futility_unseen = 11, 0..=25;
+    reverse_futility_table_capture = 40, 0..=120;
     reverse_futility_improving = 66, 0..=140;
-    reverse_futility_after_slip = 50, 0..=120;
-    reverse_futility_base = 88, -40..=160;
+    reverse_futility_after_slip = 42, 0..=120;
+    reverse_futility_base = 99, -40..=160;
     reverse_futility_uncertainty = 35, 0..=128;
     null_margin_base = 51, 0..=320;
     null_margin_per_depth = 16, 0..=32;
-    null_reduction_base = 4214, 2400..=6500;
+    null_reduction_base = 4450, 2400..=6500;
     null_reduction_per_depth = 336, 120..=560;
     null_reduction_per_surplus = 5, 0..=14;
     probcut_margin = 194, 80..=360;
     probcut_improving = 64, 0..=120;
-    hindsight_margin = 110, 0..=300;
+    hindsight_margin = 150, 0..=300;
 
-    late_move_base = 4465, 1200..=7000;
-    late_move_per_depth_squared = 1131, 350..=2000;
+    odds_base = 2300, 500..=4500;
+    odds_per_depth = 1050, 500..=1600;
+    odds_of_share = 50, 25..=75;
+    odds_of_lateness = 32, 10..=60;
+    odds_of_lead = 109, 50..=180;
+    odds_of_small_lead = 164, 0..=300;
+    odds_of_table_value = 55, 0..=160;
+    odds_of_cut_node = 760, 0..=1800;
+    odds_of_check = 46, 0..=50;
+    lead_in_check = -100, -400..=100;
     futility_base = 102, 0..=300;
     futility_per_depth = 63, 35..=200;
-    futility_history = 10, 0..=24;
     material_worth = 49, 24..=76;
     capture_futility_base = 175, 40..=450;
     capture_futility_per_depth = 214, 60..=380;
-    history_pruning_per_depth = 6324, 1000..=10000;
-    quiet_exchange_per_depth_squared = 17, 5..=45;
     capture_exchange_per_depth = 109, 30..=180;
     capture_exchange_history = 19, 0..=48;
     quiescence_futility = 118, 40..=380;
-    quiescence_exchange = 44, 0..=140;
+    quiescence_exchange = 60, 0..=140;
 
     singular_min_depth = 6, 3..=9;
-    singular_margin_per_depth = 15, 5..=44;
-    double_extension_margin = 29, 0..=70;
+    singular_margin_per_depth = 16, 5..=44;
+    double_extension_margin = 20, 0..=70;
     triple_extension_margin = 100, 20..=260;
     shallow_extension_margin = 104, 0..=400;
 
-    reduction_base = 1031, -200..=1800;
-    reduction_growth = 375, 220..=680;
-    reduction_capture = 902, 0..=2000;
+    reduction_base = 1100, -200..=1800;
+    reduction_growth = 378, 220..=680;
+    reduction_capture = 1050, 0..=2000;
     reduction_pv = 711, 0..=1800;
     reduction_was_pv = 930, 0..=1800;
-    reduction_cut_node = 991, 300..=2800;
+    reduction_cut_node = 1120, 300..=2800;
     reduction_not_improving = 488, 0..=1500;
-    reduction_check = 1364, 0..=1900;
-    reduction_table_capture = 785, 0..=1800;
-    reduction_child_cutoffs = 578, 0..=1600;
-    reduction_uncertainty = 5, 0..=20;
-    reduction_quiet_history = 33, 30..=240;
+    reduction_check = 900, 0..=1900;
+    reduction_table_capture = 550, 0..=1800;
+    reduction_child_cutoffs = 480, 0..=1600;
+    reduction_uncertainty = 7, 0..=20;
+    reduction_quiet_history = 36, 0..=240;
     reduction_capture_history = 72, 0..=260;
     deeper_margin = 44, 5..=120;
     shallower_margin = 5, 0..=30;
 
-    bonus_per_depth = 260, 80..=520;
+    bonus_per_depth = 290, 80..=520;
     bonus_offset = 91, -100..=240;
     bonus_per_failed_move = 60, 0..=160;
     bonus_max = 2028, 900..=4200;
@@ -146,15 +155,11 @@ params! {
     malus_offset = 56, -100..=240;
     malus_max = 1896, 700..=4200;
     continuation_rate = 69, 24..=130;
-    fail_low_bonus = 57, 0..=120;
+    fail_low_bonus = 48, 0..=120;
     table_cutoff_bonus = 41, 0..=96;
     eval_swing_bonus = 5, 0..=18;
     tempo = 32, 0..=120;
 
     order_victim = 19, 5..=36;
-    order_check = 8232, 0..=18000;
-    order_escape = 8158, 0..=18000;
-    order_en_prise = 11156, 0..=18000;
-    order_killer = 7984, 0..=18000;
     good_capture_slack = 16, 0..=70;
 }

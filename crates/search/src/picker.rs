@@ -8,6 +8,7 @@ use kibitzer_board::{
 use crate::{
     history::{Context, MoveHistory, PieceTo},
     params::Params,
+    quiets::{Hints, Quiets, Total, merit},
     threats::Threats,
 };
 
@@ -32,8 +33,7 @@ pub struct Ordering<'a> {
     pub history: &'a MoveHistory,
     pub params: &'a Params,
     pub context: &'a Context,
-    pub threats: &'a Threats,
-    pub killer: Option<Move>,
+    pub hints: Hints,
 }
 
 impl Ordering<'_> {
@@ -42,27 +42,20 @@ impl Ordering<'_> {
         let moved = PieceTo::of(self.position, mv);
         let underpromotion = mv.promotion().is_some_and(|role| role != Role::Queen);
         let gain = if underpromotion { -1000 } else { material_gain(self.position, mv) };
-        gain * self.params.order_victim() + self.history.capture(moved, self.position.captured(mv))
-    }
-
-    #[inline(always)]
-    fn quiet(&self, mv: Move) -> i32 {
-        let piece = self.position.piece_at(mv.from()).unwrap_or(Piece::WhitePawn);
-        let (role, moved) = (piece.role(), PieceTo::new(piece, mv.to()));
-        let Self { params, threats, .. } = self;
-        let safe_check = threats.is_safe_check(self.position, mv);
-        self.history.quiet(self.context, mv, moved)
-            + i32::from(safe_check) * params.order_check()
-            + i32::from(threats.is_en_prise(role, mv.from())) * params.order_escape()
-            - i32::from(threats.is_en_prise(role, mv.to())) * params.order_en_prise()
-            + i32::from(Some(mv) == self.killer) * params.order_killer()
+        let record = self.history.capture(moved, self.position.captured(mv));
+        (gain * self.params.order_victim() + record) >> CAPTURE_SHIFT
     }
 }
 
 /// A score above a move's bits, so that the greatest number is the best move.
 type Scored = i32;
-/// Scores lose this many bits to fit.
-const SCORE_SHIFT: u32 = 2;
+/// The scores of captures lose this many bits to fit.
+const CAPTURE_SHIFT: u32 = 2;
+
+#[inline(always)]
+fn move_of(scored: Scored) -> Move {
+    Move::from_bits(scored as u16).unwrap_or(Move::NULL)
+}
 
 /// Lists moves with no score yet. Scoring them in one loop afterwards lets cache misses overlap.
 struct Lister<'a>(&'a mut ArrayVec<Scored, MAX_MOVES>);
@@ -71,6 +64,28 @@ impl MoveSink for Lister<'_> {
     #[inline(always)]
     fn add(&mut self, _: Role, mv: Move) {
         self.0.push(mv.to_bits().into());
+    }
+}
+
+/// Scores moves as they come, so that what the moves of one piece share is worked out once.
+struct QuietLister<'a> {
+    moves: &'a mut ArrayVec<Scored, MAX_MOVES>,
+    ordering: &'a Ordering<'a>,
+    quiets: &'a Quiets,
+    table_move: Option<Move>,
+    total: Total,
+}
+
+impl MoveSink for QuietLister<'_> {
+    #[inline(always)]
+    fn add(&mut self, role: Role, mv: Move) {
+        let Ordering { history, context, .. } = self.ordering;
+        let moved = PieceTo::new(Piece::new(context.turn, role), mv.to());
+        let merit = merit(self.quiets.terms(role, mv), history.quiet_parts(context, mv, moved));
+        if Some(mv) != self.table_move {
+            self.total.add(merit);
+        }
+        self.moves.push(merit << 16 | i32::from(mv.to_bits()));
     }
 }
 
@@ -93,6 +108,11 @@ pub struct Picker {
     moves: ArrayVec<Scored, MAX_MOVES>,
     put_off: usize,
     next_put_off: usize,
+    /// The merit of all quiet moves together, and of the one given last.
+    total_merit: i32,
+    last_merit: i32,
+    #[cfg(feature = "tune")]
+    quiets_given: usize,
 }
 
 impl Picker {
@@ -107,6 +127,10 @@ impl Picker {
             moves: ArrayVec::new(),
             put_off: 0,
             next_put_off: 0,
+            total_merit: 0,
+            last_merit: 0,
+            #[cfg(feature = "tune")]
+            quiets_given: 0,
         }
     }
 
@@ -128,8 +152,7 @@ impl Picker {
         let mut kept = self.put_off;
         for index in self.put_off..self.moves.len() {
             self.moves[kept] = self.moves[index];
-            let mv = Move::from_bits(self.moves[index] as u16).unwrap_or(Move::NULL);
-            kept += usize::from(threats.is_check(position, mv));
+            kept += usize::from(threats.is_check(position, move_of(self.moves[index])));
         }
         self.moves.truncate(kept);
     }
@@ -144,7 +167,7 @@ impl Picker {
         }
         if self.stage == Stage::GenerateCaptures {
             self.stage = Stage::GoodCaptures;
-            self.generate::<true>(isa, ordering);
+            self.generate_captures(isa, ordering);
         }
         if self.stage == Stage::GoodCaptures {
             if let Some(mv) = self.next_good_capture(isa, ordering) {
@@ -152,13 +175,18 @@ impl Picker {
             }
             self.stage = Stage::Quiets;
             if !self.skip_quiets {
-                self.generate::<false>(isa, ordering);
+                self.generate_quiets(isa, ordering);
             }
         }
         if self.stage == Stage::Quiets {
             if !self.skip_quiets
-                && let Some((mv, _)) = self.take_best()
+                && let Some((mv, merit)) = self.take_best()
             {
+                self.last_merit = merit;
+                #[cfg(feature = "tune")]
+                {
+                    self.quiets_given += 1;
+                }
                 return Some(mv);
             }
             self.stage = Stage::BadCaptures;
@@ -167,22 +195,48 @@ impl Picker {
         Move::from_bits(*self.moves[..self.put_off].get(self.next_put_off - 1)? as u16)
     }
 
+    /// The logarithm of the last quiet move's share of the odds, in 1024ths of a bit.
+    #[inline(always)]
+    pub fn share(&self) -> i32 {
+        self.last_merit - self.total_merit
+    }
+
+    #[cfg(feature = "tune")]
+    pub fn quiets_given(&self) -> usize {
+        self.quiets_given
+    }
+
     #[inline(never)]
-    fn generate<const CAPTURES: bool>(&mut self, isa: impl Isa, ordering: &Ordering<'_>) {
+    fn generate_captures(&mut self, isa: impl Isa, ordering: &Ordering<'_>) {
         isa.run(
             #[inline(always)]
             move || {
-                let selection = if CAPTURES { Selection::Captures } else { Selection::Quiets };
-                ordering.position.board().generate_with(
-                    isa,
-                    selection,
-                    &mut Lister(&mut self.moves),
-                );
-                for scored in &mut self.moves[self.put_off..] {
-                    let mv = Move::from_bits(*scored as u16).unwrap_or(Move::NULL);
-                    let score = if CAPTURES { ordering.capture(mv) } else { ordering.quiet(mv) };
-                    *scored |= (score >> SCORE_SHIFT) << 16;
+                let board = ordering.position.board();
+                board.generate_with(isa, Selection::Captures, &mut Lister(&mut self.moves));
+                for scored in &mut self.moves {
+                    *scored |= ordering.capture(move_of(*scored)) << 16;
                 }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn generate_quiets(&mut self, isa: impl Isa, ordering: &Ordering<'_>) {
+        isa.run(
+            #[inline(always)]
+            move || {
+                let board = ordering.position.board();
+                let quiets = Quiets::new(isa, ordering.position, ordering.hints);
+                let (moves, table_move) = (&mut self.moves, self.table_move);
+                let mut sink = QuietLister {
+                    moves,
+                    ordering,
+                    quiets: &quiets,
+                    table_move,
+                    total: Total::default(),
+                };
+                board.generate_with(isa, Selection::Quiets, &mut sink);
+                self.total_merit = sink.total.merit();
             },
         );
     }
@@ -192,7 +246,7 @@ impl Picker {
         loop {
             let (mv, score) = self.take_best()?;
             // A capture with a good record may lose a little and still come early.
-            let threshold = -score * ordering.params.good_capture_slack() / 1024;
+            let threshold = -(score << CAPTURE_SHIFT) * ordering.params.good_capture_slack() / 1024;
             if self.captures_first
                 || ordering.position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, threshold)
             {
@@ -218,7 +272,7 @@ impl Picker {
             self.moves.pop();
             let mv = Move::from_bits(best as u16);
             if mv != self.table_move {
-                return Some((mv?, best >> 16 << SCORE_SHIFT));
+                return Some((mv?, best >> 16));
             }
         }
     }

@@ -104,6 +104,8 @@ pub struct Worker<E> {
     pub selective_depth: usize,
     /// Null moves are off above this ply while a null-move cut-off is being verified.
     pub null_moves_from: usize,
+    #[cfg(feature = "tune")]
+    pub samples: Option<crate::OrderSamples>,
 }
 
 impl<E: Evaluator> Worker<E> {
@@ -126,6 +128,8 @@ impl<E: Evaluator> Worker<E> {
             stopped: false,
             selective_depth: 0,
             null_moves_from: 0,
+            #[cfg(feature = "tune")]
+            samples: None,
         }
     }
 

@@ -52,6 +52,9 @@ impl Context {
     }
 }
 
+/// A quiet move's counters: by its squares, after each of the earlier moves, and by its target.
+pub type Histories = [i16; 5];
+
 pub struct MoveHistory {
     quiets: Box<[i16; 1 << 15]>,
     /// Coarse, so it learns first.
@@ -94,14 +97,16 @@ impl MoveHistory {
     }
 
     #[inline(always)]
+    pub fn quiet_parts(&self, context: &Context, mv: Move, moved: PieceTo) -> Histories {
+        let after = |back: usize| self.continuations[context.earlier[back].index()][moved.index()];
+        let (plain, target) = (self.quiets[context.quiet_index(mv)], self.targets[moved.index()]);
+        [plain, after(0), after(1), after(2), target]
+    }
+
+    #[inline(always)]
     pub fn quiet(&self, context: &Context, mv: Move, moved: PieceTo) -> i32 {
-        let after = |back: usize| {
-            i32::from(self.continuations[context.earlier[back].index()][moved.index()])
-        };
-        i32::from(self.quiets[context.quiet_index(mv)])
-            + after(0)
-            + after(1)
-            + (after(2) + i32::from(self.targets[moved.index()])) / 2
+        let part = |index: usize| i32::from(self.quiet_parts(context, mv, moved)[index]);
+        part(0) + part(1) + part(2) + (part(3) + part(4)) / 2
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ mod move_pruning;
 mod node_pruning;
 mod quiescence;
 mod reductions;
+#[cfg(feature = "tune")]
+mod sampling;
 mod table;
 mod tablebase;
 
@@ -25,6 +27,7 @@ use self::{evaluation::StaticEval, move_pruning::Pruning, table::Hit};
 use crate::{
     history::{Context, PieceTo},
     picker::{Ordering, Picker, is_capture},
+    quiets::Hints,
     threats::Threats,
     value::{DRAW, INFINITE, MAX_DEPTH, MAX_EVAL, MAX_PLY, is_decisive, mated_at},
     worker::Worker,
@@ -99,7 +102,8 @@ struct Candidate {
     quiet: bool,
     /// Its place in the order, from 1.
     number: i32,
-    history: i32,
+    /// For a quiet move, its [share](Picker::share) of the odds.
+    share: i32,
 }
 
 /// What the moves searched so far came to.
@@ -225,32 +229,24 @@ impl<E: Evaluator> Worker<E> {
     }
 
     #[inline(always)]
-    fn ordering<'a>(
-        &'a self,
-        position: &'a Position,
-        ply: usize,
-        threats: &'a Threats,
-    ) -> Ordering<'a> {
+    fn ordering<'a>(&'a self, position: &'a Position, ply: usize, alpha: i32) -> Ordering<'a> {
         let frame = self.frames.before(ply, 0);
-        let Self { history, params, .. } = self;
-        Ordering {
-            position,
-            history,
-            params,
-            context: &frame.context,
-            threats,
+        let hints = Hints {
+            lead: (!position.is_check()).then_some(frame.eval - alpha),
             killer: frame.killer,
-        }
+            previous: self.frames.before(ply, 2).mv,
+        };
+        let Self { history, params, .. } = self;
+        Ordering { position, history, params, context: &frame.context, hints }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn candidate(&self, node: &Node<'_>, mv: Move, number: i32) -> Candidate {
-        let (quiet, moved) = (!is_capture(node.position, mv), PieceTo::of(node.position, mv));
-        let history = match quiet {
+    fn history_of(&self, node: &Node<'_>, &Candidate { mv, quiet, .. }: &Candidate) -> i32 {
+        let moved = PieceTo::of(node.position, mv);
+        match quiet {
             true => self.history.quiet(&self.frames.before(node.ply, 0).context, mv, moved),
             false => self.history.capture(moved, node.position.captured(mv)),
-        };
-        Candidate { mv, quiet, number, history }
+        }
     }
 
     #[inline(always)]
@@ -264,13 +260,18 @@ impl<E: Evaluator> Worker<E> {
         let mut outcome = Outcome { value: -INFINITE, best: None, failed: ArrayVec::new() };
         let mut picker = Picker::new(node.hit.mv);
         let mut number = 0;
-        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, threats)) {
+        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, node.alpha)) {
+            #[cfg(feature = "tune")]
+            if picker.quiets_given() == 1 && !is_capture(position, mv) {
+                self.sample(isa, node);
+            }
             if Some(mv) == node.excluded || (ply == 0 && !self.root.is_open(mv)) {
                 continue;
             }
             self.table.prefetch(position.likely_key_after(mv));
             number += 1;
-            let candidate = self.candidate(node, mv, number);
+            let quiet = !is_capture(position, mv);
+            let candidate = Candidate { mv, quiet, number, share: picker.share() };
             match self.prune_move(isa, node, threats, &candidate, outcome.value) {
                 Pruning::Search => {}
                 Pruning::Skip => continue,

@@ -3,7 +3,7 @@
 use kibitzer_board::{Isa, Move, Position};
 use kibitzer_eval::Evaluator;
 
-use super::{Candidate, Kind, Node};
+use super::{Candidate, Kind, Node, reductions::logarithm};
 use crate::{
     picker::{EXCHANGE_VALUES, material_gain},
     threats::Threats,
@@ -12,7 +12,8 @@ use crate::{
 };
 
 const FUTILITY_MAX_DEPTH: i32 = 9;
-const HISTORY_PRUNING_MAX_DEPTH: i32 = 5;
+/// Within this of alpha, the evaluation moves the odds most.
+const SMALL_LEAD: i32 = 100;
 
 pub enum Pruning {
     Search,
@@ -50,51 +51,52 @@ impl<E: Evaluator> Worker<E> {
         }
         let depth = (node.depth - 1 - self.base_reduction(node, candidate) / 1024).max(0);
         match candidate.quiet {
-            true => self.prune_quiet(isa, node, candidate, depth, checks),
+            true => self.prune_quiet(node, candidate, depth, checks),
             false => self.prune_capture(isa, node, candidate, depth, checks),
         }
     }
 
-    /// `depth` is what the move would be searched to after its reduction.
+    /// Searches a quiet move if its odds of beating alpha are worth the depth. They only fall from
+    /// one move to the next. `depth` is what the move would be searched to after its reduction.
     #[inline(always)]
     fn prune_quiet(
         &self,
-        isa: impl Isa,
         node: &Node<'_>,
         candidate: &Candidate,
         depth: i32,
         checks: bool,
     ) -> Pruning {
-        let params = &self.params;
-        if candidate.number > self.late_move_limit(node) && !is_win(node.alpha) {
-            return Pruning::SkipQuiets;
+        let (params, eval) = (&self.params, &node.eval);
+        let futile = Pruning::QuietsFutile(
+            node.alpha
+                .min(eval.corrected + params.futility_base() + params.futility_per_depth() * depth),
+        );
+        if is_win(node.alpha) {
+            let hopeless = depth <= FUTILITY_MAX_DEPTH && !node.position.is_check();
+            return if hopeless { futile } else { Pruning::Search };
         }
-        if !checks && !node.position.is_check() {
-            let optimistic = params.futility_base()
-                + params.futility_per_depth() * depth
-                + params.futility_history() * candidate.history / 1024;
-            if depth <= FUTILITY_MAX_DEPTH && node.eval.corrected + optimistic <= node.alpha {
-                return Pruning::QuietsFutile(node.eval.corrected + optimistic);
-            }
-            if depth <= HISTORY_PRUNING_MAX_DEPTH
-                && candidate.history < -params.history_pruning_per_depth() * node.depth
-            {
-                return Pruning::Skip;
-            }
-        }
-        let affordable = match checks {
-            true => params.capture_exchange_per_depth() * node.depth,
-            false => params.quiet_exchange_per_depth_squared() * depth * depth,
+        let lead = match node.position.is_check() {
+            true => params.lead_in_check(),
+            false => (eval.corrected - node.alpha).clamp(-800, 600),
         };
-        skip_if_losing(isa, node, candidate, affordable)
-    }
-
-    #[inline(always)]
-    fn late_move_limit(&self, node: &Node<'_>) -> i32 {
-        let limit = self.params.late_move_base()
-            + self.params.late_move_per_depth_squared() * node.depth * node.depth;
-        let promising = node.improving || node.eval.corrected >= node.beta || node.kind == Kind::Pv;
-        if promising { limit / 1024 } else { limit / 2048 }
+        let standing = params.odds_of_lead() * lead
+            + params.odds_of_small_lead() * lead.clamp(-SMALL_LEAD, SMALL_LEAD)
+            + params.odds_of_table_value() * (eval.estimate - eval.corrected).clamp(-300, 300);
+        let odds = params.odds_base()
+            + params.odds_per_depth() * node.depth
+            + params.odds_of_share() * candidate.share / 64
+            - params.odds_of_lateness() * logarithm(candidate.number)
+            + params.odds_of_cut_node() * i32::from(node.kind != Kind::All)
+            + standing / 16;
+        // A check may make up for more than other moves can.
+        let odds_of_check = odds - params.odds_of_check() * lead.min(0) / 16;
+        if odds_of_check < 0 {
+            Pruning::SkipQuiets
+        } else if odds < 0 && !checks && !node.position.is_check() {
+            futile
+        } else {
+            Pruning::Search
+        }
     }
 
     #[inline(always)]
@@ -118,20 +120,15 @@ impl<E: Evaluator> Worker<E> {
             return Pruning::Skip;
         }
         let affordable = params.capture_exchange_per_depth() * node.depth
-            + params.capture_exchange_history() * candidate.history / 1024;
-        skip_if_losing(isa, node, candidate, affordable.max(0))
-    }
-}
-
-#[inline(always)]
-fn skip_if_losing(
-    isa: impl Isa,
-    node: &Node<'_>,
-    candidate: &Candidate,
-    affordable: i32,
-) -> Pruning {
-    match node.position.exchange_at_least_with(isa, candidate.mv, &EXCHANGE_VALUES, -affordable) {
-        true => Pruning::Search,
-        false => Pruning::Skip,
+            + params.capture_exchange_history() * self.history_of(node, candidate) / 1024;
+        match node.position.exchange_at_least_with(
+            isa,
+            candidate.mv,
+            &EXCHANGE_VALUES,
+            -affordable.max(0),
+        ) {
+            true => Pruning::Search,
+            false => Pruning::Skip,
+        }
     }
 }

@@ -9,7 +9,6 @@ use kibitzer_tt::Bound;
 use super::{Kind, Node, Query, pull_towards_beta, table::Finding};
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
-    threats::Threats,
     value::{DRAW, NO_EVAL, is_decisive, is_win},
     worker::Worker,
 };
@@ -50,8 +49,13 @@ impl<E: Evaluator> Worker<E> {
     fn reverse_futility(&self, node: &Node<'_>) -> ControlFlow<i32> {
         let (params, gain) = (&self.params, self.gain_by_last_move(node.ply, node.eval.corrected));
         let opponent_slipped = gain.is_some_and(|gain| gain > SLIP);
-        let margin = params.reverse_futility_base()
-            + params.reverse_futility_per_depth() * node.depth
+        let table_captures = node.hit.mv.is_some_and(|mv| is_capture(node.position, mv));
+        // The table knows the positions that an earlier search could not dismiss.
+        let per_depth = params.reverse_futility_per_depth()
+            + params.reverse_futility_per_depth_squared() * node.depth
+            - params.reverse_futility_unseen() * i32::from(node.hit.bound == Bound::None);
+        let margin = params.reverse_futility_base() + per_depth * node.depth
+            - params.reverse_futility_table_capture() * i32::from(table_captures)
             - params.reverse_futility_improving() * i32::from(node.improving)
             - params.reverse_futility_after_slip() * i32::from(opponent_slipped)
             + params.reverse_futility_uncertainty() * node.eval.uncertainty / 64;
@@ -148,7 +152,7 @@ impl<E: Evaluator> Worker<E> {
         let mut picker = Picker::new(hit.mv.filter(|&mv| is_capture(position, mv)));
         picker.keep_captures_together();
         picker.skip_quiets();
-        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, &Threats::NONE)) {
+        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, target)) {
             if !position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed) {
                 continue;
             }

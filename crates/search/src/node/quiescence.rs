@@ -14,13 +14,12 @@ use super::{
 };
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
-    threats::Threats,
     value::{DRAW, INFINITE, MAX_EVAL, is_loss, mated_at},
     worker::Worker,
 };
 
 /// After so many moves, only recaptures are tried.
-const MOST_MOVES: i32 = 1;
+const MOST_MOVES: i32 = 2;
 
 impl<E: Evaluator> Worker<E> {
     /// The query's depth is ignored.
@@ -84,7 +83,7 @@ impl<E: Evaluator> Worker<E> {
             if !is_loss(best_value) {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(isa, &self.ordering(position, ply, &Threats::NONE)) else {
+            let Some(mv) = picker.next(isa, &self.ordering(position, ply, query.alpha)) else {
                 break;
             };
             self.table.prefetch(position.likely_key_after(mv));

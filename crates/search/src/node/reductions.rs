@@ -6,7 +6,7 @@ use kibitzer_eval::Evaluator;
 use super::{Candidate, Kind, Node, Query};
 use crate::{picker::is_capture, worker::Worker};
 
-const INTERNAL_MIN_DEPTH: i32 = 4;
+const INTERNAL_MIN_DEPTH: i32 = 5;
 
 /// 32 ln n, in integers so that no platform's logarithm steers the search.
 static LOGARITHM: [u8; 128] = {
@@ -23,7 +23,7 @@ static LOGARITHM: [u8; 128] = {
 };
 
 #[inline(always)]
-fn logarithm(n: i32) -> i32 {
+pub(super) fn logarithm(n: i32) -> i32 {
     LOGARITHM[(n as usize).min(LOGARITHM.len() - 1)].into()
 }
 
@@ -84,7 +84,7 @@ impl<E: Evaluator> Worker<E> {
             - params.reduction_was_pv() * i32::from(node.was_pv)
             - params.reduction_check() * i32::from(child.is_check())
             - params.reduction_uncertainty() * node.eval.uncertainty
-            - history_weight * candidate.history / 1024;
+            - history_weight * self.history_of(node, candidate) / 1024;
         reduction / 1024
     }
 
