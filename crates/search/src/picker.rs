@@ -111,6 +111,7 @@ pub struct Picker {
     /// The merit of all quiet moves together, and of the one given last.
     total_merit: i32,
     last_merit: i32,
+    runner_up: Scored,
     #[cfg(feature = "tune")]
     quiets_given: usize,
 }
@@ -129,6 +130,7 @@ impl Picker {
             next_put_off: 0,
             total_merit: 0,
             last_merit: 0,
+            runner_up: 0,
             #[cfg(feature = "tune")]
             quiets_given: 0,
         }
@@ -201,6 +203,12 @@ impl Picker {
         self.last_merit - self.total_merit
     }
 
+    /// The move that will probably come next.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        Move::from_bits(self.runner_up as u16)
+    }
+
     #[cfg(feature = "tune")]
     pub fn quiets_given(&self) -> usize {
         self.quiets_given
@@ -265,10 +273,12 @@ impl Picker {
         loop {
             // One pass of max and min carries the greatest to the end, with no branch to mispredict.
             let (last, others) = self.moves[self.put_off..].split_last_mut()?;
-            let mut best = *last;
+            let (mut best, mut second) = (*last, Scored::MIN);
             for other in others {
                 (best, *other) = (best.max(*other), best.min(*other));
+                second = second.max(*other);
             }
+            self.runner_up = second;
             self.moves.pop();
             let mv = Move::from_bits(best as u16);
             if mv != self.table_move {

@@ -289,6 +289,10 @@ impl<E: Evaluator> Worker<E> {
             if !self.may_continue() {
                 return Break(DRAW);
             }
+            // Asked for only when its turn comes, a move's entry would be late.
+            if let Some(upcoming) = picker.upcoming() {
+                self.table.prefetch(position.likely_key_after(upcoming));
+            }
             let nodes_before = self.nodes;
             self.frames.at(ply).moves_tried = number;
             let child = self.step(isa, position, ply, mv);
