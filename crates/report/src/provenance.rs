@@ -58,7 +58,7 @@ pub enum ProvenanceError {
 impl Provenance {
     /// This version of Kibitzer. After the `+` stands a digest of some of its results, which a test
     /// keeps true, so the name changes whenever results do.
-    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "1ef7635a");
+    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "685f225e");
 
     /// An analysis by this version of Kibitzer with the engine of this name.
     pub fn new(engine: &str, settings: Settings) -> Self {

@@ -31,6 +31,7 @@ mod budget;
 mod deepening;
 mod history;
 mod node;
+mod ordering;
 mod params;
 mod path;
 mod picker;

@@ -74,16 +74,16 @@ pub struct ParamInfo {
 pub struct UnknownParam(String);
 
 params! {
-    aspiration_window = 34, 4..=60;
+    aspiration_window = 37, 4..=60;
     aspiration_growth = 52, 15..=120;
 
     material_weight_base = 1009, 700..=1250;
     material_weight_per_phase = 13, 0..=24;
-    fifty_move_horizon = 204, 120..=400;
+    fifty_move_horizon = 200, 120..=400;
 
     pawn_correction = 33, 0..=100;
-    piece_correction = 60, 0..=100;
-    move_correction = 19, 0..=100;
+    piece_correction = 57, 0..=100;
+    move_correction = 30, 0..=100;
     correction_rate = 37, 8..=120;
 
     razor_base = 293, 50..=600;
@@ -96,25 +96,25 @@ params! {
     reverse_futility_after_slip = 42, 0..=120;
     reverse_futility_base = 99, -40..=160;
     reverse_futility_uncertainty = 35, 0..=128;
-    null_margin_base = 51, 0..=320;
+    null_margin_base = 35, 0..=320;
     null_margin_per_depth = 16, 0..=32;
     null_reduction_base = 4450, 2400..=6500;
     null_reduction_per_depth = 336, 120..=560;
-    null_reduction_per_surplus = 5, 0..=14;
+    null_reduction_per_surplus = 3, 0..=14;
     probcut_margin = 194, 80..=360;
     probcut_improving = 64, 0..=120;
     hindsight_margin = 150, 0..=300;
 
-    odds_base = 2300, 500..=4500;
-    odds_per_depth = 1050, 500..=1600;
-    odds_of_share = 50, 25..=75;
+    odds_base = 2650, 500..=4500;
+    odds_per_depth = 1000, 500..=1600;
+    odds_of_share = 48, 25..=75;
     odds_of_lateness = 32, 10..=60;
-    odds_of_lead = 109, 50..=180;
+    odds_of_lead = 112, 50..=180;
     odds_of_small_lead = 164, 0..=300;
     odds_of_table_value = 55, 0..=160;
     odds_of_cut_node = 760, 0..=1800;
-    odds_of_check = 46, 0..=50;
-    lead_in_check = -100, -400..=100;
+    odds_of_check = 46, 0..=90;
+    lead_in_check = -70, -400..=100;
     futility_base = 102, 0..=300;
     futility_per_depth = 63, 35..=200;
     material_worth = 49, 24..=76;
@@ -128,10 +128,10 @@ params! {
     singular_min_depth = 6, 3..=9;
     singular_margin_per_depth = 16, 5..=44;
     double_extension_margin = 20, 0..=70;
-    triple_extension_margin = 100, 20..=260;
-    shallow_extension_margin = 104, 0..=400;
+    triple_extension_margin = 85, 20..=260;
+    shallow_extension_margin = 75, 0..=400;
 
-    reduction_base = 1100, -200..=1800;
+    reduction_base = 1020, -200..=1800;
     reduction_growth = 378, 220..=680;
     reduction_capture = 1050, 0..=2000;
     reduction_pv = 711, 0..=1800;
@@ -142,24 +142,26 @@ params! {
     reduction_table_capture = 550, 0..=1800;
     reduction_child_cutoffs = 480, 0..=1600;
     reduction_uncertainty = 7, 0..=20;
+    reduction_share = 6, 0..=24;
     reduction_quiet_history = 36, 0..=240;
-    reduction_capture_history = 72, 0..=260;
+    reduction_capture_history = 85, 0..=260;
     deeper_margin = 44, 5..=120;
-    shallower_margin = 5, 0..=30;
+    shallower_margin = 4, 0..=30;
 
     bonus_per_depth = 290, 80..=520;
     bonus_offset = 91, -100..=240;
     bonus_per_failed_move = 60, 0..=160;
-    bonus_max = 2028, 900..=4200;
+    bonus_surprise = 15, 0..=30;
+    bonus_max = 2200, 900..=4200;
     malus_per_depth = 344, 80..=620;
     malus_offset = 56, -100..=240;
     malus_max = 1896, 700..=4200;
-    continuation_rate = 69, 24..=130;
+    continuation_rate = 95, 24..=130;
     fail_low_bonus = 48, 0..=120;
     table_cutoff_bonus = 41, 0..=96;
     eval_swing_bonus = 5, 0..=18;
     tempo = 32, 0..=120;
 
-    order_victim = 19, 5..=36;
+    order_victim = 23, 5..=36;
     good_capture_slack = 16, 0..=70;
 }

@@ -1,14 +1,10 @@
-//! Move ordering. Moves are generated in stages, since an early one often ends the node.
+//! Hands out a node's moves, best first. They are generated in stages, since an early one often
+//! ends the node.
 
-use arrayvec::ArrayVec;
-use kibitzer_board::{
-    Isa, MAX_MOVES, Move, MoveSink, Piece, PieceValues, Position, Role, Selection,
-};
+use kibitzer_board::{Isa, Move, PieceValues, Position, Role};
 
 use crate::{
-    history::{Context, MoveHistory, PieceTo},
-    params::Params,
-    quiets::{Hints, Quiets, Total, merit},
+    ordering::{CAPTURE_SHIFT, Ordering, Scored, ScoredMoves, move_of},
     threats::Threats,
 };
 
@@ -27,68 +23,6 @@ pub fn material_gain(position: &Position, mv: Move) -> i32 {
     value(position.captured(mv)) + value(mv.promotion())
 }
 
-/// Everything that the order of moves depends on.
-pub struct Ordering<'a> {
-    pub position: &'a Position,
-    pub history: &'a MoveHistory,
-    pub params: &'a Params,
-    pub context: &'a Context,
-    pub hints: Hints,
-}
-
-impl Ordering<'_> {
-    #[inline(always)]
-    fn capture(&self, mv: Move) -> i32 {
-        let moved = PieceTo::of(self.position, mv);
-        let underpromotion = mv.promotion().is_some_and(|role| role != Role::Queen);
-        let gain = if underpromotion { -1000 } else { material_gain(self.position, mv) };
-        let record = self.history.capture(moved, self.position.captured(mv));
-        (gain * self.params.order_victim() + record) >> CAPTURE_SHIFT
-    }
-}
-
-/// A score above a move's bits, so that the greatest number is the best move.
-type Scored = i32;
-/// The scores of captures lose this many bits to fit.
-const CAPTURE_SHIFT: u32 = 2;
-
-#[inline(always)]
-fn move_of(scored: Scored) -> Move {
-    Move::from_bits(scored as u16).unwrap_or(Move::NULL)
-}
-
-/// Lists moves with no score yet. Scoring them in one loop afterwards lets cache misses overlap.
-struct Lister<'a>(&'a mut ArrayVec<Scored, MAX_MOVES>);
-
-impl MoveSink for Lister<'_> {
-    #[inline(always)]
-    fn add(&mut self, _: Role, mv: Move) {
-        self.0.push(mv.to_bits().into());
-    }
-}
-
-/// Scores moves as they come, so that what the moves of one piece share is worked out once.
-struct QuietLister<'a> {
-    moves: &'a mut ArrayVec<Scored, MAX_MOVES>,
-    ordering: &'a Ordering<'a>,
-    quiets: &'a Quiets,
-    table_move: Option<Move>,
-    total: Total,
-}
-
-impl MoveSink for QuietLister<'_> {
-    #[inline(always)]
-    fn add(&mut self, role: Role, mv: Move) {
-        let Ordering { history, context, .. } = self.ordering;
-        let moved = PieceTo::new(Piece::new(context.turn, role), mv.to());
-        let merit = merit(self.quiets.terms(role, mv), history.quiet_parts(context, mv, moved));
-        if Some(mv) != self.table_move {
-            self.total.add(merit);
-        }
-        self.moves.push(merit << 16 | i32::from(mv.to_bits()));
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TableMove,
@@ -105,7 +39,7 @@ pub struct Picker {
     captures_first: bool,
     skip_quiets: bool,
     /// The losing captures that have been put off, and after them the present stage's moves.
-    moves: ArrayVec<Scored, MAX_MOVES>,
+    moves: ScoredMoves,
     put_off: usize,
     next_put_off: usize,
     /// The merit of all quiet moves together, and of the one given last.
@@ -125,7 +59,7 @@ impl Picker {
             table_move,
             captures_first: false,
             skip_quiets: false,
-            moves: ArrayVec::new(),
+            moves: ScoredMoves::new(),
             put_off: 0,
             next_put_off: 0,
             total_merit: 0,
@@ -169,7 +103,7 @@ impl Picker {
         }
         if self.stage == Stage::GenerateCaptures {
             self.stage = Stage::GoodCaptures;
-            self.generate_captures(isa, ordering);
+            ordering.list_captures(isa, &mut self.moves);
         }
         if self.stage == Stage::GoodCaptures {
             if let Some(mv) = self.next_good_capture(isa, ordering) {
@@ -177,7 +111,7 @@ impl Picker {
             }
             self.stage = Stage::Quiets;
             if !self.skip_quiets {
-                self.generate_quiets(isa, ordering);
+                self.total_merit = ordering.list_quiets(isa, &mut self.moves, self.table_move);
             }
         }
         if self.stage == Stage::Quiets {
@@ -197,10 +131,11 @@ impl Picker {
         Move::from_bits(*self.moves[..self.put_off].get(self.next_put_off - 1)? as u16)
     }
 
-    /// The logarithm of the last quiet move's share of the odds, in 1024ths of a bit.
+    /// The logarithm of the last move's share of the odds, in 1024ths of a bit. The table move and
+    /// the captures count for a half.
     #[inline(always)]
     pub fn share(&self) -> i32 {
-        self.last_merit - self.total_merit
+        if self.stage == Stage::Quiets { self.last_merit - self.total_merit } else { -1024 }
     }
 
     /// The move that will probably come next.
@@ -212,41 +147,6 @@ impl Picker {
     #[cfg(feature = "tune")]
     pub fn quiets_given(&self) -> usize {
         self.quiets_given
-    }
-
-    #[inline(never)]
-    fn generate_captures(&mut self, isa: impl Isa, ordering: &Ordering<'_>) {
-        isa.run(
-            #[inline(always)]
-            move || {
-                let board = ordering.position.board();
-                board.generate_with(isa, Selection::Captures, &mut Lister(&mut self.moves));
-                for scored in &mut self.moves {
-                    *scored |= ordering.capture(move_of(*scored)) << 16;
-                }
-            },
-        );
-    }
-
-    #[inline(never)]
-    fn generate_quiets(&mut self, isa: impl Isa, ordering: &Ordering<'_>) {
-        isa.run(
-            #[inline(always)]
-            move || {
-                let board = ordering.position.board();
-                let quiets = Quiets::new(isa, ordering.position, ordering.hints);
-                let (moves, table_move) = (&mut self.moves, self.table_move);
-                let mut sink = QuietLister {
-                    moves,
-                    ordering,
-                    quiets: &quiets,
-                    table_move,
-                    total: Total::default(),
-                };
-                board.generate_with(isa, Selection::Quiets, &mut sink);
-                self.total_merit = sink.total.merit();
-            },
-        );
     }
 
     #[inline(always)]

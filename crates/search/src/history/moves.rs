@@ -96,6 +96,21 @@ impl MoveHistory {
         }
     }
 
+    /// Asks for the counters of all moves as sequels to the earlier ones.
+    #[inline(always)]
+    pub fn prefetch(&self, context: &Context) {
+        for earlier in context.earlier {
+            for role in Role::ALL {
+                let first = PieceTo::new(Piece::new(context.turn, role), Square::A1).index();
+                for half in [16, 48] {
+                    kibitzer_cpu::prefetch(
+                        &raw const self.continuations[earlier.index()][first + half],
+                    );
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn quiet_parts(&self, context: &Context, mv: Move, moved: PieceTo) -> Histories {
         let after = |back: usize| self.continuations[context.earlier[back].index()][moved.index()];

@@ -9,6 +9,9 @@ use crate::{history::PieceTo, picker::is_capture, value::is_decisive, worker::Wo
 
 /// Swings of the evaluation count up to this size.
 const LARGEST_SWING: i32 = 150;
+/// The share of the odds that a best move has had, and how far below that still counts.
+const USUAL_SHARE: i32 = -1500;
+const LARGEST_SURPRISE: i32 = 3500;
 
 impl<E: Evaluator> Worker<E> {
     #[inline(always)]
@@ -49,7 +52,10 @@ impl<E: Evaluator> Worker<E> {
             self.frames.at(node.ply).killer = Some(best);
         }
         let lateness = outcome.failed.len().min(10) as i32 * self.params.bonus_per_failed_move();
-        self.update_move(node, best, self.bonus(node.depth) + lateness);
+        // A move that was expected to be best teaches less.
+        let surprise = (USUAL_SHARE - outcome.best_share).min(LARGEST_SURPRISE);
+        let weight = 64 + self.params.bonus_surprise() * surprise / 1024;
+        self.update_move(node, best, (self.bonus(node.depth) + lateness) * weight / 64);
         // The later a move was tried, the less was expected of it.
         for (&mv, place) in outcome.failed.iter().zip(0..) {
             if best_is_quiet || is_capture(node.position, mv) {

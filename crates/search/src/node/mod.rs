@@ -26,7 +26,8 @@ use kibitzer_tt::Bound;
 use self::{evaluation::StaticEval, move_pruning::Pruning, table::Hit};
 use crate::{
     history::{Context, PieceTo},
-    picker::{Ordering, Picker, is_capture},
+    ordering::Ordering,
+    picker::{Picker, is_capture},
     quiets::Hints,
     threats::Threats,
     value::{DRAW, INFINITE, MAX_DEPTH, MAX_EVAL, MAX_PLY, is_decisive, mated_at},
@@ -102,7 +103,7 @@ struct Candidate {
     quiet: bool,
     /// Its place in the order, from 1.
     number: i32,
-    /// For a quiet move, its [share](Picker::share) of the odds.
+    /// Its [share](Picker::share) of the odds.
     share: i32,
 }
 
@@ -111,6 +112,8 @@ struct Outcome {
     value: i32,
     /// The last move to raise alpha.
     best: Option<Move>,
+    /// Its [share](Candidate::share) of the odds.
+    best_share: i32,
     /// The first few of the others.
     failed: ArrayVec<Move, 32>,
 }
@@ -257,7 +260,8 @@ impl<E: Evaluator> Worker<E> {
         threats: &Threats,
     ) -> ControlFlow<i32, Outcome> {
         let (position, ply) = (node.position, node.ply);
-        let mut outcome = Outcome { value: -INFINITE, best: None, failed: ArrayVec::new() };
+        let mut outcome =
+            Outcome { value: -INFINITE, best: None, best_share: 0, failed: ArrayVec::new() };
         let mut picker = Picker::new(node.hit.mv);
         let mut number = 0;
         while let Some(mv) = picker.next(isa, &self.ordering(position, ply, node.alpha)) {
@@ -304,7 +308,7 @@ impl<E: Evaluator> Worker<E> {
             if ply == 0 {
                 self.root.record_effort(mv, self.nodes - nodes_before);
             }
-            self.record(node, &mut outcome, mv, value);
+            self.record(node, &mut outcome, &candidate, value);
             if value >= node.beta {
                 break;
             }
@@ -318,14 +322,21 @@ impl<E: Evaluator> Worker<E> {
 
     /// Takes in the value of one move.
     #[inline(always)]
-    fn record(&mut self, node: &mut Node<'_>, outcome: &mut Outcome, mv: Move, value: i32) {
+    fn record(
+        &mut self,
+        node: &mut Node<'_>,
+        outcome: &mut Outcome,
+        candidate: &Candidate,
+        value: i32,
+    ) {
+        let mv = candidate.mv;
         outcome.value = outcome.value.max(value);
         if value <= node.alpha {
             // A full list only means that the latest moves are not blamed.
             let _ = outcome.failed.try_push(mv);
             return;
         }
-        outcome.best = Some(mv);
+        (outcome.best, outcome.best_share) = (Some(mv), candidate.share);
         node.alpha = value;
         if node.kind == Kind::Pv {
             self.extend_variation(node.ply, mv);

@@ -7,6 +7,8 @@ use super::{Candidate, Kind, Node, Query};
 use crate::{picker::is_capture, worker::Worker};
 
 const INTERNAL_MIN_DEPTH: i32 = 5;
+/// The share of a typical late move: a sixteenth of the odds.
+const LATE_SHARE: i32 = -4 << 10;
 
 /// 32 ln n, in integers so that no platform's logarithm steers the search.
 static LOGARITHM: [u8; 128] = {
@@ -84,6 +86,10 @@ impl<E: Evaluator> Worker<E> {
             - params.reduction_was_pv() * i32::from(node.was_pv)
             - params.reduction_check() * i32::from(child.is_check())
             - params.reduction_uncertainty() * node.eval.uncertainty
+            - params.reduction_share()
+                * i32::from(candidate.quiet)
+                * (candidate.share - LATE_SHARE)
+                / 64
             - history_weight * self.history_of(node, candidate) / 1024;
         reduction / 1024
     }

@@ -127,7 +127,15 @@ fn a_panic_ends_the_helpers_too() {
 #[test]
 fn a_quarter_of_the_longest_line_fits_a_quarter_of_the_stack() {
     let blocked_pawns = game("2b5/8/k7/p1p1p1p1/P1P1P1P1/8/8/K4B2 b - - 0 1", "");
-    let deep = move || search().run(&blocked_pawns, &Limits::nodes(600_000));
+    let deep = move || {
+        let stop = StopHandle::new();
+        let limits = Limits::nodes(5_000_000).with_stop(&stop);
+        search().run_observed(&blocked_pawns, &limits, |progress| {
+            if progress.result.selective_depth >= 32 {
+                stop.stop();
+            }
+        })
+    };
     let result = thread::Builder::new().stack_size(512 << 10).spawn(deep).unwrap().join().unwrap();
     assert!(result.selective_depth >= 32, "{result:?}");
 }
