@@ -57,3 +57,17 @@ fn fitting_finds_the_odds_that_made_the_samples() {
     let weights = samples.fit();
     assert!(((weights[0] - weights[1]).exp() - 3.0).abs() < 0.1, "{:?}", &weights[..2]);
 }
+
+#[cfg(feature = "tune")]
+#[test]
+fn weights_fitted_to_a_search_trust_its_histories() {
+    use kibitzer_eval::{Classical, Limits};
+
+    let mut search = crate::Search::new(Classical, 1).unwrap();
+    let mut samples = crate::OrderSamples::default();
+    let result = samples.search(&mut search, &Default::default(), &Limits::nodes(200_000));
+    assert_eq!(result.nodes, 200_000);
+    let weights = samples.fit();
+    assert!(weights[super::WEIGHTS.len()..].iter().sum::<f32>() > 0.5, "{samples:?}");
+    assert!(samples.to_source().contains(&format!("WEIGHTS: [i16; {}]", super::WEIGHTS.len())));
+}
