@@ -1,12 +1,13 @@
 //! Plays games with the built-in network, and prints the search's `quiets/weights.rs` fitted to them.
 
-use std::{error::Error, fs, path::PathBuf};
+use std::{error::Error, fs::File, path::PathBuf};
 
 use clap::Parser;
 use kibitzer::{
-    Evaluation, History, Limits, Position, Score,
+    Evaluation, Limits, Score,
     search::{OrderSamples, Search},
 };
+use kibitzer_arena::Book;
 
 #[derive(Parser)]
 struct Cli {
@@ -27,8 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let cli = Cli::parse();
     let mut search = Search::new(Evaluation::default().evaluator(), 16)?;
     let mut samples = OrderSamples::default();
-    for opening in fs::read_to_string(&cli.openings)?.lines().rev().take(cli.games) {
-        let mut game = History::new(opening.parse::<Position>()?);
+    let openings: Vec<_> = Book::from_epd(File::open(&cli.openings)?)?.openings().collect();
+    for opening in openings.iter().rev().take(cli.games) {
+        let mut game = opening.history();
         search.clear();
         while game.moves().len() < MOST_PLIES && game.ending().is_none() {
             let result = samples.search(&mut search, &game, &Limits::nodes(cli.nodes));

@@ -2,8 +2,6 @@
 
 use kibitzer_board::{Bitboard, Isa, Move, Position, Role, attacks};
 
-use crate::quiets::checking_squares;
-
 #[derive(Clone, Copy)]
 pub struct Threats {
     /// The squares that the opponent attacks.
@@ -32,4 +30,21 @@ impl Threats {
             .piece_at(mv.from())
             .is_some_and(|piece| self.checks[piece.role().index()].contains(mv.to()))
     }
+}
+
+/// From where each role of the side to move gives check.
+#[inline(always)]
+pub fn checking_squares(isa: impl Isa, position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.turn(), position.pieces().occupied());
+    let king = position.king(them);
+    let (diagonal, straight) =
+        (isa.bishop_attacks(king, occupied), isa.rook_attacks(king, occupied));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ]
 }

@@ -96,6 +96,14 @@ struct Node<'a> {
     proven: Option<i32>,
 }
 
+impl Node<'_> {
+    /// Whether the table's move takes or promotes.
+    #[inline(always)]
+    fn table_captures(&self) -> bool {
+        self.hit.mv.is_some_and(|mv| is_capture(self.position, mv))
+    }
+}
+
 /// A move that is about to be searched.
 #[derive(Clone, Copy)]
 struct Candidate {

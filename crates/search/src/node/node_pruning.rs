@@ -49,13 +49,12 @@ impl<E: Evaluator> Worker<E> {
     fn reverse_futility(&self, node: &Node<'_>) -> ControlFlow<i32> {
         let (params, gain) = (&self.params, self.gain_by_last_move(node.ply, node.eval.corrected));
         let opponent_slipped = gain.is_some_and(|gain| gain > SLIP);
-        let table_captures = node.hit.mv.is_some_and(|mv| is_capture(node.position, mv));
         // The table knows the positions that an earlier search could not dismiss.
         let per_depth = params.reverse_futility_per_depth()
             + params.reverse_futility_per_depth_squared() * node.depth
             - params.reverse_futility_unseen() * i32::from(node.hit.bound == Bound::None);
         let margin = params.reverse_futility_base() + per_depth * node.depth
-            - params.reverse_futility_table_capture() * i32::from(table_captures)
+            - params.reverse_futility_table_capture() * i32::from(node.table_captures())
             - params.reverse_futility_improving() * i32::from(node.improving)
             - params.reverse_futility_after_slip() * i32::from(opponent_slipped)
             + params.reverse_futility_uncertainty() * node.eval.uncertainty / 64;

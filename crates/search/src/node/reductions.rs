@@ -4,7 +4,7 @@ use kibitzer_board::{Isa, Position};
 use kibitzer_eval::Evaluator;
 
 use super::{Candidate, Kind, Node, Query};
-use crate::{picker::is_capture, worker::Worker};
+use crate::worker::Worker;
 
 const INTERNAL_MIN_DEPTH: i32 = 5;
 /// The share of a typical late move: a sixteenth of the odds.
@@ -71,7 +71,6 @@ impl<E: Evaluator> Worker<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reduction(&self, node: &Node<'_>, child: &Position, candidate: &Candidate) -> i32 {
         let params = &self.params;
-        let table_captures = node.hit.mv.is_some_and(|mv| is_capture(node.position, mv));
         let siblings_refuted = self.frames.before(node.ply + 1, 0).cutoffs > 2;
         let history_weight = match candidate.quiet {
             true => params.reduction_quiet_history(),
@@ -80,7 +79,8 @@ impl<E: Evaluator> Worker<E> {
         let reduction = self.base_reduction(node, candidate)
             + params.reduction_cut_node() * i32::from(node.kind == Kind::Cut)
             + params.reduction_not_improving() * i32::from(!node.improving)
-            + params.reduction_table_capture() * i32::from(table_captures && candidate.quiet)
+            + params.reduction_table_capture()
+                * i32::from(node.table_captures() && candidate.quiet)
             + params.reduction_child_cutoffs() * i32::from(siblings_refuted)
             - params.reduction_pv() * i32::from(node.kind == Kind::Pv)
             - params.reduction_was_pv() * i32::from(node.was_pv)

@@ -31,7 +31,7 @@ impl Trial {
     }
 }
 
-/// Nodes to fit the order of quiet moves to. A tool of this project: it may change in any version.
+/// Nodes to fit the order of quiet moves to.
 #[doc(hidden)]
 #[derive(Default)]
 pub struct OrderSamples {

@@ -11,7 +11,6 @@ mod weights;
 
 use kibitzer_board::{Isa, Move, Position, Role};
 
-pub use self::tactics::checking_squares;
 use self::{
     tactics::Tactics,
     weights::{HISTORY_WEIGHTS, WEIGHTS},
@@ -82,7 +81,7 @@ impl Quiets {
         let (from, to) = (self.tactics.origin(mv.from()), self.tactics.target(role, mv.to()));
         let at = |table: usize, row: usize, column: usize| {
             let columns = TABLES[table].2;
-            STARTS[table] + row % TABLES[table].1.next_power_of_two() * columns + column % columns
+            STARTS[table] + row * columns + column % columns
         };
         [
             at(0, role.index(), to),
