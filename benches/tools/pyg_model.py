@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from torch_geometric.data import Batch, Data
 from torch_geometric.nn import AttentionalAggregation, NNConv
 
-FIXTURE = Path(__file__).parents[2] / "crates/gnn/tests/gnn/pyg.tsv"
+FIXTURE = Path(__file__).parents[2] / "crates/lab/gnn/tests/gnn/pyg.tsv"
 
 
 class Model(nn.Module):
