@@ -56,7 +56,7 @@ class EngineError(Error): ...
 
 @final
 class Score:
-    """Centipawns or a mate. A better score is greater."""
+    """Centipawns, a mate, or a win or loss that endgame tables prove. A better score is greater."""
 
     @property
     def cp(self) -> int | None: ...
@@ -66,6 +66,10 @@ class Score:
 
         It is 0 for either side of a mate on the board. The winner's score is the greater.
         """
+
+    @property
+    def table(self) -> Literal["win", "loss"] | None:
+        """The result, if endgame tables prove it. Then `cp` and `mate` are None."""
 
     def __neg__(self) -> Score: ...
     def __lt__(self, other: Score, /) -> bool: ...

@@ -36,7 +36,9 @@ class Kibitzer(MinimalEngine):
             among=root_moves if isinstance(root_moves, list) and root_moves else None,
         )
         mate = result.score.mate
-        score = Cp(result.score.cp or 0) if mate is None else Mate(mate)
+        # python-chess has no table wins, so they are written as in UCI.
+        cp = {"win": 20_000, "loss": -20_000, None: result.score.cp or 0}[result.score.table]
+        score = Cp(cp) if mate is None else Mate(mate)
         return PlayResult(
             chess.Move.from_uci(result.best or "0000"),
             None,

@@ -26,9 +26,9 @@ impl Contradiction {
             None
         } else if before.pv.first() == Some(&played) {
             let is_gone = match before.score {
-                Score::Cp(_) => false,
                 Score::Mating(_) => !matches!(after.score, Score::Mated(_)),
                 Score::Mated(_) => !matches!(after.score, Score::Mating(_)),
+                _ => false,
             };
             is_gone.then_some(Self::MateIsGone)
         } else {

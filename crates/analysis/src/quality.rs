@@ -16,7 +16,7 @@ use kibitzer_board::{History, Move};
 use kibitzer_book::is_known_move;
 use kibitzer_eval::{Random, Score};
 
-use crate::review::{Judgement, comparable, win_percent};
+use crate::review::{Judgement, win_percent};
 
 /// The plies at the start of a game that studies leave out, as most games share them.
 pub const OPENING_PLIES: usize = 10;
@@ -78,8 +78,7 @@ impl Tally {
         reference: &[Option<Opinion>],
     ) -> Self {
         let grade = |played, (before, best): Opinion, (after, _): Opinion| {
-            let (before, after) = comparable(before, -after);
-            let judgement = Judgement::of(before, after);
+            let judgement = Judgement::of(before, -after);
             if best == Some(played) { 0 } else { (judgement as u8).saturating_sub(1) }
         };
         let pairs = found.windows(2).zip(reference.windows(2));

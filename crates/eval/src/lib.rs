@@ -30,6 +30,8 @@ mod scale;
 mod score;
 mod score_text;
 mod stop;
+#[cfg(feature = "serde")]
+mod stored_score;
 mod tablebase;
 #[doc(hidden)]
 pub mod time;

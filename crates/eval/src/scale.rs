@@ -168,11 +168,9 @@ impl Scale {
     pub fn wdl_of_score(&self, score: Score, phase: impl Into<Phase>) -> Wdl {
         let phase = phase.into();
         match score {
-            _ if score.is_table_win() => Wdl::WIN,
-            _ if score.is_table_loss() => Wdl::LOSS,
             Score::Cp(cp) => self.model.wdl(self.value(cp, phase), phase),
-            Score::Mating(_) => Wdl::WIN,
-            Score::Mated(_) => Wdl::LOSS,
+            Score::Mating(_) | Score::TableWin(_) => Wdl::WIN,
+            Score::Mated(_) | Score::TableLoss(_) => Wdl::LOSS,
         }
     }
 }

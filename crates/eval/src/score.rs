@@ -4,6 +4,9 @@ use std::{cmp::Ordering, fmt, ops::Neg};
 
 use kibitzer_board::Color;
 
+#[cfg(feature = "serde")]
+use crate::stored_score::StoredScore;
+
 /// How good a position is for one side: the side to move, unless a name says otherwise.
 ///
 /// Scores are ordered from worst to best, and `-score` is the same for the other side.
@@ -11,56 +14,75 @@ use kibitzer_board::Color;
 /// ```
 /// use kibitzer_eval::Score;
 ///
-/// assert!(Score::Mating(2) > Score::Mating(5) && Score::Mating(5) > Score::Cp(900));
+/// assert!(Score::Mating(2) > Score::Mating(5) && Score::Mating(5) > Score::TableWin(0));
 /// assert_eq!((-Score::Mating(2)).to_string(), "#-2");
 /// assert_eq!(Score::Cp(25).to_string(), "+0.25");
+/// assert_eq!(Score::TableWin(3).to_string(), "table win");
 /// ```
+///
+/// Serde writes `{"cp":25}`, `{"mate":-2}`, `{"table_win":3}` or `{"table_loss":3}`. As in UCI,
+/// `{"mate":0}` is checkmated, so the side that has mated is `{"mating":0}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "serde", serde(from = "StoredScore", into = "StoredScore"))]
 pub enum Score {
-    /// An advantage in centipawns, or a [table win](Self::is_table_win) or loss.
+    /// An estimated advantage in centipawns.
     Cp(i32),
     /// This side mates in so many of its own moves. 0: it has mated.
     Mating(u32),
     /// This side is mated in so many of the opponent's moves. 0: it is checkmated.
     Mated(u32),
+    /// After so many plies, this side reaches a position that endgame tables call won. That is
+    /// above every estimate and below every mate.
+    TableWin(u32),
+    /// After so many plies, the opponent does.
+    TableLoss(u32),
 }
 
-const TABLE_WIN: i32 = 20_000;
-const TABLE_WIN_PLIES: i32 = 1000;
+/// A table win in UCI's centipawns. Each ply before it takes one off, up to a limit.
+const UCI_TABLE_WIN: u32 = 20_000;
+const UCI_TABLE_PLIES: u32 = 1000;
 
 impl Score {
     /// An even position.
     pub const DRAW: Self = Self::Cp(0);
 
-    /// A win that endgame tables prove after so many plies: 20,000 centipawns less the plies, as
-    /// Stockfish writes it. That is above every evaluation and below every mate.
-    ///
-    /// ```
-    /// use kibitzer_eval::Score;
-    ///
-    /// assert_eq!(Score::table_win(3), Score::Cp(19_997));
-    /// assert!(Score::table_win(3).is_table_win() && (-Score::table_win(3)).is_table_loss());
-    /// assert!(!Score::Cp(5000).is_table_win() && !Score::Mating(1).is_table_win());
-    /// ```
-    pub fn table_win(plies: u32) -> Self {
-        Self::Cp(TABLE_WIN - plies.min(TABLE_WIN_PLIES as u32) as i32)
-    }
-
-    /// Whether this is a [`table_win`](Self::table_win).
+    /// Whether this is a [`TableWin`](Self::TableWin).
     pub const fn is_table_win(self) -> bool {
-        matches!(self, Self::Cp(cp) if TABLE_WIN - TABLE_WIN_PLIES <= cp && cp <= TABLE_WIN)
+        matches!(self, Self::TableWin(_))
     }
 
-    /// Whether the opponent has a [`table_win`](Self::table_win).
-    pub fn is_table_loss(self) -> bool {
-        (-self).is_table_win()
+    /// Whether this is a [`TableLoss`](Self::TableLoss).
+    pub const fn is_table_loss(self) -> bool {
+        matches!(self, Self::TableLoss(_))
     }
 
-    /// The centipawns of an estimate: neither a mate nor a table win or loss.
-    pub fn estimate(self) -> Option<i32> {
-        self.centipawns().filter(|_| !self.is_table_win() && !self.is_table_loss())
+    /// `"win"` or `"loss"`, if endgame tables prove it.
+    pub const fn table_result(self) -> Option<&'static str> {
+        match self {
+            Self::TableWin(_) => Some("win"),
+            Self::TableLoss(_) => Some("loss"),
+            _ => None,
+        }
+    }
+
+    /// Reads UCI's `cp`, in which Stockfish writes a table win as 20,000 less the plies.
+    pub fn from_uci_centipawns(centipawns: i32) -> Self {
+        match UCI_TABLE_WIN.checked_sub(centipawns.unsigned_abs()) {
+            Some(plies @ ..=UCI_TABLE_PLIES) if centipawns > 0 => Self::TableWin(plies),
+            Some(plies @ ..=UCI_TABLE_PLIES) => Self::TableLoss(plies),
+            _ => Self::Cp(centipawns),
+        }
+    }
+
+    /// Anything but a mate as UCI's `cp`, for formats that have no word for a table win.
+    pub fn uci_centipawns(self) -> Option<i32> {
+        let win = |plies: u32| (UCI_TABLE_WIN - plies.min(UCI_TABLE_PLIES)) as i32;
+        match self {
+            Self::TableWin(plies) => Some(win(plies)),
+            Self::TableLoss(plies) => Some(-win(plies)),
+            other => other.centipawns(),
+        }
     }
 
     /// A mate as UCI writes it: positive if this side mates, else it is mated.
@@ -75,17 +97,26 @@ impl Score {
     /// The moves to mate as UCI writes them, negative if this side is mated.
     pub fn signed_mate(self) -> Option<i32> {
         match self {
-            Self::Cp(_) => None,
             Self::Mating(moves) => Some(0_i32.saturating_add_unsigned(moves)),
             Self::Mated(moves) => Some(0_i32.saturating_sub_unsigned(moves)),
+            _ => None,
         }
     }
 
-    /// The centipawns, unless this is a mate.
+    /// The centipawns of an estimate: neither a mate nor a table win or loss.
     pub const fn centipawns(self) -> Option<i32> {
         match self {
             Self::Cp(centipawns) => Some(centipawns),
             _ => None,
+        }
+    }
+
+    /// Centipawns within `±limit`, which is also what a mate or a table win counts as.
+    pub fn clamped(self, limit: i32) -> i32 {
+        match self {
+            Self::Cp(centipawns) => centipawns.min(limit).max(-limit),
+            Self::Mating(_) | Self::TableWin(_) => limit,
+            Self::Mated(_) | Self::TableLoss(_) => -limit,
         }
     }
 
@@ -113,6 +144,8 @@ impl Neg for Score {
             Self::Cp(centipawns) => Self::Cp(centipawns.saturating_neg()),
             Self::Mating(moves) => Self::Mated(moves),
             Self::Mated(moves) => Self::Mating(moves),
+            Self::TableWin(plies) => Self::TableLoss(plies),
+            Self::TableLoss(plies) => Self::TableWin(plies),
         }
     }
 }
@@ -120,9 +153,11 @@ impl Neg for Score {
 impl Ord for Score {
     fn cmp(&self, other: &Self) -> Ordering {
         let rank = |score: &Self| match *score {
-            Self::Mated(moves) => (-1, i64::from(moves)),
+            Self::Mated(moves) => (-2, i64::from(moves)),
+            Self::TableLoss(plies) => (-1, i64::from(plies)),
             Self::Cp(centipawns) => (0, i64::from(centipawns)),
-            Self::Mating(moves) => (1, -i64::from(moves)),
+            Self::TableWin(plies) => (1, -i64::from(plies)),
+            Self::Mating(moves) => (2, -i64::from(moves)),
         };
         rank(self).cmp(&rank(other))
     }
@@ -134,7 +169,7 @@ impl PartialOrd for Score {
     }
 }
 
-/// Writes signed pawns (`+0.25`, `0.00`) or a mate (`#3`, `#-3`).
+/// Writes signed pawns (`+0.25`, `0.00`), a mate (`#3`, `#-3`), `table win` or `table loss`.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match *self {
@@ -142,6 +177,8 @@ impl fmt::Display for Score {
             Self::Cp(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
             Self::Mating(moves) => format!("#{moves}"),
             Self::Mated(moves) => format!("#-{moves}"),
+            Self::TableWin(_) => "table win".to_owned(),
+            Self::TableLoss(_) => "table loss".to_owned(),
         })
     }
 }
@@ -192,9 +229,30 @@ mod tests {
 
     #[test]
     fn negation_reverses_the_order() {
-        let rising = [Mated(0), Mated(4), Cp(-5000), Cp(0), Cp(7), Mating(9), Mating(1), Mating(0)];
+        let rising = [
+            Mated(0),
+            Mated(4),
+            TableLoss(0),
+            TableLoss(9),
+            Cp(-50_000),
+            Cp(0),
+            Cp(50_000),
+            TableWin(9),
+            TableWin(0),
+            Mating(9),
+            Mating(0),
+        ];
         assert!(rising.is_sorted_by(|a, b| a < b));
         assert!(rising.map(|score| -score).is_sorted_by(|a, b| a > b));
+    }
+
+    #[test]
+    fn only_uci_writes_a_table_win_as_centipawns() {
+        for (score, cp) in [(TableWin(3), 19_997), (TableLoss(0), -20_000), (Cp(20_001), 20_001)] {
+            assert_eq!((score.uci_centipawns(), Score::from_uci_centipawns(cp)), (Some(cp), score));
+        }
+        assert_eq!((TableWin(3).centipawns(), TableWin(3).signed_mate()), (None, None));
+        assert_eq!(TableLoss(3).to_string(), "table loss");
     }
 
     #[test]

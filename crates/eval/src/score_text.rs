@@ -9,7 +9,7 @@ use crate::Score;
 #[error("{0:?} is not a score: expected pawns, such as +0.25, or a mate, such as #-3")]
 pub struct ParseScoreError(String);
 
-/// Reads pawns, to the nearest centipawn, or a mate.
+/// Reads pawns, to the nearest centipawn, a mate, or a table win or loss.
 ///
 /// ```
 /// use kibitzer_eval::Score;
@@ -28,7 +28,11 @@ impl FromStr for Score {
                 }
                 None => mate.parse().ok().map(Self::Mating),
             },
-            None => text.trim().parse().ok().and_then(from_pawns),
+            None => match text.trim() {
+                "table win" => Some(Self::TableWin(0)),
+                "table loss" => Some(Self::TableLoss(0)),
+                pawns => pawns.parse().ok().and_then(from_pawns),
+            },
         };
         score.ok_or_else(|| ParseScoreError(text.to_owned()))
     }
@@ -47,8 +51,8 @@ mod tests {
 
     #[test]
     fn a_score_reads_back_as_it_is_displayed() {
-        let mates = [Mated(0), Mated(4), Mating(0), Mating(u32::MAX)];
-        for score in (-300..300).chain([i32::MIN, i32::MAX]).map(Cp).chain(mates) {
+        let proven = [Mated(0), Mated(4), Mating(0), Mating(u32::MAX), TableWin(0), TableLoss(0)];
+        for score in (-300..300).chain([i32::MIN, i32::MAX]).map(Cp).chain(proven) {
             assert_eq!(score.to_string().parse(), Ok(score));
         }
     }

@@ -33,11 +33,11 @@ impl TableWdl {
         self as i32 / 2
     }
 
-    /// A [table win](Score::table_win) or loss, or else a centipawn at most.
+    /// A [table win](Score::TableWin) or loss, or else a centipawn at most.
     pub fn score(self) -> Score {
         match self {
-            Self::Win => Score::table_win(0),
-            Self::Loss => -Score::table_win(0),
+            Self::Win => Score::TableWin(0),
+            Self::Loss => Score::TableLoss(0),
             drawn => Score::Cp(drawn as i32),
         }
     }

@@ -175,9 +175,9 @@ impl Handicap {
 /// On one scale, on which no error hides a mate.
 fn value(score: Score) -> i64 {
     match score {
-        Score::Cp(centipawns) => centipawns.into(),
         Score::Mating(moves) => i64::from(i32::MAX) - 1000 * i64::from(moves),
         Score::Mated(moves) => i64::from(i32::MIN) + 1000 * i64::from(moves),
+        other => other.uci_centipawns().unwrap_or(0).into(),
     }
 }
 

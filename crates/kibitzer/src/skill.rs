@@ -81,9 +81,9 @@ impl Skill {
         let random = scramble(scramble(position.key() ^ scramble(self.seed)) ^ mv) >> 48;
         let error = (random * ERROR_PER_LEVEL * u64::from(self.handicap())) >> 16;
         match line.score {
-            Score::Cp(centipawns) => i64::from(centipawns) + error as i64,
             Score::Mating(moves) => MATE_CENTIPAWNS - i64::from(moves),
             Score::Mated(moves) => i64::from(moves) - MATE_CENTIPAWNS,
+            other => i64::from(other.uci_centipawns().unwrap_or(0)) + error as i64,
         }
     }
 }

@@ -122,7 +122,7 @@ fn every_line_keeps_its_result_and_the_results_are_in_order() {
 #[test]
 fn the_tree_is_probed_and_the_clock_counts() {
     let trade = search("8/8/3k4/8/3r4/3K4/3P4/3R4 w - - 0 1", 2000);
-    assert!(trade.score() >= Score::table_win(1) && trade.tablebase_hits > 0, "{trade:?}");
+    assert!(trade.score() >= Score::TableWin(1) && trade.tablebase_hits > 0, "{trade:?}");
 
     let late = position("8/8/8/4k3/8/8/8/R3K3 w - - 95 90");
     let mut engine = Engine::new();

@@ -7,7 +7,7 @@ pub fn in_uci(moves: &[kibitzer::Move], variant: Variant) -> Vec<String> {
     moves.iter().map(|mv| mv.to_uci(variant).to_string()).collect()
 }
 
-/// Centipawns or a mate. A better score is greater.
+/// Centipawns, a mate, or a win or loss that endgame tables prove. A better score is greater.
 #[pyclass(module = "kibitzer", frozen, eq, ord, hash)]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Hash)]
 pub struct Score(pub kibitzer::Score);
@@ -23,6 +23,12 @@ impl Score {
     #[getter]
     fn mate(&self) -> Option<i32> {
         self.0.signed_mate()
+    }
+
+    /// "win" or "loss", if endgame tables prove it. Then `cp` and `mate` are None.
+    #[getter]
+    fn table(&self) -> Option<&'static str> {
+        self.0.table_result()
     }
 
     fn __neg__(&self) -> Self {

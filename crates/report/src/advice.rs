@@ -29,8 +29,8 @@ pub(crate) fn comment(review: &MoveReview, position: &Position) -> Option<String
     let best = position.san(*review.better.as_ref()?.pv.first()?).ok()?;
     let [before, after] =
         [review.before, review.after].map(|score| match score.for_white(review.mover) {
-            score if score.is_table_win() => TABLE_RESULTS[0].into(),
-            score if score.is_table_loss() => TABLE_RESULTS[1].into(),
+            Score::TableWin(_) => TABLE_RESULTS[0].into(),
+            Score::TableLoss(_) => TABLE_RESULTS[1].into(),
             Score::Cp(centipawns) => format!("{:.2}", f64::from(centipawns) / 100.0),
             Score::Mating(moves) | Score::Mated(moves) => format!("Mate in {moves}"),
         });

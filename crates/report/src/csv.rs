@@ -11,14 +11,14 @@ use kibitzer_chart::{csv_line, text_cell};
 use crate::{Report, json::thousandths};
 
 /// Columns that are added at the end do not change it.
-const CSV_VERSION: u32 = 1;
+const CSV_VERSION: u32 = 2;
 
 impl Report {
     /// The line above [`to_csv`](Self::to_csv)'s. It starts with a byte-order mark, without which
     /// Excel garbles names.
     pub const CSV_HEADINGS: &str = "\u{feff}game,date,eco,opening,player,opponent,colour,points,ply,number,san,uci,\
         phase,clock,judgement,accuracy,loss,win_before,win_after,cp_before,cp_after,mate_before,mate_after,\
-        best,remarks,kind,why,fen,version\n";
+        best,remarks,kind,why,fen,version,table_before,table_after\n";
 
     /// A row for each move. Scores and points are the mover's, and no name can become a formula.
     pub fn to_csv(&self) -> String {
@@ -68,6 +68,8 @@ impl Report {
                 cell(explanation.map(|it| text_cell(&it.text))),
                 position.to_string(),
                 CSV_VERSION.to_string(),
+                cell(review.before.table_result()),
+                cell(review.after.table_result()),
             ])
         });
         rows.collect()

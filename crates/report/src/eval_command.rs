@@ -7,8 +7,10 @@ use kibitzer_eval::Score;
 pub(crate) fn eval_of(score: Score, position: &Position) -> Option<Eval> {
     match score.for_white(position.turn()) {
         Score::Mating(0) | Score::Mated(0) => None,
-        Score::Cp(centipawns) => Some(Eval::Centipawns(centipawns)),
-        mate => mate.signed_mate().map(Eval::Mate),
+        // The command has no word for a table win.
+        score => {
+            score.uci_centipawns().map(Eval::Centipawns).or(score.signed_mate().map(Eval::Mate))
+        }
     }
 }
 

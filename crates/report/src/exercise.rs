@@ -89,7 +89,7 @@ impl<'a> ExerciseReport<'a> {
         let steps = self.line.moves().len().div_ceil(2);
         let goal = match self.exercise.score {
             Score::Mating(moves) if moves as usize == steps => format!("mate mateIn{moves}"),
-            Score::Cp(600..) | Score::Mating(_) => "crushing".into(),
+            Score::Cp(600..) | Score::TableWin(_) | Score::Mating(_) => "crushing".into(),
             Score::Cp(200..) => "advantage".into(),
             _ => "equality".into(),
         };

@@ -84,7 +84,7 @@ pub struct PositionReport {
 impl PositionReport {
     /// The line above those of [`to_csv`](Self::to_csv), with a byte-order mark for Excel.
     pub const CSV_HEADINGS: &str =
-        "\u{feff}position,id,fen,rank,cp,mate,best,san,pv,depth,nodes,solved,version\n";
+        "\u{feff}position,id,fen,rank,cp,mate,best,san,pv,depth,nodes,solved,version,table\n";
 
     /// The report on a position, which is the `number`th of its input.
     ///
@@ -179,7 +179,8 @@ impl PositionReport {
                 cell(found.depth),
                 self.report.analysis().nodes.to_string(),
                 cell(self.is_solved()),
-                "1".into(),
+                "2".into(),
+                cell(line.score.table_result()),
             ])
         });
         rows.collect()
@@ -197,9 +198,9 @@ impl PositionReport {
         };
         let pv: Vec<_> = found.best.pv.iter().map_while(san).collect();
         let value = match found.score() {
-            Score::Cp(centipawns) => centipawns,
             Score::Mating(moves) => (MATE + 1).saturating_sub_unsigned(moves.saturating_mul(2)),
             Score::Mated(moves) => (-MATE).saturating_add_unsigned(moves.saturating_mul(2)),
+            other => other.uci_centipawns().unwrap_or(0),
         };
         for (opcode, operands) in [
             ("acd", Vec::from_iter(found.depth.map(|depth| depth.to_string()))),

@@ -6,11 +6,9 @@ use kibitzer_eval::{Line, Score};
 
 /// The score of one of a position's lines, from White's side.
 pub(crate) fn of_line(line: &Line, found: &PositionAnalysis, position: &Position) -> String {
-    let is_drawn = found.exact.is_some() && line.score.estimate().is_some_and(|it| it.abs() <= 1);
+    let is_drawn = found.exact.is_some() && line.score.centipawns().is_some_and(|it| it.abs() <= 1);
     match line.score.for_white(position.turn()) {
         Score::Mating(0) | Score::Mated(0) => "mate".into(),
-        score if score.is_table_win() => "table win".into(),
-        score if score.is_table_loss() => "table loss".into(),
         _ if is_drawn => "draw".into(),
         score => score.to_string(),
     }

@@ -7,7 +7,7 @@ use crate::{
     Search,
     deepening::last_depth,
     node::{Kind, Query},
-    value::{MATE, PAWN, is_decisive},
+    value::{MATE, PAWN},
     worker::Worker,
 };
 
@@ -134,7 +134,7 @@ impl<E: Evaluator> Worker<E> {
     ) {
         let units = self.units;
         let below = |value| match units.report(value, position).0 {
-            Score::Cp(cp) if !is_decisive(value) => Score::Cp(cp.saturating_sub_unsigned(margin)),
+            Score::Cp(cp) => Score::Cp(cp.saturating_sub_unsigned(margin)),
             proven => proven,
         };
         let mut estimate = Vec::new();

@@ -21,7 +21,7 @@ const LONGEST_MATE: i32 = MATE - 1000;
 pub const TABLE_WIN: i32 = LONGEST_MATE - 2 * MAX_PLY as i32;
 /// Beyond this, values are table wins or mates.
 pub const MAX_EVAL: i32 = TABLE_WIN - 744;
-/// Reported estimates stay below the centipawns that stand for table wins.
+/// Reported estimates stay below the centipawns that stand for table wins in UCI.
 const MOST_CENTIPAWNS: i32 = 15_000;
 
 #[inline(always)]
@@ -100,7 +100,7 @@ impl Units {
             let plies = plies_to_win(value);
             let win = match is_mate(value) {
                 true => Score::Mating((plies + u32::from(value > 0)) / 2),
-                false => Score::table_win(plies),
+                false => Score::TableWin(plies),
             };
             return if value > 0 { (win, Wdl::WIN) } else { (-win, Wdl::LOSS) };
         }

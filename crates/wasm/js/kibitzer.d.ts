@@ -21,8 +21,11 @@ export interface SearchOptions {
   signal?: AbortSignal;
 }
 
-/** For the side to move: centipawns, or the moves to a mate, negative if it is mated. */
-export type Score = { cp: number } | { mate: number };
+/**
+ * For the side to move: centipawns; the moves to a mate, negative if it is mated; or the plies to a
+ * position that endgame tables call won or lost.
+ */
+export type Score = { cp: number } | { mate: number } | { table_win: number } | { table_loss: number };
 
 export interface Line {
   score: Score;

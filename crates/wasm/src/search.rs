@@ -63,7 +63,7 @@ fn describe(root: &Position, result: &SearchResult) -> String {
     let uci = |mv: &Move| mv.to_uci(root.variant()).to_string();
     let line = |Line { score, wdl, pv, .. }: &Line| {
         json!({
-            "score": score.signed_mate().map_or(json!({ "cp": score.centipawns() }), |mate| json!({ "mate": mate })),
+            "score": score,
             "wdl": [wdl.win, wdl.draw, wdl.loss],
             "best": pv.first().map(uci),
             "pv": Value::from_iter(pv.iter().map(uci)),

@@ -28,7 +28,7 @@ pub fn withdraw_unverified(evidence: &Evidence<'_>, verdicts: &mut [PositionAnal
         // An ending that was proven lost a ply ago is lost by more than any estimate says.
         let was_proven = ply > 0 && verdicts[ply - 1].score().is_table_win();
         let deficit = |had: i32| if was_proven { OVERWHELMING } else { -had };
-        match (before, after, before.estimate(), after.estimate()) {
+        match (before, after, before.centipawns(), after.centipawns()) {
             (Score::Mating(_) | Score::Mated(_), _, _, Some(kept))
                 if still_mates && (is_best || before > Score::DRAW) =>
             {
@@ -71,7 +71,7 @@ fn would_be_found(
 }
 
 fn last_estimate(evidence: &Evidence<'_>, ply: usize) -> i32 {
-    evidence.at(ply).iter().rev().find_map(|it| it.analysis.score().estimate()).unwrap_or(0)
+    evidence.at(ply).iter().rev().find_map(|it| it.analysis.score().centipawns()).unwrap_or(0)
 }
 
 /// The line and its chances stay, as they are proven.

@@ -43,13 +43,13 @@ pub fn of(evidence: &Evidence<'_>, ply: usize) -> f64 {
     // One cheap search is noisy, so the neighbours have a say.
     let neighbour = |other| stakes(evidence.line(other).unwrap_or(line));
     let stakes = 0.6 * stakes(line) + 0.2 * (neighbour(ply.saturating_sub(1)) + neighbour(ply + 1));
-    let open = if line.score.estimate().is_some() { 1.0 } else { MATE };
+    let open = if line.score.centipawns().is_some() { 1.0 } else { MATE };
     MOVE * open * move_doubt + stakes * score_doubt
 }
 
 /// From 0 to 1: how much an error in the score would change the expected result.
 fn stakes(line: &Line) -> f64 {
-    let Some(centipawns) = line.score.estimate() else { return 0.0 };
+    let Some(centipawns) = line.score.centipawns() else { return 0.0 };
     let bell = |centre: f64, reach: f64| {
         let distance = (f64::from(centipawns).abs() - centre) / reach;
         // A bell with long tails. Unlike `exp`, a square root is rounded alike on every machine.

@@ -83,13 +83,14 @@ fn is_decided_by_rule(evidence: &Evidence<'_>, ply: usize) -> bool {
 
 /// Mates before table wins, and those before estimates.
 fn certainty(score: Score) -> u8 {
-    u8::from(score.estimate().is_none()) + u8::from(score.signed_mate().is_some())
+    u8::from(score.centipawns().is_none()) + u8::from(score.signed_mate().is_some())
 }
 
 /// The line of the move played, if it is as good as the best and another search has chosen it.
 fn break_tie(evidence: &Evidence<'_>, ply: usize, played: &Line) -> Option<Line> {
     let (best, mv) = (evidence.line(ply)?, played.pv[0]);
-    let (ours, theirs) = (i64::from(best.score.estimate()?), i64::from(played.score.estimate()?));
+    let (ours, theirs) =
+        (i64::from(best.score.centipawns()?), i64::from(played.score.centipawns()?));
     let was_chosen =
         evidence.at(ply).iter().any(|finding| finding.analysis.best_move() == Some(mv));
     let was_foreseen = ply
@@ -112,7 +113,7 @@ fn average(
     scale: Option<&Scale>,
 ) -> Option<Line> {
     let own = &verdicts[ply].best;
-    let centre = f64::from(own.score.estimate()?);
+    let centre = f64::from(own.score.centipawns()?);
     let joins =
         |ply: usize| evidence.played(ply).is_some_and(|mv| verdicts[ply].best_move() == Some(mv));
     let first = ply - (0..ply).rev().take(REACH).take_while(|&ply| joins(ply)).count();
@@ -123,7 +124,7 @@ fn average(
         let (distance, Line { score, wdl, .. }) =
             (finding.ply.abs_diff(ply), &finding.analysis.best);
         let (score, wdl) = if distance % 2 == 0 { (*score, *wdl) } else { (-*score, -*wdl) };
-        let Some(centipawns) = score.estimate().map(f64::from) else { continue };
+        let Some(centipawns) = score.centipawns().map(f64::from) else { continue };
         let gap = (centipawns - centre) / OUTLIER;
         let weight = (0..distance).fold(
             finding.cost as f64 * if finding.is_partial { PARTIAL } else { 1.0 },

@@ -20,11 +20,7 @@ pub(super) fn winning_chances(centipawns: i32) -> f64 {
 }
 
 pub(super) fn limited(score: Score) -> i32 {
-    match score {
-        Score::Cp(centipawns) => centipawns.clamp(-DECISIVE, DECISIVE),
-        Score::Mating(_) => DECISIVE,
-        Score::Mated(_) => -DECISIVE,
-    }
+    score.clamped(DECISIVE)
 }
 
 pub(super) fn of_move(before: Score, after: Score) -> f64 {

@@ -48,7 +48,7 @@ impl Judgement {
             701.. => Self::Mistake,
             _ => Self::Blunder,
         };
-        match (before, after) {
+        match comparable(before, after) {
             (_, Mating(0)) => Self::Excellent,
             (Cp(before), Cp(after)) => match winning_chances(before) - winning_chances(after) {
                 0.3.. => Self::Blunder,
@@ -59,7 +59,7 @@ impl Judgement {
             (Cp(before), Mated(_)) => by_margin(before.saturating_neg()),
             (Mating(_), Cp(after)) => by_margin(after),
             (Mating(_), Mated(_)) => Self::Blunder,
-            (Mated(_), _) | (_, Mating(_)) => Self::Good,
+            _ => Self::Good,
         }
     }
 
@@ -92,7 +92,7 @@ impl fmt::Display for Judgement {
 
 /// A move's two scores as Lichess's rules should see them. Those know no table win, which is a mate
 /// of unknown length: it is as good as any mate, or as a lead that decides the game.
-pub(crate) fn comparable(before: Score, after: Score) -> (Score, Score) {
+fn comparable(before: Score, after: Score) -> (Score, Score) {
     const DECIDED: Score = Cp(400);
     const SURE: Score = Cp(1000);
     let stand_in = |score: Score, other: Score| match other {

@@ -24,7 +24,6 @@ mod summary;
 mod why;
 
 pub use accuracy::win_percent;
-pub(crate) use judgement::comparable;
 pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
@@ -142,8 +141,7 @@ impl Review {
 
 impl MoveReview {
     fn new(mover: Color, before: Score, after: Score, is_best: bool) -> Self {
-        let (from, to) = comparable(before, after);
-        let judgement = if is_best { Judgement::Excellent } else { Judgement::of(from, to) };
+        let judgement = if is_best { Judgement::Excellent } else { Judgement::of(before, after) };
         Self {
             mover,
             before,

@@ -21,6 +21,7 @@ fn line_as_stored(line: &Line, variant: Variant) -> Value {
         Score::Cp(centipawns) => json!({ "cp": centipawns }),
         Score::Mating(moves) => json!({ "mate": moves }),
         Score::Mated(moves) => json!({ "mate": -i64::from(moves) }),
+        table => panic!("the first release had no {table}"),
     };
     let wdl = [line.wdl.win, line.wdl.draw, line.wdl.loss];
     json!({ "score": score, "wdl": wdl, "best": pv.first(), "pv": pv })
@@ -32,7 +33,9 @@ fn json_lines_give_every_value_and_are_written_back() {
     assert_eq!(text.lines().count(), 6);
     for line in text.lines() {
         let (report, mut released) = (Report::from_json(line).unwrap(), json(line));
-        assert_keeps_fields(&json(&report.to_json()), &released, "game");
+        let mut written = json(&report.to_json());
+        written["version"] = json!(1);
+        assert_keeps_fields(&written, &released, "game");
 
         let variant = report.game().start().variant();
         let positions = report.positions().enumerate().map(|(ply, (position, found))| {

@@ -81,11 +81,11 @@ fn annotated(record: &GameRecord, details: Details) -> Game {
 }
 
 fn move_comment(played: &PlayedMove) -> String {
-    // That format counts mates in plies.
+    // That format counts mates in plies, and has table wins as UCI does.
     let score = match played.score {
         Score::Mating(moves) => format!("+M{}", (2 * u64::from(moves)).saturating_sub(1)),
         Score::Mated(moves) => format!("-M{}", 2 * u64::from(moves)),
-        centipawns => centipawns.to_string(),
+        other => Score::Cp(other.uci_centipawns().unwrap_or(0)).to_string(),
     };
     let time = played.elapsed.map(|time| format!(" {:.3}s", time.as_secs_f64()));
     let clock = played.remaining.map(|left| {

@@ -1,7 +1,6 @@
 //! The results of a stage so far.
 
 use kibitzer_board::{Color, Ending};
-use kibitzer_eval::Score;
 use kibitzer_sprt::Pentanomial;
 
 use crate::{Conclusion, Fault, GameRecord, Pair, Termination};
@@ -103,12 +102,7 @@ impl Tally {
             }
         }
         if let Some(score) = game.final_score {
-            let limit = Self::MATE_CENTIPAWNS;
-            let centipawns = match score.for_white(game.candidate) {
-                Score::Cp(centipawns) => centipawns.clamp(-limit, limit),
-                Score::Mating(_) => limit,
-                Score::Mated(_) => -limit,
-            };
+            let centipawns = score.for_white(game.candidate).clamped(Self::MATE_CENTIPAWNS);
             self.scored += 1;
             self.score_sum += i64::from(centipawns);
             self.score_squares += u64::from(centipawns.unsigned_abs().pow(2));

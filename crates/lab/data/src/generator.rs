@@ -38,9 +38,9 @@ impl Sample {
     pub fn new(position: Position, score: Score) -> Self {
         let mate = |moves: u32| Self::MATE - moves.min(999) as i16;
         let centipawns = match score {
-            Score::Cp(centipawns) => centipawns.clamp(-9000, 9000) as i16,
             Score::Mating(moves) => mate(moves),
             Score::Mated(moves) => -mate(moves),
+            other => other.clamped(9000) as i16,
         };
         Self { position, centipawns }
     }

@@ -135,7 +135,7 @@ fn add<'a>(entries: &mut Entries<'a>, line: usize, row: &'a str) -> Result<(), S
         game.parse().ok().filter(|&game| game > 0).ok_or("the game is not a number from 1")?;
     let ply = ply.parse().ok().ok_or("the ply is not a number")?;
     let score = match score.split_once(' ').map(|(unit, value)| (unit, value.parse())) {
-        Some(("cp", Ok(centipawns))) => Score::Cp(centipawns),
+        Some(("cp", Ok(centipawns))) => Score::from_uci_centipawns(centipawns),
         Some(("mate", Ok(moves))) => Score::from_signed_mate(moves),
         _ => return Err("the score is not such as \"cp 25\" or \"mate -3\"".into()),
     };

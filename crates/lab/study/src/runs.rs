@@ -51,7 +51,11 @@ pub struct Found {
 impl Found {
     /// The score for the side to move.
     pub fn score(&self) -> Score {
-        if self.is_mate { Score::from_signed_mate(self.value) } else { Score::Cp(self.value) }
+        if self.is_mate {
+            Score::from_signed_mate(self.value)
+        } else {
+            Score::from_uci_centipawns(self.value)
+        }
     }
 }
 
@@ -59,7 +63,11 @@ impl Record {
     pub(crate) fn new(game: &History, analysis: &GameAnalysis) -> Self {
         let found = |position: &PositionAnalysis| Found {
             is_mate: position.score().signed_mate().is_some(),
-            value: position.score().signed_mate().or(position.score().centipawns()).unwrap_or(0),
+            value: position
+                .score()
+                .signed_mate()
+                .or(position.score().uci_centipawns())
+                .unwrap_or(0),
             best: position.best_move().map(|mv| mv.to_uci(game.start().variant()).to_string()),
         };
         Self {

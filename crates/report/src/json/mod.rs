@@ -14,8 +14,9 @@ use schema::{
 };
 pub(crate) use schema::{StoredSummary, thousandths};
 
-/// The `version` of the JSON that is written and read. Added fields do not change it.
-pub const JSON_VERSION: u32 = 1;
+/// The `version` of the JSON that is written. Earlier ones are read too, and added fields do not
+/// change it.
+pub const JSON_VERSION: u32 = 2;
 
 /// Why some text is not a report.
 #[derive(Debug, thiserror::Error)]
@@ -24,8 +25,8 @@ pub enum JsonError {
     /// It is not JSON, or lacks a field.
     #[error("not a report: {0}")]
     Syntax(String),
-    /// It has this version instead of [`JSON_VERSION`].
-    #[error("the report has version {0}, but only version {JSON_VERSION} can be read")]
+    /// It has this version, which is later than [`JSON_VERSION`].
+    #[error("the report has version {0}, but only versions 1 to {JSON_VERSION} can be read")]
     Version(u32),
     /// A field does not agree with the rules, or with the rest of the report.
     #[error("the field {field:?} is wrong at ply {ply}")]
@@ -43,7 +44,7 @@ pub enum JsonError {
 impl Report {
     /// One JSON object on one line, without the line's end.
     ///
-    /// `score` (`cp` or `mate`) and `wdl` (per mille) are for the side to move, and moves are in
+    /// `score` (`cp`, `mate`, `table_win` or `table_loss`) and `wdl` (per mille) are for the side to move, and moves are in
     /// UCI form. A position with several lines lists the others under `alternatives`, and `review`
     /// has the judgements. `notes` holds the game's own comments, glyphs and variations.
     pub fn to_json(&self) -> String {
@@ -137,7 +138,7 @@ pub(crate) fn store_position(
         line: store(&found.best),
         alternatives: found.alternatives.iter().map(store).collect(),
         depth: found.depth,
-        second_score: found.second_score.map(Into::into),
+        second_score: found.second_score,
         exact: found.exact,
         book: found.is_book,
     }
@@ -150,7 +151,7 @@ pub(crate) fn identify(text: &str) -> Result<(u64, Option<Provenance>), JsonErro
 
 fn load_game(text: &str) -> Result<StoredGame, JsonError> {
     match serde_json::from_str(text).map_err(syntax)? {
-        Versioned { version: JSON_VERSION } => serde_json::from_str(text).map_err(syntax),
+        Versioned { version: 1..=JSON_VERSION } => serde_json::from_str(text).map_err(syntax),
         Versioned { version } => Err(JsonError::Version(version)),
     }
 }
@@ -192,9 +193,8 @@ pub(crate) fn store_moves(moves: &[Move], variant: Variant) -> Vec<String> {
 
 fn store_line(line: &Line, variant: Variant) -> StoredLine {
     let pv = store_moves(&line.pv, variant);
-    let score = line.score.into();
     let Wdl { win, draw, loss } = line.wdl;
-    StoredLine { score, wdl: [win, draw, loss], best: pv.first().cloned(), pv }
+    StoredLine { score: line.score, wdl: [win, draw, loss], best: pv.first().cloned(), pv }
 }
 
 fn load_start(tags: &Tags, fen: &str) -> Option<Position> {
@@ -232,7 +232,7 @@ fn load_position(
     let alternatives = stored.alternatives.iter().map(load).collect::<Result<_, _>>()?;
     let mut analysis = PositionAnalysis::new(load(&stored.line)?, alternatives);
     (analysis.depth, analysis.exact, analysis.is_book) = (stored.depth, stored.exact, stored.book);
-    analysis.second_score = stored.second_score.map(Into::into);
+    analysis.second_score = stored.second_score;
     Ok(analysis)
 }
 
@@ -244,7 +244,6 @@ fn load_line(stored: &StoredLine, position: &Position) -> Result<Line, &'static 
     if stored.wdl.into_iter().map(u32::from).sum::<u32>() != 1000 {
         return Err("wdl");
     }
-    let score = stored.score.into();
     let [win, draw, loss] = stored.wdl;
-    Ok(Line::new(score, Wdl { win, draw, loss }, pv))
+    Ok(Line::new(stored.score, Wdl { win, draw, loss }, pv))
 }

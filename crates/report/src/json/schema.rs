@@ -116,7 +116,7 @@ pub(crate) struct StoredPosition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub second_score: Option<StoredScore>,
+    pub second_score: Option<Score>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exact: Option<TableWdl>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -125,32 +125,10 @@ pub(crate) struct StoredPosition {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredLine {
-    pub score: StoredScore,
+    pub score: Score,
     pub wdl: [u16; 3],
     pub best: Option<String>,
     pub pv: Vec<String>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum StoredScore {
-    Cp(i32),
-    Mate(i32),
-}
-
-impl From<Score> for StoredScore {
-    fn from(score: Score) -> Self {
-        score.centipawns().map_or_else(|| Self::Mate(score.signed_mate().unwrap_or(0)), Self::Cp)
-    }
-}
-
-impl From<StoredScore> for Score {
-    fn from(score: StoredScore) -> Self {
-        match score {
-            StoredScore::Cp(centipawns) => Self::Cp(centipawns),
-            StoredScore::Mate(moves) => Self::from_signed_mate(moves),
-        }
-    }
 }
 
 fn write_tags<S: Serializer>(tags: &Tags, serializer: S) -> Result<S::Ok, S::Error> {

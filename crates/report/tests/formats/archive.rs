@@ -79,7 +79,7 @@ fn a_shard_that_was_tampered_with_is_refused() {
             (whole.replace("search=7", "move=7"), "unknown settings"),
             (whole.replacen(r#""version":1"#, r#""version":2,"x":1"#, 1), "version 2"),
             (
-                whole.replace("Format \"1", "Format \"2").replace(":1,\"game", ":2,\"game"),
+                whole.replace("Format \"1", "Format \"2").replace(":2,\"game", ":3,\"game"),
                 "version",
             ),
         ] {

@@ -146,7 +146,7 @@ fn json_has_the_documented_form() {
     let fen = "6k1/5ppp/8/8/8/8/8/1R4K1 w - - 99 120";
     let report = one_move_report(fen, "Rb8", &[&[(Mating(1), "Rb8")], &[(Mated(0), "")]]);
     let expected = [
-        r#"{"version":1,"game":1,"tags":{"Result":"1-0","SetUp":"1","FEN":"$"},"moves":["b1b8"],"#,
+        r#"{"version":2,"game":1,"tags":{"Result":"1-0","SetUp":"1","FEN":"$"},"moves":["b1b8"],"#,
         r#""san":["Rb8#"],"#,
         r#""nodes":3000,"positions":[{"ply":0,"fen":"$","score":{"mate":1},"wdl":[40,950,10],"#,
         r#""best":"b1b8","pv":["b1b8"]},{"ply":1,"fen":"1R4k1/5ppp/8/8/8/8/8/6K1 b - - 100 120","#,
@@ -157,6 +157,40 @@ fn json_has_the_documented_form() {
         r#""moves":[{"judgement":"excellent","accuracy":null,"loss":null}]}}"#,
     ];
     assert_eq!(report.to_json(), expected.concat().replace('$', fen));
+}
+
+#[test]
+fn a_table_win_is_never_a_number_of_pawns() {
+    let fen = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1";
+    let lines: [&[_]; 2] = [&[(Score::TableWin(0), "Ra5")], &[(Score::TableLoss(2), "Kd4")]];
+    let report = one_move_report(fen, "Ra5", &lines);
+    let (json, csv) = (report.to_json(), report.to_csv());
+    assert!(json.contains(r#"{"table_win":0}"#) && json.contains(r#"{"table_loss":2}"#), "{json}");
+    assert!(csv.contains(",,,,,Ra5+,") && csv.trim_end().ends_with(",2,win,win"), "{csv}");
+    assert!(report.text(Style::Plain).to_string().contains("table win"));
+
+    let first_version = json
+        .replace(r#""version":2"#, r#""version":1"#)
+        .replace(r#""table_win":0"#, r#""cp":20000"#)
+        .replace(r#""table_loss":2"#, r#""cp":-19998"#);
+    assert_eq!(Report::from_json(&first_version).unwrap().to_json(), json);
+}
+
+#[test]
+fn serde_has_the_scores_of_reports_and_reads_what_it_stored() {
+    for (score, written, stored) in [
+        (Cp(-25), r#"{"cp":-25}"#, r#"{"cp":-25}"#),
+        (Mating(1), r#"{"mate":1}"#, r#"{"mating":1}"#),
+        (Mated(2), r#"{"mate":-2}"#, r#"{"mated":2}"#),
+        (Mated(0), r#"{"mate":0}"#, r#"{"mated":0}"#),
+        (Mating(0), r#"{"mating":0}"#, r#"{"mating":0}"#),
+        (Score::TableWin(3), r#"{"table_win":3}"#, r#"{"cp":19997}"#),
+    ] {
+        assert_eq!(serde_json::to_string(&score).unwrap(), written);
+        for text in [written, stored] {
+            assert_eq!(serde_json::from_str::<Score>(text).unwrap(), score);
+        }
+    }
 }
 
 #[test]
@@ -175,7 +209,7 @@ fn castling_and_null_moves_read_back_in_both_variants() {
 fn damaged_json_is_refused_with_the_reason() {
     let json = fools_report(fools_game()).to_json();
     for (old, new, reason) in [
-        (r#""version":1"#, r#""version":2"#, "version 2"),
+        (r#""version":2"#, r#""version":3"#, "version 3"),
         (r#""nodes""#, r#""knots""#, "missing field `nodes`"),
         (r#","d8h4"],"san""#, r#"],"san""#, "4 positions"),
         ("g2g4", "g2g5", r#""moves" is wrong at ply 2"#),

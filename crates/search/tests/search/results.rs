@@ -14,7 +14,7 @@ fn check_line(game: &History, line: &Line) {
         end.play(mv).unwrap();
     }
     let plies = match line.score {
-        Score::Cp(_) => return,
+        Score::Cp(_) | Score::TableWin(_) | Score::TableLoss(_) => return,
         Score::Mating(moves) => 2 * moves - 1,
         Score::Mated(moves) => 2 * moves,
     };

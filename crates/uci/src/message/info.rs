@@ -108,7 +108,7 @@ impl Info {
 
 fn read_score(words: &mut Words<'_>) -> Result<Score, ParseError> {
     let score = match words.next() {
-        Some("cp") => words.value().map(Score::Cp),
+        Some("cp") => words.value().map(Score::from_uci_centipawns),
         Some("mate") => words.value().map(Score::from_signed_mate),
         other => return Err(ParseError::expected("cp or mate", "score", other)),
     };
@@ -125,7 +125,7 @@ impl fmt::Display for Info {
         write_field(f, "depth", self.depth)?;
         write_field(f, "seldepth", self.selective_depth)?;
         write_field(f, "multipv", self.multipv)?;
-        write_field(f, "score cp", self.score.and_then(Score::centipawns))?;
+        write_field(f, "score cp", self.score.and_then(Score::uci_centipawns))?;
         write_field(f, "score mate", self.score.and_then(Score::signed_mate))?;
         f.write_str(match self.bound {
             Bound::Exact => "",

@@ -265,7 +265,7 @@ fn an_engine_that_stops_reading_cannot_block_the_client() {
 #[test]
 fn the_children_of_a_wrapper_script_end_too() {
     let program = scripted("", r#"sleep 600 & echo "info score cp $!"; echo bestmove e2e4"#);
-    let pid = search(program, &Limits::depth(1)).unwrap().score().centipawns().unwrap();
+    let pid = search(program, &Limits::depth(1)).unwrap().score().uci_centipawns().unwrap();
     let runs = || fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|s| !s.contains(") Z"));
     let ended = (0..2000).any(|_| {
         thread::sleep(Duration::from_millis(5));

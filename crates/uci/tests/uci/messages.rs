@@ -65,7 +65,7 @@ prop_compose! {
             in any::<[Option<u32>; 6]>(),
         [nodes, nodes_per_second, tablebase_hits] in any::<[Option<u64>; 3]>(),
         score in of(prop_oneof![
-            any::<i32>().prop_map(Score::Cp), any::<i32>().prop_map(Score::from_signed_mate)
+            any::<i32>().prop_map(Score::from_uci_centipawns), any::<i32>().prop_map(Score::from_signed_mate)
         ]),
         bound in select(vec![Bound::Exact, Bound::Lower, Bound::Upper]),
         wdl in of(any::<[u16; 3]>().prop_map(|[win, draw, loss]| Wdl { win, draw, loss })),

@@ -14,7 +14,7 @@ fn the_extension_picks_the_format() {
     let folder = tempfile::tempdir().unwrap();
     for (name, start) in [
         ("a.pgn", "[Event"),
-        ("a.jsonl", "{\"version\":1"),
+        ("a.jsonl", "{\"version\":2"),
         ("a.html", "<!doctype"),
         ("a", "Game 1"),
     ] {

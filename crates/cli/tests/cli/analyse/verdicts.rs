@@ -33,7 +33,7 @@ fn a_mate_that_is_only_out_of_sight_is_not_lost() {
     for (pgn, nodes) in [(&queen, "100k"), (&queen, "1000"), (&pawns, "20k"), (&pawns, "3000")] {
         let report = report(pgn, nodes);
         assert_eq!(errors(&report), [], "{nodes}: {}", report.to_pgn());
-        let is_absurd = |score: Score| score.estimate().is_some_and(|it| it.abs() > 4000);
+        let is_absurd = |score: Score| score.centipawns().is_some_and(|it| it.abs() > 4000);
         assert!(!report.positions().any(|(_, found)| is_absurd(found.score())));
     }
 }

@@ -109,9 +109,9 @@ enum SavedScore {
 impl From<Score> for SavedScore {
     fn from(score: Score) -> Self {
         match score {
-            Score::Cp(centipawns) => Self::Cp(centipawns),
             Score::Mating(moves) => Self::Mating(moves),
             Score::Mated(moves) => Self::Mated(moves),
+            other => Self::Cp(other.uci_centipawns().unwrap_or(0)),
         }
     }
 }
@@ -119,7 +119,7 @@ impl From<Score> for SavedScore {
 impl From<SavedScore> for Score {
     fn from(score: SavedScore) -> Self {
         match score {
-            SavedScore::Cp(centipawns) => Self::Cp(centipawns),
+            SavedScore::Cp(centipawns) => Self::from_uci_centipawns(centipawns),
             SavedScore::Mating(moves) => Self::Mating(moves),
             SavedScore::Mated(moves) => Self::Mated(moves),
         }
