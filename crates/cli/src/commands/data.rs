@@ -242,8 +242,7 @@ impl PlayFlags {
         (rules.seed, rules.mover) =
             (seed, self.nodes.map(Mover::Search).or(one_ply).unwrap_or(rules.mover));
         (rules.random_plies, rules.random_moves) = (self.random_plies, self.random_moves);
-        rules.harvest =
-            if self.played { PositionSource::Played } else { PositionSource::Evaluated };
+        rules.source = if self.played { PositionSource::Played } else { PositionSource::Evaluated };
         (rules.variations, rules.chess960) = (self.variations.into(), self.chess960);
         rules
     }

@@ -4,7 +4,7 @@ use std::fs;
 
 use kibitzer::{
     Score,
-    arena::{Adjudication, Book, Control, Journal, Match, Player, RandomMover, Stage, Termination},
+    arena::{Book, Conditions, Control, Journal, Match, Player, RandomMover, Stage, Termination},
 };
 
 use crate::support::{Copies, assert_keeps_fields, assert_keeps_tags, games, json, stored};
@@ -51,10 +51,11 @@ fn the_journal_of_the_released_engine_opens_but_is_not_added_to_by_this_one() {
         player.with_settings("program f0f4dc825aee7b5a")
     });
     let contest = Match::new(players, [Stage::fixed(Book::random(8, 0), Control::depth(1), 1)]);
-    let rules = Adjudication::default().with_max_plies(2, None);
-    let contest = contest.unwrap().with_adjudication(rules).unwrap();
+    let mut conditions = Conditions::default();
+    conditions.adjudication.max_plies = Some(2);
+    let contest = contest.unwrap().with_conditions(conditions).unwrap();
     let mut journal = Journal::resume(copies.path("own.journal"), &contest).unwrap();
-    for game in journal.first_pair().unwrap().unwrap().games {
+    for game in journal.pair(0, 0).unwrap().unwrap().games {
         let played = game.played.iter().map(|it| (it.mv.to_string(), it.score, it.depth, it.nodes));
         let expected =
             [("d1a4".into(), Score::Cp(82), 1, 25), ("c8d7".into(), Score::Cp(13), 1, 12)];

@@ -16,8 +16,8 @@ pub trait Contest {
     /// If one cannot be started.
     fn try_players(&self) -> Result<(), MatchError>;
 
-    /// Both games of one of its pairs as PGN.
-    fn pgn(&self, pair: &Pair) -> String;
+    /// Both games of one of its pairs as PGN. `None` for a pair beyond its end.
+    fn pgn(&self, pair: &Pair) -> Option<String>;
 }
 
 /// How games are played and recorded, whoever plays them.
@@ -58,9 +58,13 @@ impl Conditions {
 
     pub(crate) fn settings(&self) -> BTreeMap<String, String> {
         let Details { date, nodes, pv } = self.details;
-        let details = [(date, "date"), (nodes, "nodes"), (pv, "pv")].into_iter().filter(|it| it.0);
+        let details =
+            [(date, "date"), (nodes, "nodes"), (pv, "pv")].into_iter().filter(|(is_on, _)| *is_on);
         BTreeMap::from([
-            ("what the PGN adds".to_owned(), Vec::from_iter(details.map(|it| it.1)).join(",")),
+            (
+                "what the PGN adds".to_owned(),
+                Vec::from_iter(details.map(|(_, name)| name)).join(","),
+            ),
             ("adjudication".to_owned(), self.adjudication.fingerprint()),
             ("the time margin".to_owned(), format!("{} ms", self.time_margin.as_millis())),
         ])

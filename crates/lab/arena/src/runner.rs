@@ -5,15 +5,14 @@ use std::{
     ops::ControlFlow,
     sync::{Mutex, PoisonError, mpsc},
     thread,
-    time::Duration,
 };
 
 use kibitzer_board::Color;
 use kibitzer_eval::StopHandle;
 
 use crate::{
-    Adjudication, Conclusion, Conditions, Contest, Journal, MatchError, Opening, Pair, Player,
-    Stage, Standing, game::GameRunner, player::PlayerSearcher,
+    Conclusion, Conditions, Contest, Journal, MatchError, Opening, Pair, Player, Stage, Standing,
+    game::GameRunner, player::PlayerSearcher,
 };
 
 /// Searches recurse, and need more than a thread's default.
@@ -77,22 +76,6 @@ impl Match {
         conditions.check().map(|()| Self { conditions, ..self })
     }
 
-    /// Sets when games end early.
-    ///
-    /// # Errors
-    ///
-    /// If the referee has no limit.
-    pub fn with_adjudication(self, adjudication: Adjudication) -> Result<Self, MatchError> {
-        let conditions = Conditions { adjudication, ..self.conditions.clone() };
-        self.with_conditions(conditions)
-    }
-
-    /// Sets by how much a move may overrun the clock without losing.
-    #[must_use]
-    pub fn with_time_margin(self, time_margin: Duration) -> Self {
-        Self { conditions: Conditions { time_margin, ..self.conditions }, ..self }
-    }
-
     /// Sets how many games are played at once. 0 counts as 1.
     #[must_use]
     pub fn with_jobs(self, jobs: usize) -> Self {
@@ -107,16 +90,6 @@ impl Match {
     /// The stages, in order.
     pub fn stages(&self) -> &[Stage] {
         &self.stages
-    }
-
-    /// Starts each player and the referee once, to find a mistake before anything is at stake.
-    ///
-    /// # Errors
-    ///
-    /// If one cannot be started.
-    pub fn try_players(&self) -> Result<(), MatchError> {
-        let referee = self.conditions.adjudication.referee.as_ref().map(|referee| &referee.player);
-        self.players.iter().chain(referee).try_for_each(|player| PlayerSearcher::new(player).open())
     }
 
     /// Plays the match and returns the standing of each stage that was reached.
@@ -217,11 +190,13 @@ impl Match {
 /// A match can be resumed with other lengths and jobs, and with further stages.
 impl Contest for Match {
     fn try_players(&self) -> Result<(), MatchError> {
-        self.try_players()
+        let referee = self.conditions.adjudication.referee.as_ref().map(|referee| &referee.player);
+        self.players.iter().chain(referee).try_for_each(|player| PlayerSearcher::new(player).open())
     }
 
-    fn pgn(&self, pair: &Pair) -> String {
-        self.pgn(pair)
+    fn pgn(&self, pair: &Pair) -> Option<String> {
+        let is_played = self.stage_of(pair)?.max_pairs.is_none_or(|cap| pair.index < cap);
+        is_played.then(|| self.pgn(pair))
     }
 
     fn settings(&self) -> BTreeMap<String, String> {
@@ -294,7 +269,7 @@ impl PairCounter<'_> {
         while self.needs_more() {
             let next = self.standing.pairs.pairs();
             let pair = match (self.waiting.remove(&next), &mut self.journal) {
-                (None, Some(journal)) => journal.load(self.index, next)?,
+                (None, Some(journal)) => journal.pair(self.index, next)?,
                 (pair, _) => pair,
             };
             let Some(pair) = pair else { break };

@@ -139,8 +139,8 @@ impl Contest for Tournament {
         with_newcomer.try_for_each(|(_, contest)| contest.try_players())
     }
 
-    fn pgn(&self, pair: &Pair) -> String {
-        self.pairings.get(pair.stage).map(|(_, contest)| contest.pgn(pair)).unwrap_or_default()
+    fn pgn(&self, pair: &Pair) -> Option<String> {
+        Contest::pgn(&self.pairings.get(pair.stage)?.1, pair)
     }
 }
 

@@ -156,10 +156,8 @@ impl Contest for Tuning<'_> {
         self.round(0, self.extremes()?, self.stage.book.clone())?.try_players()
     }
 
-    fn pgn(&self, pair: &Pair) -> String {
-        self.round(pair.stage, stand_ins(), self.stage.book.clone())
-            .map(|it| it.pgn(pair))
-            .unwrap_or_default()
+    fn pgn(&self, pair: &Pair) -> Option<String> {
+        Some(self.round(pair.stage, stand_ins(), self.stage.book.clone()).ok()?.pgn(pair))
     }
 }
 
@@ -183,9 +181,9 @@ impl Tuned {
     #[cfg(feature = "svg")]
     pub fn to_svg(&self) -> Result<String, kibitzer_chart::DrawError> {
         use kibitzer_chart::{Panel, Series};
-        let panels = self.spsa.parameters().iter().enumerate().map(|(index, it)| {
+        let panels = self.spsa.parameters().iter().enumerate().map(|(index, parameter)| {
             let points = self.course.iter().map(|(round, values)| (*round as f64, values[index]));
-            Panel::new(&it.name, "Round", [Series::new(&it.name, points)])
+            Panel::new(&parameter.name, "Round", [Series::new(&parameter.name, points)])
         });
         kibitzer_chart::svg(&Vec::from_iter(Vec::from_iter(panels).chunks(2)))
     }

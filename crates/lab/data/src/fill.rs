@@ -4,7 +4,6 @@ use std::borrow::Borrow;
 use std::time::{Duration, Instant};
 
 use kibitzer_board::Game;
-use kibitzer_eval::Evaluator;
 
 use crate::{Counts, DataError, EmptyGames, Folder, Generator, SampledGame, SelfPlay, Stop};
 
@@ -32,7 +31,7 @@ impl Amount {
     }
 }
 
-impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
+impl Generator {
     /// Adds the self-play games of these numbers to a folder, until it holds `amount` or there are
     /// no more. As many games as it holds already are passed over.
     ///

@@ -62,24 +62,28 @@ pub struct SampledGame {
 ///
 /// The teacher plays the self-play games, and its static value is the label unless
 /// [`with_search_labels`](Self::with_search_labels) names an engine.
-pub struct Generator<E> {
-    teacher: E,
+pub struct Generator {
+    new_teacher: Box<dyn Fn() -> Teacher + Send + Sync>,
     sampling: Sampling,
     engine: Option<(Arc<dyn Analyser>, u64)>,
     jobs: usize,
 }
 
+/// Boxed, so that self-play and its search are compiled once, in this crate.
+pub(crate) type Teacher = Box<dyn Evaluator + Send>;
+
 /// What one thread needs.
-struct Worker<E> {
-    teacher: E,
-    player: Option<Player<E>>,
+struct Worker {
+    teacher: Teacher,
+    player: Option<Player>,
     searcher: Option<Box<dyn Searcher>>,
 }
 
-impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
+impl Generator {
     /// The default sampling, on one thread.
-    pub fn new(teacher: E) -> Self {
-        Self { teacher, sampling: Sampling::default(), engine: None, jobs: 1 }
+    pub fn new(teacher: impl Evaluator + Clone + Send + Sync + 'static) -> Self {
+        let new_teacher = Box::new(move || Box::new(teacher.clone()) as Teacher);
+        Self { new_teacher, sampling: Sampling::default(), engine: None, jobs: 1 }
     }
 
     /// Sets which positions are kept.
@@ -120,25 +124,32 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
         numbers: impl IntoIterator<Item = u64>,
         sink: impl FnMut(SampledGame) -> Result<(), F>,
     ) -> Result<(), F> {
-        let sample = |worker: &mut Worker<E>, number| {
-            let player = match &mut worker.player {
-                Some(player) => player,
-                none => none.insert(Player::new(self.teacher.clone(), *rules, self.sampling)?),
-            };
-            let Played { game, outcome, mut evaluated, mut variations } = player.play(number)?;
-            self.sampling.limit(&mut evaluated, |sample| &sample.position);
-            self.sampling.limit(&mut variations, |position| position);
-            let mut samples = match (rules.harvest, &self.engine) {
-                (PositionSource::Played, _) => self.label_played(worker, &game)?,
-                (PositionSource::Evaluated, None) => evaluated,
-                _ => self.label_alone(worker, evaluated.iter().map(|sample| &sample.position))?,
-            };
-            reserve(&mut samples, variations.len(), SAMPLES_PURPOSE)?;
-            samples.append(&mut self.label_alone(worker, variations.iter())?);
-            self.sampling.limit(&mut samples, |sample| &sample.position);
-            Ok(SampledGame { split: self.sampling.split(&game), outcome, samples })
+        let play = |worker: &mut Worker, number| self.play_one(worker, rules, number);
+        self.in_order(numbers.into_iter(), play, sink)
+    }
+
+    fn play_one(
+        &self,
+        worker: &mut Worker,
+        rules: &SelfPlay,
+        number: u64,
+    ) -> Result<SampledGame, DataError> {
+        let player = match &mut worker.player {
+            Some(player) => player,
+            none => none.insert(Player::new((self.new_teacher)(), *rules, self.sampling)?),
         };
-        self.in_order(numbers.into_iter(), sample, sink)
+        let Played { game, outcome, mut evaluated, mut variations } = player.play(number)?;
+        self.sampling.limit(&mut evaluated, |sample| &sample.position);
+        self.sampling.limit(&mut variations, |position| position);
+        let mut samples = match (rules.source, &self.engine) {
+            (PositionSource::Played, _) => self.label_played(worker, &game)?,
+            (PositionSource::Evaluated, None) => evaluated,
+            _ => self.label_alone(worker, evaluated.iter().map(|sample| &sample.position))?,
+        };
+        reserve(&mut samples, variations.len(), SAMPLES_PURPOSE)?;
+        samples.append(&mut self.label_alone(worker, variations.iter())?);
+        self.sampling.limit(&mut samples, |sample| &sample.position);
+        Ok(SampledGame { split: self.sampling.split(&game), outcome, samples })
     }
 
     /// Samples the main lines of given games, and gives each to `sink` in turn.
@@ -161,11 +172,11 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
     fn in_order<T: Send, F: From<DataError>>(
         &self,
         mut games: impl Iterator<Item = T>,
-        sample: impl Fn(&mut Worker<E>, T) -> Result<SampledGame, DataError> + Sync,
+        sample: impl Fn(&mut Worker, T) -> Result<SampledGame, DataError> + Sync,
         mut sink: impl FnMut(SampledGame) -> Result<(), F>,
     ) -> Result<(), F> {
         check_memory(self.jobs.saturating_mul(BYTES_PER_JOB), "the threads")?;
-        let worker = |_| Worker { teacher: self.teacher.clone(), player: None, searcher: None };
+        let worker = |_| Worker { teacher: (self.new_teacher)(), player: None, searcher: None };
         let mut workers: Vec<_> = (0..self.jobs).map(worker).collect();
         loop {
             let batch: Vec<T> = games.by_ref().take(GAMES_PER_JOB * self.jobs).collect();
@@ -181,11 +192,7 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
     }
 
     /// Samples and labels the positions on the board.
-    fn label_played(
-        &self,
-        worker: &mut Worker<E>,
-        game: &History,
-    ) -> Result<Vec<Sample>, DataError> {
+    fn label_played(&self, worker: &mut Worker, game: &History) -> Result<Vec<Sample>, DataError> {
         let mut kept: Vec<_> = game.positions().iter().enumerate().collect();
         kept.retain(|(_, position)| self.sampling.keeps(position) && position.count_moves() > 0);
         self.sampling.limit(&mut kept, |(_, position)| position);
@@ -205,7 +212,7 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
     /// Labels positions that have no moves before them.
     fn label_alone<'a>(
         &self,
-        worker: &mut Worker<E>,
+        worker: &mut Worker,
         positions: impl Iterator<Item = &'a Position>,
     ) -> Result<Vec<Sample>, DataError> {
         match &self.engine {
@@ -221,7 +228,7 @@ impl<E: Evaluator + Clone + Send + Sync> Generator<E> {
     }
 }
 
-impl<E> Worker<E> {
+impl Worker {
     /// Labels the last position of each history.
     fn search(
         &mut self,
@@ -250,7 +257,7 @@ impl<E> Worker<E> {
     }
 }
 
-impl<E> fmt::Debug for Generator<E> {
+impl fmt::Debug for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Generator").field("sampling", &self.sampling).finish_non_exhaustive()
     }

@@ -53,13 +53,9 @@ pub use manifest::{Counts, Recipe};
 pub use memory::check_memory;
 pub use record::{GameResult, Record, RecordError};
 pub use sampling::{Sampling, Split};
-// A type alias could be deprecated, but would break `use Harvest::*`.
-pub use self_play::PositionSource as Harvest;
 pub use self_play::{Mover, PositionSource, SelfPlay};
 pub use set::DataSet;
 pub use shuffle::Shuffled;
 pub use spearman::spearman;
-#[allow(deprecated)]
-pub use stop::Drought;
 pub use stop::{EmptyGames, Stop};
 pub use variation::Variation;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use kibitzer_board::Position;
 use kibitzer_eval::{Evaluator, Scale, Score};
 
+use crate::generator::Teacher;
 use crate::memory::reserve;
 use crate::{DataError, Sample, Sampling};
 
@@ -14,21 +15,21 @@ pub(crate) const SAMPLES_PURPOSE: &str = "the positions of one game";
 pub(crate) type Samples = Arc<Mutex<Result<Vec<Sample>, DataError>>>;
 
 /// An evaluator that keeps a sample of what it is asked. The labels cost nothing extra.
-pub(crate) struct PositionSampler<E> {
-    evaluator: E,
+pub(crate) struct PositionSampler {
+    evaluator: Teacher,
     scale: Scale,
     sampling: Option<Sampling>,
     samples: Samples,
 }
 
-impl<E: Evaluator> PositionSampler<E> {
+impl PositionSampler {
     /// With no sampling, it keeps nothing.
-    pub fn new(evaluator: E, sampling: Option<Sampling>, samples: &Samples) -> Self {
+    pub fn new(evaluator: Teacher, sampling: Option<Sampling>, samples: &Samples) -> Self {
         Self { scale: evaluator.scale(), evaluator, sampling, samples: Arc::clone(samples) }
     }
 }
 
-impl<E: Evaluator> Evaluator for PositionSampler<E> {
+impl Evaluator for PositionSampler {
     #[inline(never)]
     fn evaluate(&mut self, position: &Position) -> i32 {
         let value = self.evaluator.evaluate(position);

@@ -7,6 +7,7 @@ use kibitzer_eval::{Evaluator, Limits, Random, Score};
 use kibitzer_search::{Search, SizeError};
 
 use crate::adjudicator::{Adjudicator, BLUNDER_PLIES, LEAD};
+use crate::generator::Teacher;
 use crate::memory::reserve;
 use crate::sampler::{PositionSampler, SAMPLES_PURPOSE, Samples};
 use crate::variation::vary;
@@ -35,7 +36,7 @@ pub struct SelfPlay {
     /// results mean little unless this is 0.
     pub random_moves: f64,
     /// Which positions are offered for sampling.
-    pub harvest: PositionSource,
+    pub source: PositionSource,
     /// So many random variations of each undecided position on the board, taken back or not, are
     /// offered too: copies with some pieces moved or traded. The game's result says little of them.
     pub variations: usize,
@@ -47,9 +48,6 @@ pub struct SelfPlay {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mover {
-    /// [`OnePly`](Self::OnePly) by its former name, which [`SelfPlay::default`] still gives.
-    #[deprecated(since = "0.1.1", note = "use `OnePly`")]
-    Glance(usize),
     /// A search of so many nodes.
     Search(u64),
     /// The best of about so many random moves, by the evaluation after any exchange. The play is
@@ -73,11 +71,10 @@ impl Default for SelfPlay {
     fn default() -> Self {
         Self {
             seed: 0,
-            #[allow(deprecated)]
-            mover: Mover::Glance(5),
+            mover: Mover::OnePly(5),
             random_plies: 4,
             random_moves: 0.03,
-            harvest: PositionSource::Evaluated,
+            source: PositionSource::Evaluated,
             variations: 0,
             chess960: 0.0,
         }
@@ -88,8 +85,7 @@ impl SelfPlay {
     pub(crate) fn describe(&self, recipe: Recipe) -> Recipe {
         let mover = match self.mover {
             // Stored folders have these words.
-            #[allow(deprecated)]
-            Mover::OnePly(candidates) | Mover::Glance(candidates) => {
+            Mover::OnePly(candidates) => {
                 format!("a glance at {candidates} moves")
             }
             Mover::Search(nodes) => format!("a search of {nodes} nodes"),
@@ -105,18 +101,18 @@ impl SelfPlay {
             .with("random moves", self.random_moves)
             .with(
                 "harvest",
-                if self.harvest == PositionSource::Played { "played" } else { "evaluated" },
+                if self.source == PositionSource::Played { "played" } else { "evaluated" },
             )
     }
 }
 
 /// A [`Mover`] with what it works in.
-enum MoveChooser<E> {
-    OnePly { evaluator: E, candidates: usize, last_value: i32 },
-    Search(Box<Search<E>>, Limits),
+enum MoveChooser {
+    OnePly { evaluator: PositionSampler, candidates: usize, last_value: i32 },
+    Search(Box<Search<PositionSampler>>, Limits),
 }
 
-impl<E: Evaluator + Send> MoveChooser<E> {
+impl MoveChooser {
     fn reset(&mut self) {
         match self {
             Self::OnePly { last_value, .. } => *last_value = 0,
@@ -141,8 +137,8 @@ impl<E: Evaluator + Send> MoveChooser<E> {
 }
 
 /// Plays one game at a time.
-pub(crate) struct Player<E> {
-    chooser: MoveChooser<PositionSampler<E>>,
+pub(crate) struct Player {
+    chooser: MoveChooser,
     samples: Samples,
     rules: SelfPlay,
     sampling: Sampling,
@@ -158,15 +154,14 @@ pub(crate) struct Played {
     pub variations: Vec<Position>,
 }
 
-impl<E: Evaluator + Send> Player<E> {
-    pub fn new(evaluator: E, rules: SelfPlay, sampling: Sampling) -> Result<Self, SizeError> {
+impl Player {
+    pub fn new(evaluator: Teacher, rules: SelfPlay, sampling: Sampling) -> Result<Self, SizeError> {
         let (samples, samples_evaluated) =
-            (Arc::new(Mutex::new(Ok(Vec::new()))), rules.harvest == PositionSource::Evaluated);
+            (Arc::new(Mutex::new(Ok(Vec::new()))), rules.source == PositionSource::Evaluated);
         let evaluator =
             PositionSampler::new(evaluator, samples_evaluated.then_some(sampling), &samples);
         let chooser = match rules.mover {
-            #[allow(deprecated)]
-            Mover::OnePly(candidates) | Mover::Glance(candidates) => {
+            Mover::OnePly(candidates) => {
                 MoveChooser::OnePly { evaluator, candidates, last_value: 0 }
             }
             Mover::Search(nodes) => {

@@ -11,10 +11,6 @@ pub enum Stop {
     /// The sink has what it wanted.
     #[error("there are enough positions")]
     Enough,
-    /// What [`Drought`] gives for [`NoNewPositions`](Self::NoNewPositions).
-    #[deprecated(since = "0.1.1", note = "use `EmptyGames`, which gives `NoNewPositions`")]
-    #[error("{}", Self::NoNewPositions)]
-    Barren,
     /// Labelling or storing failed.
     #[error(transparent)]
     Failed(#[from] DataError),
@@ -35,18 +31,5 @@ impl EmptyGames {
     pub fn note(&mut self, gave_any: bool) -> Result<(), Stop> {
         self.0 = if gave_any { 0 } else { self.0.saturating_add(1) };
         if self.0 < MOST_EMPTY_GAMES { Ok(()) } else { Err(Stop::NoNewPositions) }
-    }
-}
-
-/// [`EmptyGames`] by its former name.
-#[deprecated(since = "0.1.1", note = "use `EmptyGames`")]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Drought(EmptyGames);
-
-#[allow(deprecated)]
-impl Drought {
-    /// Notes a game. The 10,000th in a row that gave nothing is [`Stop::Barren`].
-    pub fn note(&mut self, gave_any: bool) -> Result<(), Stop> {
-        self.0.note(gave_any).map_err(|_| Stop::Barren)
     }
 }

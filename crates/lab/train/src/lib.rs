@@ -40,7 +40,6 @@ mod trainer;
 pub use calibrate::{CalibrateError, calibrate};
 pub use kibitzer_board as board;
 pub use kibitzer_data as data;
-pub use kibitzer_data::spearman;
 pub use kibitzer_eval as eval;
 pub use kibitzer_nnue as nnue;
 pub use metrics::{Validation, validate};

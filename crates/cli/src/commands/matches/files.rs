@@ -131,9 +131,9 @@ impl Flags {
         }
         let open_journal = |path: PathBuf| {
             let journal = if self.resume {
-                Journal::resume_for(&path, contest)
+                Journal::resume(&path, contest)
             } else {
-                Journal::create_for(&path, contest)
+                Journal::create(&path, contest)
             };
             journal.with_context(|| path.display().to_string())
         };
@@ -143,7 +143,7 @@ impl Flags {
             let name = pgn.display();
             let file = File::open(pgn).with_context(|| format!("cannot read {name}"))?;
             ensure!(
-                journal.matches_pgn_for(contest, file)?,
+                journal.matches_pgn(contest, file)?,
                 "{name} holds games that are not the journal's; name another file"
             );
         }

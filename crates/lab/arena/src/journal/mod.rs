@@ -11,7 +11,7 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{Contest, Match, Pair};
+use crate::{Contest, Pair};
 use format::{Header, SavedPair};
 
 /// Why a [`Journal`] cannot be used.
@@ -50,7 +50,7 @@ pub enum JournalError {
     },
 }
 
-/// A file that holds every finished pair of a match, for [`Match::run_observed`].
+/// A file that holds every finished pair of a match, for [`Match::run_observed`](crate::Match::run_observed).
 ///
 /// It is in JSON Lines: a header with the format's version and the match's settings, then one pair
 /// a line, appended as it finishes. A process that is killed loses only the pairs in play. The file
@@ -91,16 +91,7 @@ impl Journal {
     /// # Errors
     ///
     /// If the file cannot be written or is in use.
-    pub fn create(path: impl AsRef<Path>, contest: &Match) -> Result<Self, JournalError> {
-        Self::create_for(path, contest)
-    }
-
-    /// As [`create`](Self::create), for any kind of contest.
-    ///
-    /// # Errors
-    ///
-    /// Likewise.
-    pub fn create_for(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
+    pub fn create(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
         Self::lock(path.as_ref())?.start(contest)
     }
 
@@ -110,16 +101,7 @@ impl Journal {
     /// # Errors
     ///
     /// If the file cannot be used, is damaged or belongs to another match. It is then unchanged.
-    pub fn resume(path: impl AsRef<Path>, contest: &Match) -> Result<Self, JournalError> {
-        Self::resume_for(path, contest)
-    }
-
-    /// As [`resume`](Self::resume), for any kind of contest.
-    ///
-    /// # Errors
-    ///
-    /// Likewise.
-    pub fn resume_for(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
+    pub fn resume(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
         let mut journal = Self::lock(path.as_ref())?;
         let mut reader = BufReader::new(&journal.file);
         let mut line = Vec::new();
@@ -156,39 +138,45 @@ impl Journal {
         self.places.len()
     }
 
-    /// The pair that opens the match, if it is held.
+    /// A pair by its stage and its place in that, both from 0, if it is held.
     ///
     /// # Errors
     ///
     /// If the file cannot be read.
-    pub fn first_pair(&mut self) -> Result<Option<Pair>, JournalError> {
-        self.load(0, 0)
+    pub fn pair(&mut self, stage: usize, index: u64) -> Result<Option<Pair>, JournalError> {
+        let Some(place) = self.places.get(&(stage, index)) else { return Ok(None) };
+        self.file.seek(SeekFrom::Start(place.offset))?;
+        let mut line = Vec::new();
+        BufReader::new(&self.file).read_until(b'\n', &mut line)?;
+        place.parse(&line).map(Some)
     }
 
-    /// Whether `pgn` is empty or starts with the first pair's [PGN](Match::pgn), as far as it goes.
-    /// If so it is this match's, and may be written again from the journal.
+    /// Whether `pgn` holds nothing but pairs of this journal that the contest includes, in order and
+    /// as [`Contest::pgn`] gives them. The last may be cut off. If so, it can be written again from
+    /// the journal, and nothing is lost.
     ///
     /// # Errors
     ///
     /// If either file cannot be read.
-    pub fn matches_pgn(&mut self, contest: &Match, pgn: impl Read) -> Result<bool, JournalError> {
-        self.matches_pgn_for(contest, pgn)
-    }
-
-    /// As [`matches_pgn`](Self::matches_pgn), for any kind of contest.
-    ///
-    /// # Errors
-    ///
-    /// Likewise.
-    pub fn matches_pgn_for(
+    pub fn matches_pgn(
         &mut self,
         contest: &dyn Contest,
-        pgn: impl Read,
+        mut pgn: impl Read,
     ) -> Result<bool, JournalError> {
-        let expected = self.first_pair()?.map(|pair| contest.pgn(&pair)).unwrap_or_default();
-        let mut start = Vec::new();
-        pgn.take(expected.len().max(1) as u64).read_to_end(&mut start)?;
-        Ok(expected.as_bytes().starts_with(&start))
+        let mut unmatched = Vec::new();
+        for (stage, index) in Vec::from_iter(self.places.keys().copied()) {
+            let Some(games) = self.pair(stage, index)?.and_then(|pair| contest.pgn(&pair)) else {
+                continue;
+            };
+            let missing = games.len().saturating_sub(unmatched.len());
+            pgn.by_ref().take(missing as u64).read_to_end(&mut unmatched)?;
+            // A pair that finished after its test had decided is in the journal alone.
+            let shared = games.len().min(unmatched.len());
+            if unmatched[..shared] == games.as_bytes()[..shared] {
+                unmatched.drain(..shared);
+            }
+        }
+        Ok(unmatched.is_empty() && pgn.read(&mut [0])? == 0)
     }
 
     fn lock(path: &Path) -> Result<Self, JournalError> {
@@ -223,13 +211,5 @@ impl Journal {
         self.append(&SavedPair::new(pair))?;
         self.places.insert((pair.stage, pair.index), place);
         Ok(())
-    }
-
-    pub(crate) fn load(&mut self, stage: usize, index: u64) -> Result<Option<Pair>, JournalError> {
-        let Some(place) = self.places.get(&(stage, index)) else { return Ok(None) };
-        self.file.seek(SeekFrom::Start(place.offset))?;
-        let mut line = Vec::new();
-        BufReader::new(&self.file).read_until(b'\n', &mut line)?;
-        place.parse(&line).map(Some)
     }
 }

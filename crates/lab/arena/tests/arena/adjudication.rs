@@ -1,7 +1,7 @@
 //! Games that end early.
 
 use kibitzer_arena::{
-    Adjudication, DrawRule, GameRecord, MatchError, Opening, Referee, Termination,
+    Adjudication, Conditions, DrawRule, GameRecord, MatchError, Opening, Referee, Termination,
 };
 use kibitzer_board::Color;
 
@@ -11,9 +11,15 @@ fn claiming(score: Score) -> Player {
     script(move |history, _| random_move(history, score))
 }
 
+fn under(adjudication: Adjudication) -> Conditions {
+    let mut conditions = Conditions::default();
+    conditions.adjudication = adjudication;
+    conditions
+}
+
 fn contest(scores: [i32; 2], adjudication: Adjudication) -> Match {
     let players = scores.map(|centipawns| claiming(Score::Cp(centipawns)));
-    Match::new(players, [fixed(1)]).unwrap().with_adjudication(adjudication).unwrap()
+    Match::new(players, [fixed(1)]).unwrap().with_conditions(under(adjudication)).unwrap()
 }
 
 fn games(scores: [i32; 2], adjudication: Adjudication) -> [GameRecord; 2] {
@@ -53,7 +59,7 @@ fn level_game(moves: &'static str, score: i32, rule: &str) -> GameRecord {
     let mut rules = Adjudication::default().with_max_plies(moves.split(' ').count() as u32, None);
     rules.draw = Some(rule.parse().unwrap());
     let contest = Match::new([player.clone(), player], [Stage::fixed(book, Control::nodes(1), 1)]);
-    play(&contest.unwrap().with_adjudication(rules).unwrap()).0[0].games[0].clone()
+    play(&contest.unwrap().with_conditions(under(rules)).unwrap()).0[0].games[0].clone()
 }
 
 #[test]

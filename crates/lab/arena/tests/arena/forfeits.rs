@@ -55,8 +55,10 @@ fn a_late_move_loses_unless_the_margin_covers_it() {
     let controls = [Control::nodes(1), Control::clock("0.001+100".parse().unwrap())];
     let stage = fixed(2).with_controls(controls);
     assert_forfeits(slow.clone(), stage.clone(), Fault::Time, "out of time");
+    let mut conditions = kibitzer_arena::Conditions::default();
+    conditions.time_margin = Duration::from_secs(100);
     let lenient =
-        Match::new([random(), slow], [stage]).unwrap().with_time_margin(Duration::from_secs(100));
+        Match::new([random(), slow], [stage]).unwrap().with_conditions(conditions).unwrap();
     assert_eq!(lenient.run().unwrap()[0].forfeits(Fault::Time), [0, 0]);
 }
 

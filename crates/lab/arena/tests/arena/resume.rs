@@ -124,9 +124,16 @@ fn a_journal_knows_its_own_pgn() {
     let pgn: String = play(&contest).0.iter().map(|pair| contest.pgn(pair)).collect();
     let file = journal_of(&contest);
     let mut journal = Journal::resume(&file, &contest).unwrap();
-    for (text, is_own) in [("", true), (&pgn[..99], true), (&pgn, true), ("1. e4 *", false)] {
+    let second = &pgn[pgn.match_indices("[Event").nth(2).unwrap().0..];
+    let (longer, noted) = (format!("{pgn}1. e4 *"), format!("{} {{mine}}\n\n", pgn.trim_end()));
+    let own = ["", &pgn[..99], &pgn[..pgn.len() - 9], second, &pgn].map(|text| (text, true));
+    for (text, is_own) in
+        own.into_iter().chain(["1. e4 *", &longer, &noted].map(|text| (text, false)))
+    {
         assert_eq!(journal.matches_pgn(&contest, text.as_bytes()).unwrap(), is_own, "{text}");
     }
+    let shorter = self::contest([fixed(1)]);
+    assert!(!journal.matches_pgn(&shorter, pgn.as_bytes()).unwrap());
     drop(journal);
     let mut empty = Journal::create(&file, &contest).unwrap();
     assert!(!empty.matches_pgn(&contest, pgn.as_bytes()).unwrap());

@@ -23,7 +23,7 @@ impl Analyser for Engine {
     }
 }
 
-fn sample(generator: &Generator<Classical>, moves: &str) -> Result<Vec<Sample>, DataError> {
+fn sample(generator: &Generator, moves: &str) -> Result<Vec<Sample>, DataError> {
     let (mut game, mut samples) = (Game::new(Position::start()), Vec::new());
     for text in moves.split(' ') {
         game.play(game.position().parse_san(text).unwrap()).unwrap();
@@ -42,7 +42,7 @@ fn games_do_not_depend_on_the_threads() {
     let searching = (Mover::Search(40), PositionSource::Evaluated);
     for (mover, harvest) in [(Mover::OnePly(3), PositionSource::Played), searching] {
         let mut rules = SelfPlay::default();
-        (rules.mover, rules.harvest, rules.variations) = (mover, harvest, 1);
+        (rules.mover, rules.source, rules.variations) = (mover, harvest, 1);
         let mut sampling = sampling();
         sampling.cap = Some(10);
         let run = |jobs| {
@@ -68,7 +68,7 @@ fn sampled_labels_are_the_static_values_of_quiet_positions() {
 #[test]
 fn variations_add_new_quiet_positions_to_the_same_games() {
     let (generator, mut rules) = (Generator::new(Classical), SelfPlay::default());
-    rules.harvest = PositionSource::Played;
+    rules.source = PositionSource::Played;
     let plain = play(&generator, &rules, 5);
     rules.variations = 8;
     let varied = play(&generator, &rules, 5);
@@ -131,7 +131,7 @@ fn a_search_labels_what_the_evaluation_cannot_see() {
 #[test]
 fn a_share_of_the_games_is_chess960() {
     let mut rules = SelfPlay::default();
-    (rules.chess960, rules.harvest, rules.random_plies) = (0.5, PositionSource::Played, 0);
+    (rules.chess960, rules.source, rules.random_plies) = (0.5, PositionSource::Played, 0);
     let generator = Generator::new(Classical);
     let games = play(&generator, &rules, 40);
     let usual = games.iter().filter(|game| game.samples[0].position == Position::start()).count();

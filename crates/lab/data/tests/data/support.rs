@@ -9,7 +9,7 @@ pub fn sampling() -> Sampling {
     sampling
 }
 
-pub fn play(generator: &Generator<Classical>, rules: &SelfPlay, games: u64) -> Vec<SampledGame> {
+pub fn play(generator: &Generator, rules: &SelfPlay, games: u64) -> Vec<SampledGame> {
     let mut all = Vec::new();
     let sink = |game| {
         all.push(game);

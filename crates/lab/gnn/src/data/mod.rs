@@ -28,7 +28,7 @@ use std::{collections::HashSet, fmt, fs, path::Path};
 
 use kibitzer_board::Position;
 pub use kibitzer_data::{
-    Generator, Harvest, Mover, Sample, SampledGame, Sampling, SelfPlay, Split,
+    Generator, Mover, PositionSource, Sample, SampledGame, Sampling, SelfPlay, Split,
 };
 use kibitzer_eval::Score;
 

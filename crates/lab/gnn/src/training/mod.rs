@@ -2,12 +2,12 @@
 //!
 //! ```
 //! use kibitzer_eval::Classical;
-//! use kibitzer_gnn::data::{DataSet, Generator, Harvest, SelfPlay};
+//! use kibitzer_gnn::data::{DataSet, Generator, PositionSource, SelfPlay};
 //! use kibitzer_gnn::training::{Settings, Trainer};
 //! use kibitzer_gnn::{Device, Error};
 //!
 //! let (mut data, mut play) = (DataSet::default(), SelfPlay::default());
-//! play.harvest = Harvest::Played;
+//! play.source = PositionSource::Played;
 //! Generator::new(Classical).play(&play, 0..300, |game| {
 //!     data.add(&game);
 //!     Ok::<(), Error>(())

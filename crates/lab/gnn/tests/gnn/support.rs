@@ -9,7 +9,7 @@ use kibitzer_board::Position;
 use kibitzer_eval::Classical;
 use kibitzer_gnn::{
     Error, Weights,
-    data::{DataSet, Generator, Harvest, Sampling, SelfPlay},
+    data::{DataSet, Generator, PositionSource, Sampling, SelfPlay},
 };
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 
@@ -29,7 +29,7 @@ pub fn varied() -> Vec<Position> {
 
 pub fn self_play(games: u64) -> DataSet {
     let (mut data, mut play, mut sampling) = <(DataSet, SelfPlay, Sampling)>::default();
-    (play.harvest, sampling.rate, sampling.validation_share) = (Harvest::Played, 0.2, 0.25);
+    (play.source, sampling.rate, sampling.validation_share) = (PositionSource::Played, 0.2, 0.25);
     let add = |game| {
         data.add(&game);
         Ok::<(), Error>(())

@@ -10,10 +10,9 @@ use std::{
 use anyhow::{Context, Result, bail};
 use kibitzer::{Analyser, Engine, Evaluation, Network};
 use kibitzer_data::{EmptyGames, Stop};
-use kibitzer_eval::Evaluator;
 use kibitzer_gnn::{
     Scaling,
-    data::{DataSet, Format, Generator, Harvest, Mover, SampledGame, Sampling, SelfPlay},
+    data::{DataSet, Format, Generator, Mover, PositionSource, SampledGame, Sampling, SelfPlay},
 };
 use kibitzer_uci::Program;
 
@@ -134,7 +133,7 @@ impl Args {
         }
     }
 
-    fn generator(&self) -> Result<Generator<impl Evaluator + Clone + Send + Sync + use<>>> {
+    fn generator(&self) -> Result<Generator> {
         let network = self.net.as_ref().map(Network::open).transpose()?;
         let teacher = network.map_or_else(Evaluation::default, Evaluation::from);
         let labeller: Box<dyn Analyser> = match &self.engine {
@@ -154,7 +153,7 @@ impl Args {
     fn self_play(&self) -> SelfPlay {
         let mut play = SelfPlay::default();
         (play.seed, play.mover) = (self.seed, Mover::OnePly(self.candidates.get()));
-        play.harvest = Harvest::Played;
+        play.source = PositionSource::Played;
         play
     }
 }
