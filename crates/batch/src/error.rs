@@ -54,10 +54,21 @@ impl Error {
     }
 }
 
+/// An [`Output`](crate::Output)'s errors name their file.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        ErrorKind::Output.saying(&error).because(error)
+    }
+}
+
 impl ErrorKind {
     pub(crate) fn saying(self, message: impl Display) -> Error {
         Error { kind: self, message: message.to_string(), source: None }
     }
+}
+
+pub(crate) fn write(output: &mut crate::Output, record: impl AsRef<[u8]>) -> Result<(), Error> {
+    Ok(output.write_record(record)?)
 }
 
 /// Fails unless this version of Kibitzer is the one that made a file.

@@ -8,7 +8,7 @@ use kibitzer_report::{
     archive::{Form, ReadError, ShardSummary, check_shards, merge},
 };
 
-use crate::{Error, ErrorKind, Format, Output, input, is_regular};
+use crate::{Error, ErrorKind, Format, Output, error::write, input, is_regular};
 
 /// All the shards of one run, each complete. Any version of Kibitzer may have made them.
 #[derive(Clone, Debug)]
@@ -68,14 +68,14 @@ impl Shards {
     /// # Errors
     ///
     /// If the format does not suit, a shard has changed, or the output is one or cannot be written.
-    pub fn write(&self, mut output: Output<'_>, format: Format) -> Result<(), Error> {
+    pub fn write(&self, mut output: Output, format: Format) -> Result<(), Error> {
         self.check_format(format)?;
         output.refuse_inputs(&self.files)?;
         let readers = self.files.iter().map(|path| open(path)).collect::<Result<_, _>>()?;
         let mut presenter =
             (!matches!(format, Format::Stored(_))).then(|| Presenter::new(format, None));
-        output.keep(0)?;
-        presenter.iter().try_for_each(|presenter| output.write(presenter.start()))?;
+        output.check_replaceable()?;
+        presenter.iter().try_for_each(|presenter| write(&mut output, presenter.start()))?;
         for record in merge(readers) {
             let record =
                 record.map_err(|(index, error)| input::unreadable(&self.files[index], error))?;
@@ -84,12 +84,13 @@ impl Shards {
                     let place = ErrorKind::Input.saying(format!("line {} of a shard", record.line));
                     let report =
                         Report::from_json(record.body()).map_err(|it| place.because(it))?;
-                    output.write(presenter.game(&report))
+                    write(&mut output, presenter.game(&report))
                 }
-                None => output.write(record.body()),
+                None => write(&mut output, record.body()),
             }?;
         }
-        presenter.iter().try_for_each(|presenter| output.write(presenter.end()))
+        presenter.iter().try_for_each(|presenter| write(&mut output, presenter.end()))?;
+        Ok(output.finish()?)
     }
 }
 

@@ -10,7 +10,7 @@ use kibitzer_analysis::{AnalysisError, Analyst};
 use kibitzer_board::History;
 use kibitzer_report::{PositionReport, TestPosition};
 
-use crate::{Error, ErrorKind, Observer, Output, input};
+use crate::{Error, ErrorKind, Observer, Output, error::write, input};
 
 /// Lists with a FEN or an EPD record on each line, and single positions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,34 +82,36 @@ impl Positions {
     pub fn search(
         &self,
         analyst: &Analyst<'_>,
-        mut output: Output<'_>,
+        mut output: Output,
         format: PositionFormat,
         observer: &dyn Observer,
     ) -> Result<SuiteScore, Error> {
         output.refuse_inputs(&self.files)?;
-        output.keep(0)?;
-        output.write(if format == PositionFormat::Csv {
-            PositionReport::CSV_HEADINGS
-        } else {
-            ""
-        })?;
+        output.check_replaceable()?;
+        write(
+            &mut output,
+            if format == PositionFormat::Csv { PositionReport::CSV_HEADINGS } else { "" },
+        )?;
         let mut score = SuiteScore::default();
         let flow = analyst.analyse_all(
             self.read(observer),
             |Numbered { number, origin, test }, analysis| {
                 let failed = || ErrorKind::Engine.saying(&origin);
-                let write = || match analysis {
+                let deliver = || match analysis {
                     Ok(analysis) => {
                         let report = PositionReport::new(number, test, analysis)
                             .map_err(|it| failed().because(it))?;
                         score.tests += u64::from(report.is_solved().is_some());
                         score.solved += u64::from(report.is_solved() == Some(true));
-                        output.write(match format {
-                            PositionFormat::Text => report.to_text(),
-                            PositionFormat::Jsonl => report.to_json() + "\n",
-                            PositionFormat::Csv => report.to_csv(),
-                            PositionFormat::Epd => format!("{}\n", report.to_epd()),
-                        })
+                        write(
+                            &mut output,
+                            match format {
+                                PositionFormat::Text => report.to_text(),
+                                PositionFormat::Jsonl => report.to_json() + "\n",
+                                PositionFormat::Csv => report.to_csv(),
+                                PositionFormat::Epd => format!("{}\n", report.to_epd()),
+                            },
+                        )
                     }
                     Err(error @ AnalysisError::Search { .. }) => {
                         observer.problem(failed().because(error));
@@ -117,13 +119,14 @@ impl Positions {
                     }
                     Err(error) => Err(failed().because(error)),
                 };
-                write().map_or_else(ControlFlow::Break, ControlFlow::Continue)
+                deliver().map_or_else(ControlFlow::Break, ControlFlow::Continue)
             },
         );
         flow.break_value().map_or(Ok(()), Err)?;
         if format == PositionFormat::Text && score.tests > 0 {
-            output.write(format!("{score}\n"))?;
+            write(&mut output, format!("{score}\n"))?;
         }
+        output.finish()?;
         Ok(score)
     }
 

@@ -8,6 +8,7 @@ use kibitzer_text::Lines;
 
 use crate::{
     Error, ErrorKind, Format, Observer, Output,
+    error::write,
     games::{nobody, sides_of},
     input,
 };
@@ -110,7 +111,7 @@ impl Reports {
     /// If the output is an input, or cannot be written.
     pub fn write(
         &self,
-        mut output: Output<'_>,
+        mut output: Output,
         format: Format,
         observer: &dyn Observer,
     ) -> Result<(), Error> {
@@ -119,9 +120,9 @@ impl Reports {
         let mut start = Some(presenter.start());
         self.each(observer, |report| {
             begin(&mut output, &mut start)?;
-            output.write(presenter.game(&report))
+            write(&mut output, presenter.game(&report))
         })?;
-        if start.is_some() { Ok(()) } else { output.write(presenter.end()) }
+        if start.is_some() { Ok(()) } else { Ok(output.finish_with(presenter.end())?) }
     }
 
     /// Writes the [exercises](Analyst::exercises) of the games as PGN, as CSV, or in a page with the
@@ -133,7 +134,7 @@ impl Reports {
     pub fn write_exercises(
         &self,
         analyst: &Analyst<'_>,
-        mut output: Output<'_>,
+        mut output: Output,
         format: Format,
         observer: &dyn Observer,
     ) -> Result<u64, Error> {
@@ -158,23 +159,27 @@ impl Reports {
                 }
                 other => other.map_err(|error| failed(ErrorKind::Engine).because(error))?,
             };
-            page.iter_mut().try_for_each(|page| output.write(page.game(&report)))?;
+            page.iter_mut().try_for_each(|page| write(&mut output, page.game(&report)))?;
             for exercise in &exercises {
                 let joined = ExerciseReport::new(&report, exercise);
-                output.write(render(
-                    &joined.map_err(|error| failed(ErrorKind::Engine).because(error))?,
-                ))?;
+                write(
+                    &mut output,
+                    render(&joined.map_err(|error| failed(ErrorKind::Engine).because(error))?),
+                )?;
             }
             count += exercises.len() as u64;
             observer.passed_over(report.game());
-            Ok(())
+            Ok::<_, Error>(())
         })?;
-        page.iter().filter(|_| start.is_none()).try_for_each(|page| output.write(page.end()))?;
+        page.iter()
+            .filter(|_| start.is_none())
+            .try_for_each(|page| write(&mut output, page.end()))?;
+        output.finish()?;
         Ok(count)
     }
 }
 
 /// An old output is replaced only when there is a game, so that a mistyped input costs nothing.
-fn begin(output: &mut Output<'_>, start: &mut Option<String>) -> Result<(), Error> {
-    start.take().map_or(Ok(()), |start| output.keep(0).and_then(|()| output.write(start)))
+fn begin(output: &mut Output, start: &mut Option<String>) -> Result<(), Error> {
+    start.take().map_or(Ok(()), |start| write(output, start))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use kibitzer_report::archive::{Entry, Layout, ReadError, Record, Records};
 
-use crate::{Error, ErrorKind, Games, Observer, error::check_version, output::is_compressed};
+use crate::{Error, ErrorKind, Games, Observer, error::check_version};
 
 const OTHER_RUN: &str = "it was made from other input or with other settings";
 
@@ -32,7 +32,7 @@ impl Resume<'_, '_> {
     pub fn read(mut self, path: &Path) -> Result<Kept, Error> {
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
         let mut kept = Kept::default();
-        if is_compressed(path) {
+        if kibitzer_files::Compression::of_path(path).is_some() {
             while let Some(record) = read_frame(&mut file).transpose() {
                 if self.accept(record, &mut kept)? {
                     kept.bytes = file.stream_position().map_err(unreadable)?;

@@ -10,6 +10,7 @@ use kibitzer_report::{
 
 use crate::{
     Error, ErrorKind, Format, Games, Input, Observer, Output,
+    error::write,
     note::Note,
     resume::{Kept, Resume},
 };
@@ -40,7 +41,7 @@ impl<'a> Run<'a> {
     ///
     /// If the output is an input or cannot be written, the engine cannot start, or a shard is asked
     /// for in a format that cannot be read back.
-    pub fn write(mut self, mut output: Output<'_>, format: Format) -> Result<(), Error> {
+    pub fn write(mut self, mut output: Output, format: Format) -> Result<(), Error> {
         if let Format::Stored(form) = format {
             return self.store(output, form, false);
         } else if self.input.shard().is_some() {
@@ -48,10 +49,10 @@ impl<'a> Run<'a> {
         }
         let mut presenter = Presenter::new(format, self.input.player());
         output.refuse_inputs(self.input.files())?;
-        output.keep(0)?;
-        output.write(presenter.start())?;
+        output.check_replaceable()?;
+        write(&mut output, presenter.start())?;
         self.analyse(&mut output, |report| presenter.game(report))?;
-        output.write(presenter.end())
+        Ok(output.finish_with(presenter.end())?)
     }
 
     /// Keeps the whole games that the output file has, and goes on after them. The file ends with
@@ -61,19 +62,21 @@ impl<'a> Run<'a> {
     ///
     /// As for [`write`](Self::write), and if the output is no file, or holds anything but the start
     /// of this very run. It is then unchanged.
-    pub fn resume(self, output: Output<'_>, form: Form) -> Result<(), Error> {
+    pub fn resume(self, output: Output, form: Form) -> Result<(), Error> {
         if output.path().is_none() {
             return Err(ErrorKind::Format.saying("only a file can be resumed"));
         }
         self.store(output, form, true)
     }
 
-    fn store(mut self, mut output: Output<'_>, form: Form, resumes: bool) -> Result<(), Error> {
+    fn store(mut self, mut output: Output, form: Form, resumes: bool) -> Result<(), Error> {
         output.refuse_inputs(self.input.files())?;
         let layout = &Layout::new(form, self.provenance.clone(), self.input.shard());
         let mut note = output.path().map(Note::beside);
         let mut kept = Kept::default();
-        if let (true, Some(path), Some(note)) = (resumes, output.path(), &note) {
+        if let (true, Some(path), Some(note)) =
+            (resumes && output.has_content(), output.path(), &note)
+        {
             let refuse = |error: Error| error.within(format!("cannot resume {}", path.display()));
             let resume = Resume { layout, games: &mut self.games, observer: self.observer };
             kept = resume.read(path).map_err(refuse)?;
@@ -81,8 +84,11 @@ impl<'a> Run<'a> {
                 note.check(self.input).map_err(refuse)?;
             }
         }
+        if !resumes {
+            output.check_replaceable()?;
+        }
         if !kept.is_all {
-            output.keep(kept.bytes)?;
+            output.append_after(kept.bytes)?;
             if let Some(note) = note.as_mut().filter(|note| kept.bytes == 0 || !note.exists()) {
                 note.write(self.input);
             }
@@ -100,14 +106,14 @@ impl<'a> Run<'a> {
         mut kept: Kept,
     ) -> Result<(), Error> {
         if kept.bytes == 0 {
-            output.write(layout.header())?;
+            write(output, layout.header())?;
         }
         self.analyse(output, |report| {
             kept.games += 1;
             layout.game(report)
         })?;
         let incomplete = || ErrorKind::Input.saying("the output is not complete");
-        output.write(layout.footer(kept.games, self.games.identity().ok_or_else(incomplete)?))
+        write(output, layout.footer(kept.games, self.games.identity().ok_or_else(incomplete)?))
     }
 
     /// Analyses the games that are left, and writes each as `render` gives it.
@@ -117,11 +123,11 @@ impl<'a> Run<'a> {
         mut render: impl FnMut(&Report) -> String,
     ) -> Result<(), Error> {
         let flow = self.analyst.analyse_all(&mut self.games, |game, analysis| {
-            let write = || match analysis {
+            let deliver = || match analysis {
                 Ok(analysis) => {
                     let report = Report::new(game.number, game.game, analysis)
                         .map_err(|error| ErrorKind::Engine.saying(game.origin).because(error))?;
-                    output.write(render(&report.with_provenance(self.provenance.clone())))
+                    write(output, render(&report.with_provenance(self.provenance.clone())))
                 }
                 // The engine failed on this game only.
                 Err(error @ AnalysisError::Search { .. }) => {
@@ -131,7 +137,7 @@ impl<'a> Run<'a> {
                 }
                 Err(error) => Err(ErrorKind::Engine.saying(game.origin).because(error)),
             };
-            write().map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            deliver().map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         flow.break_value().map_or(Ok(()), Err)
     }

@@ -11,7 +11,9 @@ use kibitzer_board::Game;
 use kibitzer_book::BookBuilder;
 use kibitzer_pgn::{MainLine, RawGame, scan_parallel};
 
-use crate::{Error, ErrorKind, Filter, Input, Observer, Output, games::unread, input::name};
+use crate::{
+    Error, ErrorKind, Filter, Input, Observer, Output, error::write, games::unread, input::name,
+};
 
 /// Text is written in pieces of about this size.
 const PIECE_BYTES: usize = 1 << 18;
@@ -75,7 +77,7 @@ impl<'a> Selection<'a> {
     /// # Errors
     ///
     /// If the output is an input, or cannot be written.
-    pub fn write_pgn(&self, output: Output<'_>) -> Result<(), Error> {
+    pub fn write_pgn(&self, output: Output) -> Result<(), Error> {
         let filter = &self.filter;
         self.write_text(output, |game| Ok(whole(filter, game)?.map(|game| game.to_string())))
     }
@@ -85,7 +87,7 @@ impl<'a> Selection<'a> {
     /// # Errors
     ///
     /// If the output is an input, or cannot be written.
-    pub fn write_fens(&self, output: Output<'_>, only_last: bool) -> Result<(), Error> {
+    pub fn write_fens(&self, output: Output, only_last: bool) -> Result<(), Error> {
         let fens = |line: MainLine<'_>| {
             let mut text = String::new();
             for position in line.positions().skip(if only_last { line.moves.len() } else { 0 }) {
@@ -102,11 +104,7 @@ impl<'a> Selection<'a> {
     /// # Errors
     ///
     /// If the output is an input, or cannot be written.
-    pub fn write_book(
-        &self,
-        mut output: Output<'_>,
-        mut builder: BookBuilder,
-    ) -> Result<(), Error> {
+    pub fn write_book(&self, output: Output, mut builder: BookBuilder) -> Result<(), Error> {
         output.refuse_inputs(self.input.files())?;
         let filter = &self.filter;
         let add = |game: Game| {
@@ -114,27 +112,27 @@ impl<'a> Selection<'a> {
             Ok(())
         };
         self.each(|game| whole(filter, game), add)?;
-        output.keep(0)?;
-        output.write(builder.build().as_bytes())
+        output.check_replaceable()?;
+        Ok(output.finish_with(builder.build().as_bytes())?)
     }
 
     fn write_text(
         &self,
-        mut output: Output<'_>,
+        mut output: Output,
         text: impl Fn(Raw) -> Found<String> + Sync,
     ) -> Result<(), Error> {
         output.refuse_inputs(self.input.files())?;
-        output.keep(0)?;
+        output.check_replaceable()?;
         let mut piece = String::new();
         self.each(text, |text| {
             piece += &text;
             if piece.len() >= PIECE_BYTES {
-                output.write(&piece)?;
+                write(&mut output, &piece)?;
                 piece.clear();
             }
             Ok(())
         })?;
-        output.write(piece)
+        Ok(output.finish_with(piece)?)
     }
 
     fn each<T: Send>(

@@ -1,6 +1,6 @@
 use clap::CommandFactory;
 
-use crate::{Cli, outcome::Outcome, output::Output};
+use crate::{Cli, outcome::Outcome, output::print};
 
 #[derive(clap::Args)]
 #[command(after_help = "For example, add this to ~/.bashrc: source <(kibitzer completions bash)")]
@@ -14,7 +14,7 @@ impl Args {
         // The generator panics if it cannot write, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "kibitzer", &mut script);
-        Output::create(None, [])?.write(&String::from_utf8(script)?)?;
+        print(script)?;
         Ok(Outcome::Done)
     }
 }

@@ -16,7 +16,7 @@ use super::analyse::progress::Progress;
 use crate::{
     flags::{EvaluationFlags, OutsideFlags, ReadingFlags, count, jobs_or_cores, tables},
     outcome::{Outcome, usage},
-    output::{Output, refuse_to_overwrite},
+    output::{print, refuse_to_overwrite},
 };
 
 #[derive(clap::Args)]
@@ -186,7 +186,7 @@ impl Args {
             generator.sample_into(&mut folder, games, amount, show_counts(amount))?
         };
         let Counts { games, training, validation, duplicates, .. } = counts;
-        Output::create(None, [])?.write(&format!(
+        print(format!(
             "{games} games: {training} training and {validation} validation positions, \
              {duplicates} duplicates dropped\n"
         ))?;

@@ -5,7 +5,7 @@ use kibitzer_analysis::{Budget, Settings, Strategy};
 use kibitzer_batch::{Format, Reports};
 use kibitzer_report::archive::Form;
 
-use super::analyse::{engine::EngineFlags, format::OutputFlags, progress::Progress};
+use super::analyse::{engine::EngineFlags, format::ReportFlags, progress::Progress};
 use crate::{
     flags::count,
     outcome::{Outcome, usage, warn},
@@ -22,7 +22,7 @@ pub struct Args {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    output: OutputFlags,
+    output: ReportFlags,
 
     /// Take only the errors of the player whose name has these words
     #[arg(long, value_name = "NAME")]
@@ -46,8 +46,8 @@ impl Args {
             Settings::new(Budget::PerSearch(self.nodes)).with_strategy(Strategy::INDEPENDENT);
         let (analyst, _) = self.engine.analyst(settings)?;
         let progress = &Progress::without_total();
-        let output =
-            self.output.open(&[reports.files(), &self.engine.files()].concat(), progress)?;
+        let output = self.output.file.open([reports.files(), &self.engine.files()].concat())?;
+        let output = progress.around(output, &self.output.file.path);
         if reports.write_exercises(&analyst, output, format, progress)? == 0 {
             warn("no error in these games had exactly one good alternative");
         }

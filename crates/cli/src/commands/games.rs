@@ -1,10 +1,6 @@
 //! `kibitzer games`: selecting, counting and converting games.
 
-use std::{
-    io,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -15,7 +11,7 @@ use super::{analyse::progress::Progress, eval::parse_position};
 use crate::{
     flags::{ReadingFlags, count, jobs_or_cores},
     outcome::{Outcome, usage},
-    output::{self, Output},
+    output::{self, OutputFlags},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -40,9 +36,8 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// Write to this file instead of standard output. A name that ends in .zst compresses it
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    #[command(flatten)]
+    output: OutputFlags,
 
     /// What to write [default: what the output file's extension names, or else pgn]
     #[arg(long)]
@@ -128,7 +123,7 @@ impl Args {
         let format = if self.count {
             None
         } else {
-            self.format.or_else(|| output::format_by_extension(&self.output))
+            self.format.or_else(|| output::format_by_extension(&self.output.path))
         };
         let is_for_book = self.book_plies.or(self.min_games).is_some();
         ensure!(!self.last || format == Some(Format::Fen), usage("--last needs --format fen"));
@@ -141,13 +136,9 @@ impl Args {
         let selection = Selection::new(&input, self.conditions.filter(), &progress)
             .with_jobs(NonZeroUsize::new(jobs_or_cores(self.jobs)).unwrap_or(NonZeroUsize::MIN))
             .with_most_games(self.games.unwrap_or(u64::MAX));
-        let open = || output::open_locked(&self.output, input.files(), io::stdout());
+        let open = || self.output.open(input.files());
         match format {
-            None if self.count => {
-                let mut output =
-                    Output::create(Some(&self.output), input.files().iter().map(Path::new))?;
-                output.write(&format!("{}\n", selection.count()))?;
-            }
+            None if self.count => open()?.finish_with(format!("{}\n", selection.count()))?,
             None | Some(Format::Pgn) => selection.write_pgn(open()?)?,
             Some(Format::Fen) => selection.write_fens(open()?, self.last)?,
             Some(Format::Book) => {

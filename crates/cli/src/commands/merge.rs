@@ -1,8 +1,8 @@
-use std::{io, path::PathBuf};
+use std::path::PathBuf;
 
 use kibitzer_batch::{Format, Shards};
 
-use super::analyse::format::OutputFlags;
+use super::analyse::format::ReportFlags;
 use crate::outcome::{Outcome, usage, warn};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Args {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    output: OutputFlags,
+    output: ReportFlags,
 }
 
 impl Args {
@@ -22,7 +22,7 @@ impl Args {
         let shards = Shards::open(&self.files)?;
         let format = self.output.format(Format::Stored(shards.form()));
         shards.check_format(format).map_err(usage)?;
-        shards.write(self.output.open(&self.files, io::stdout())?, format)?;
+        shards.write(self.output.file.open(&self.files)?, format)?;
         let (games, all) = (shards.games(), shards.input_games());
         if games < all {
             warn(format_args!("the analysis had skipped {} of the {all} games", all - games));

@@ -1,9 +1,9 @@
-use std::{io, path::PathBuf};
+use std::path::PathBuf;
 
 use kibitzer_batch::Reports;
 
 use super::analyse::{
-    format::{OutputFlags, PlayerFlags},
+    format::{PlayerFlags, ReportFlags},
     progress::Progress,
 };
 use crate::outcome::Outcome;
@@ -16,7 +16,7 @@ pub struct Args {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    output: OutputFlags,
+    output: ReportFlags,
 
     #[command(flatten)]
     players: PlayerFlags,
@@ -27,7 +27,7 @@ impl Args {
         let format = self.players.format(&self.output)?;
         let reports = Reports::new(&self.files)?.with_player(self.players.player);
         let progress = Progress::without_bar();
-        reports.write(self.output.open(reports.files(), io::stdout())?, format, &progress)?;
+        reports.write(self.output.file.open(reports.files())?, format, &progress)?;
         Ok(progress.outcome())
     }
 }

@@ -8,7 +8,7 @@ use kibitzer_report::TestPosition;
 use super::analyse::{engine::EngineFlags, progress::Progress, search::LimitFlags};
 use crate::{
     outcome::{Outcome, warn},
-    output::{format_by_extension, open_locked},
+    output::{OutputFlags, format_by_extension},
 };
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,9 +38,8 @@ pub struct Args {
     #[arg(long)]
     fen: Vec<TestPosition>,
 
-    /// Write to this file instead of standard output. A name that ends in .zst compresses it
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    #[command(flatten)]
+    output: OutputFlags,
 
     /// What to write [default: what the output file's extension names, or else text]
     #[arg(long)]
@@ -55,7 +54,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
-        let format = match self.format.or_else(|| format_by_extension(&self.output)) {
+        let format = match self.format.or_else(|| format_by_extension(&self.output.path)) {
             None | Some(Format::Text) => PositionFormat::Text,
             Some(Format::Jsonl) => PositionFormat::Jsonl,
             Some(Format::Csv) => PositionFormat::Csv,
@@ -65,11 +64,8 @@ impl Args {
         let (analyst, _) =
             self.engine.analyst(self.limits.settings(Budget::PerSearch, Strategy::INDEPENDENT))?;
         let progress = &Progress::without_total();
-        let output = open_locked(
-            &self.output,
-            &[positions.files(), &self.engine.files()].concat(),
-            progress,
-        )?;
+        let output = self.output.open([positions.files(), &self.engine.files()].concat())?;
+        let output = progress.around(output, &self.output.path);
         let score =
             positions.search(&analyst.on_progress(progress.counter()), output, format, progress)?;
         if score.tests > 0 && format != PositionFormat::Text {

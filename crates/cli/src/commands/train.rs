@@ -201,9 +201,9 @@ impl Args {
         }
 
         let (bar, mut out) =
-            (progress_bar(Amount::new(None, Some(settings.positions))), Output::create(None, [])?);
+            (progress_bar(Amount::new(None, Some(settings.positions))), Output::open("-")?);
         // A reader of the table that leaves must not end the run.
-        let mut print = |line: &str| drop(bar.suspend(|| out.write(line)));
+        let mut print = |line: &str| drop(bar.suspend(|| out.write_record(line)));
         print("     Positions  Training loss  Validation loss  Spearman\n");
         let mut printed = 0;
         run.train(trainer, |trainer| {

@@ -1,13 +1,12 @@
 use std::{
     hash::{BuildHasher, RandomState},
-    io::Write,
     path::{Path, PathBuf},
 };
 
 use kibitzer_batch::Verifier;
 
 use super::analyse::{engine::EngineFlags, progress::Progress};
-use crate::{flags::count, outcome::Outcome, output::refuse_to_overwrite};
+use crate::{flags::count, outcome::Outcome, output::Output};
 
 const ALL: usize = usize::MAX;
 
@@ -34,12 +33,14 @@ pub struct Args {
 impl Args {
     pub fn run(mut self) -> anyhow::Result<Outcome> {
         let mut verifier = Verifier::new(&self.files)?;
-        refuse_to_overwrite(Path::new("-"), verifier.files().iter().map(Path::new))?;
+        let stdout = Path::new("-");
+        let output = Output::open(stdout)?;
+        output.refuse_inputs(verifier.files())?;
         if self.sample != ALL {
             let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
             verifier = verifier.with_sample(self.sample, seed);
         }
-        let mut progress = &Progress::start();
+        let progress = &Progress::start();
         let verified = verifier.run(
             |stated| {
                 self.engine.follow(stated);
@@ -49,7 +50,7 @@ impl Args {
             progress,
         )?;
         // A closed pipe must not turn a failure into a success.
-        let written = progress.write_all(verified.to_string().as_bytes());
+        let written = progress.around(output, stdout).finish_with(verified.to_string());
         if verified.has_passed() {
             written?
         }

@@ -113,7 +113,8 @@ impl Folder {
             return Err(Error::WrongHash { name: name.clone(), found });
         }
         let path = self.path.join(name.file_name());
-        kibitzer_files::replace(&path, |file| file.write_all(&bytes)).map_err(in_file(&path))?;
+        kibitzer_files::Output::replace(&path, |file| file.write_all(&bytes))
+            .map_err(in_file(&path))?;
         Ok(path)
     }
 }

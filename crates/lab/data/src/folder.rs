@@ -134,7 +134,7 @@ impl Folder {
 
 fn lock(folder: &Path, split: Split) -> Result<BufWriter<File>, DataError> {
     let path = records_path(folder, split);
-    match kibitzer_files::open_locked(&path) {
+    match kibitzer_files::Output::open(&path).and_then(kibitzer_files::Output::into_file) {
         Ok(file) => Ok(BufWriter::with_capacity(1 << 18, file)),
         Err(error) if error.kind() == ErrorKind::WouldBlock => {
             Err(DataError::InUse(folder.to_owned()))

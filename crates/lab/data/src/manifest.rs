@@ -104,8 +104,10 @@ impl Manifest {
 
     pub fn write(&self, folder: &Path) -> Result<(), DataError> {
         let path = folder.join(NAME);
-        let write = |file: &mut File| writeln!(file, "{}", serde_json::to_string_pretty(self)?);
-        kibitzer_files::replace(&path, write).map_err(DataError::io(&path))
+        let write = |file: &mut kibitzer_files::Output| {
+            writeln!(file, "{}", serde_json::to_string_pretty(self)?)
+        };
+        kibitzer_files::Output::replace(&path, write).map_err(DataError::io(&path))
     }
 }
 

@@ -24,5 +24,5 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Error>) -> Re
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    Error::within(path, || Ok(kibitzer_files::replace(path, |file| file.write_all(bytes))?))
+    Error::within(path, || Ok(kibitzer_files::Output::replace(path, |file| file.write_all(bytes))?))
 }

@@ -50,13 +50,14 @@ impl Run {
             }
             taken.push(path.clone());
         }
-        let _lock = match kibitzer_files::open_locked(&lock) {
-            Ok(file) => Lock { path: lock, file: Some(file) },
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                return Err(TrainError::InUse(output));
-            }
-            Err(error) => return Err(io_error(&output)(error)),
-        };
+        let _lock =
+            match kibitzer_files::Output::open(&lock).and_then(kibitzer_files::Output::into_file) {
+                Ok(file) => Lock { path: lock, file: Some(file) },
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    return Err(TrainError::InUse(output));
+                }
+                Err(error) => return Err(io_error(&output)(error)),
+            };
         Ok(Self { output, checkpoint, plot, interval: Duration::from_secs(60), _lock })
     }
 
@@ -105,7 +106,8 @@ impl Run {
     fn draw(&self, trainer: &Trainer) -> Result<(), TrainError> {
         let Some(path) = &self.plot else { return Ok(()) };
         let svg = loss_plot(trainer.reports(), trainer.settings().positions);
-        kibitzer_files::replace(path, |file| file.write_all(svg.as_bytes())).map_err(io_error(path))
+        kibitzer_files::Output::replace(path, |file| file.write_all(svg.as_bytes()))
+            .map_err(io_error(path))
     }
 }
 

@@ -76,7 +76,7 @@ impl Export<'_> {
     /// Writes to a path. A file there is replaced whole or not at all, so it may be the one that
     /// the network came from.
     pub fn save(self, path: impl AsRef<Path>) -> io::Result<()> {
-        kibitzer_files::replace(path.as_ref(), |file| self.write(file))
+        kibitzer_files::Output::replace(path.as_ref(), |file| self.write(file))
     }
 }
 

@@ -2,17 +2,16 @@
 
 use std::{
     env,
-    io::{self, IsTerminal, Write},
-    path::PathBuf,
+    io::{self, IsTerminal},
 };
 
 use clap::{ColorChoice, ValueEnum};
-use kibitzer_batch::{Format, Output, is_regular};
+use kibitzer_batch::{Format, is_regular};
 use kibitzer_report::{Style, archive::Form};
 
 use crate::{
     outcome::{usage, warn},
-    output::{is_standard_stream, open_locked},
+    output::{OutputFlags, is_standard_stream},
 };
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,10 +29,9 @@ enum FormatName {
 }
 
 #[derive(clap::Args)]
-pub struct OutputFlags {
-    /// Write to this file instead of standard output. A name that ends in .zst compresses it
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    pub output: PathBuf,
+pub struct ReportFlags {
+    #[command(flatten)]
+    pub file: OutputFlags,
 
     /// What to write [default: what the output file's extension names]
     #[arg(long)]
@@ -44,7 +42,7 @@ pub struct OutputFlags {
     color: ColorChoice,
 }
 
-impl OutputFlags {
+impl ReportFlags {
     /// The format that the flag or the file's name asks for, or else `usual`.
     pub fn format(&self, usual: Format) -> Format {
         let format = match self.format {
@@ -55,7 +53,7 @@ impl OutputFlags {
             Some(FormatName::Csv) => Format::Csv,
             None => self.named_format().unwrap_or(usual),
         };
-        let suits_colors = is_standard_stream(&self.output)
+        let suits_colors = is_standard_stream(&self.file.path)
             && io::stdout().is_terminal()
             && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && env::var_os("TERM").is_none_or(|name| name != "dumb");
@@ -68,22 +66,13 @@ impl OutputFlags {
 
     fn named_format(&self) -> Option<Format> {
         let unknown = |extension: &String| {
-            if is_regular(&self.output) {
+            if is_regular(&self.file.path) {
                 warn(format_args!(
                     ".{extension} names no format, so the default is written; see --format"
                 ));
             }
         };
-        Format::of_path(&self.output).inspect_err(unknown).ok()?
-    }
-
-    /// Opens the output without changing it. `stdout` stands for `-`.
-    pub fn open<'a>(
-        &self,
-        inputs: &[PathBuf],
-        stdout: impl Write + 'a,
-    ) -> anyhow::Result<Output<'a>> {
-        open_locked(&self.output, inputs, stdout)
+        Format::of_path(&self.file.path).inspect_err(unknown).ok()?
     }
 }
 
@@ -100,7 +89,7 @@ pub struct PlayerFlags {
 }
 
 impl PlayerFlags {
-    pub fn format(&self, output: &OutputFlags) -> anyhow::Result<Format> {
+    pub fn format(&self, output: &ReportFlags) -> anyhow::Result<Format> {
         match (output.format(Format::Text(Style::Plain)), self.insights) {
             (format, false) => Ok(format),
             (Format::Text(_), true) => Ok(Format::InsightsText),

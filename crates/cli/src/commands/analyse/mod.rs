@@ -12,9 +12,10 @@ use kibitzer_report::archive::Shard;
 use crate::{
     flags::ReadingFlags,
     outcome::{Outcome, usage},
+    output::ResumeFlag,
 };
 use engine::EngineFlags;
-use format::{OutputFlags, PlayerFlags};
+use format::{PlayerFlags, ReportFlags};
 use progress::Progress;
 use search::SearchFlags;
 
@@ -27,14 +28,13 @@ pub struct Args {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    output: OutputFlags,
+    output: ReportFlags,
 
     #[command(flatten)]
     players: PlayerFlags,
 
-    /// Keep the games that the output file already has, and go on after them
-    #[arg(long)]
-    resume: bool,
+    #[command(flatten)]
+    resume: ResumeFlag,
 
     /// Analyse only game I and every Nth after it, for `merge` to join
     #[arg(long, value_name = "I/N", conflicts_with = "player")]
@@ -54,11 +54,11 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
         let format = self.players.format(&self.output)?;
         ensure!(
-            matches!(format, Format::Stored(_)) || !(self.resume || self.shard.is_some()),
+            matches!(format, Format::Stored(_)) || !(self.resume.resume || self.shard.is_some()),
             usage("--resume and --shard need the format pgn or jsonl")
         );
-        let is_file = is_regular(&self.output.output);
-        ensure!(is_file || !self.resume, usage("--resume needs an output file: -o FILE"));
+        let is_file = is_regular(&self.output.file.path);
+        ensure!(is_file || !self.resume.resume, usage("--resume needs an output file: -o FILE"));
         // All that can fail early does so before an old output file is emptied.
         let settings = self.search.settings()?;
         let input = self
@@ -68,13 +68,17 @@ impl Args {
             .with_player(self.players.player);
         let (analyst, provenance) = self.engine.analyst(settings)?;
         let progress = &Progress::start();
-        let output = self.output.open(&[input.files(), &self.engine.files()].concat(), progress)?;
+        let output = self.output.file.existing.open_to_resume(
+            &self.output.file.path,
+            [input.files(), &self.engine.files()].concat(),
+        )?;
+        let output = progress.around(output, &self.output.file.path);
 
         progress.count_ahead(&input);
         let analyst = analyst.on_progress(progress.counter());
         let run = Run::new(&analyst, provenance, &input, progress);
         match format {
-            Format::Stored(form) if self.resume => run.resume(output, form),
+            Format::Stored(form) if self.resume.resume => run.resume(output, form),
             _ => run.write(output, format),
         }?;
         Ok(progress.outcome())

@@ -3,6 +3,7 @@
 use std::{
     cell::Cell,
     io::{self, Write},
+    path::Path,
     thread,
 };
 
@@ -10,7 +11,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kibitzer::board::Game;
 use kibitzer_batch::{Error, ErrorKind, Input, Observer};
 
-use crate::outcome::{Outcome, warn, with_causes};
+use crate::{
+    outcome::{Outcome, warn, with_causes},
+    output::{Output, is_standard_stream},
+};
 
 #[derive(Debug)]
 pub struct Progress {
@@ -54,6 +58,15 @@ impl Progress {
         move || bar.inc(1)
     }
 
+    /// An output that keeps the bar out of its way, if it is standard output.
+    pub fn around(&self, output: Output, path: &Path) -> Output {
+        if is_standard_stream(path) {
+            Output::stream(path, Stdout(self.bar.clone()))
+        } else {
+            output
+        }
+    }
+
     pub fn outcome(&self) -> Outcome {
         self.outcome.get()
     }
@@ -78,9 +91,11 @@ impl Observer for Progress {
 }
 
 /// Standard output, with the bar out of its way.
-impl Write for &Progress {
+struct Stdout(ProgressBar);
+
+impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bar.suspend(|| io::stdout().write_all(bytes)).map(|()| bytes.len())
+        self.0.suspend(|| io::stdout().write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

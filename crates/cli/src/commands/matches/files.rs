@@ -76,8 +76,12 @@ impl Files {
         progress: impl FnOnce() -> String,
     ) -> ControlFlow<()> {
         self.progress.show(contest, pair, progress);
-        self.written =
-            self.pgn.iter_mut().try_for_each(|pgn| pgn.write(&contest.pgn(pair))).and_then(|()| {
+        self.written = self
+            .pgn
+            .iter_mut()
+            .try_for_each(|pgn| pgn.write_record(contest.pgn(pair)))
+            .map_err(Into::into)
+            .and_then(|()| {
                 self.log.iter().try_for_each(Log::check).context("cannot write to the log")
             });
         if self.written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -87,7 +91,7 @@ impl Files {
         drop(self.progress);
         self.written?;
         match self.summary {
-            Some(mut output) => output.write(summary)?,
+            Some(output) => output.finish_with(summary)?,
             None => io::stderr().write_all(summary.as_bytes())?,
         }
         Ok(Outcome::Done)
@@ -152,11 +156,13 @@ impl Flags {
         }
 
         // The PGN is written again from the journal, which mends a game that was cut off.
-        let create = |path| Output::create(path, []);
-        let pgn = self.pgn.as_deref().map(|path| create(Some(path))).transpose()?;
+        let mut pgn = self.pgn.as_deref().map(Output::open).transpose()?;
+        pgn.iter_mut().try_for_each(|pgn| pgn.append_after(0))?;
         let summary = match self.output.as_deref() {
             None if self.pgn.as_deref().is_some_and(is_standard_stream) => None,
-            path => Some(create(path)?),
+            path => {
+                Some(Output::open(path.unwrap_or(Path::new("-")))?.with_overwrite(self.overwrite))
+            }
         };
         Ok(Files { journal, pgn, summary, log, progress, written: Ok(()) })
     }

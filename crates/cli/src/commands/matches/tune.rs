@@ -98,7 +98,7 @@ impl Args {
         })?;
         let outcome = files.finish(&tuned.to_string())?;
         if let Some(path) = &self.plot {
-            Output::create(Some(path), [])?.write(&tuned.to_svg()?)?;
+            Output::open(path)?.finish_with(tuned.to_svg()?)?;
         }
         Ok(outcome)
     }

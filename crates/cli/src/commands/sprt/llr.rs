@@ -44,6 +44,6 @@ impl Args {
             Format::Text => report::verdict_text(&pairs, &test),
             Format::Json => format!("{}\n", report::verdict_json(&pairs, &test)),
         };
-        Output::create(self.output.as_deref(), [])?.write(&text)
+        Ok(Output::open(self.output.as_deref().unwrap_or("-".as_ref()))?.finish_with(text)?)
     }
 }

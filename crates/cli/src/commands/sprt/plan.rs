@@ -93,7 +93,7 @@ impl Args {
             Some(path) => self.totals(path, &plans).with_context(|| path.display().to_string())?,
             None => self.forecasts(&plans)?,
         };
-        Output::create(Some(output), self.plot.as_deref())?.write(&text)
+        Ok(Output::open(output)?.finish_with(text)?)
     }
 
     fn totals(&self, path: &Path, plans: &[Plan]) -> Result<String> {
@@ -123,7 +123,7 @@ impl Args {
                 2.. => report::forecasts_svg(&rows)?,
                 _ => report::forecasts_svg(&curves(&plans[0].plot_strengths())?)?,
             };
-            Output::create(Some(path), [])?.write(&svg)?;
+            Output::open(path)?.finish_with(svg)?;
         }
         Ok(match self.format {
             Format::Text => report::forecasts_table(&rows),

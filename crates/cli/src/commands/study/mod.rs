@@ -87,10 +87,10 @@ impl Args {
             let reference = read().with_context(|| path.display().to_string())?;
             let scores = study()?.score(&reference, self.grid.grid().settings())?;
             if let Some(path) = &self.csv {
-                Output::create(Some(path), [])?.write(&scores.csv())?;
+                Output::open(path)?.finish_with(scores.csv())?;
             }
             if let Some(path) = &self.plot {
-                Output::create(Some(path), [])?.write(&scores.svg()?)?;
+                Output::open(path)?.finish_with(scores.svg()?)?;
             }
             scores.to_string()
         } else {
@@ -104,7 +104,7 @@ impl Args {
             study()?
                 .make_reference(&games, self.make_reference.expect("one of the two is required"))?
         };
-        Output::create(table, [])?.write(&text)?;
+        Output::open(table.unwrap_or(Path::new("-")))?.with_overwrite(true).finish_with(text)?;
         Ok(outcome)
     }
 }

@@ -180,7 +180,9 @@ impl Journal {
     }
 
     fn lock(path: &Path) -> Result<Self, JournalError> {
-        let file = kibitzer_files::open_locked(path).map_err(|error| match error.kind() {
+        let file = kibitzer_files::Output::open(path)
+            .and_then(kibitzer_files::Output::into_file)
+            .map_err(|error| match error.kind() {
             io::ErrorKind::WouldBlock => JournalError::InUse,
             _ => error.into(),
         })?;

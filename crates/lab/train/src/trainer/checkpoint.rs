@@ -29,7 +29,7 @@ pub struct Progress {
 }
 
 pub fn write(path: &Path, progress: &Progress, weights: &mut Weights) -> Result<(), TrainError> {
-    let written = kibitzer_files::replace(path, |file| {
+    let written = kibitzer_files::Output::replace(path, |file| {
         let mut out = BufWriter::new(file);
         out.write_all(SIGNATURE)?;
         out.write_all(&VERSION.to_le_bytes())?;
