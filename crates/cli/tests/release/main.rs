@@ -1,11 +1,13 @@
 //! What the release accepted is still accepted, and what it stored still opens whole.
 //!
 //! `write-fixtures` made the folder `stored` from `inputs`, with the program of commit ebd3b6f.
+//! `write-fixtures-0.1.1` made `stored-0.1.1`, with that of 8a3912b.
 
 mod analyses;
 mod interface;
 #[cfg(unix)]
 mod matches;
+mod second;
 mod studies;
 mod support;
 mod training;

@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use crate::support::{Copies, stored};
+use crate::support::{Copies, FIRST, SECOND};
 
 const STUDY: &str =
     "study games.pgn --reference reference.tsv --nodes 30 --strategy fishnet --classical --csv -";
@@ -19,15 +19,19 @@ fn runs(copies: &Copies) -> Vec<PathBuf> {
 /// A run is used again only by the engine that made it, so its games are filed under today's.
 #[test]
 fn kept_runs_and_the_reference_give_the_same_table() {
-    let (copies, table) = (Copies::new(), stored("study.csv"));
+    [FIRST, SECOND].map(Copies::of).iter().for_each(assert_same_table);
+}
+
+fn assert_same_table(copies: &Copies) {
+    let table = copies.read("study.csv");
     let study = || copies.run(&format!("{STUDY} -o table.txt"));
-    let [released] = &runs(&copies)[..] else { panic!("the release kept one run") };
+    let [released] = &runs(copies)[..] else { panic!("the release kept one run") };
     let kept = fs::read_to_string(released).unwrap();
     let is_same_table = |today: &str| cells(&table).iter().all(|cell| cells(today).contains(cell));
     assert!(!is_same_table(&study()));
     assert_eq!(fs::read_to_string(released).unwrap(), kept);
 
-    let own = runs(&copies).into_iter().find(|path| path != released).unwrap();
+    let own = runs(copies).into_iter().find(|path| path != released).unwrap();
     let heading = fs::read_to_string(&own).unwrap().lines().next().unwrap().to_owned();
     fs::write(own, format!("{heading}\n{}", kept.split_once('\n').unwrap().1)).unwrap();
     let today = study();

@@ -10,13 +10,17 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_kibitzer");
 
+/// The folders of what each release stored.
+pub const FIRST: &str = "stored";
+pub const SECOND: &str = "stored-0.1.1";
+
 pub fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release").join(name)
 }
 
-/// A file that the release wrote, unpacked.
+/// A file that the first release wrote, unpacked.
 pub fn stored_bytes(name: &str) -> Vec<u8> {
-    let path = path("stored").join(name);
+    let path = path(FIRST).join(name);
     match name.ends_with(".zst") {
         true => zstd::decode_all(File::open(path).unwrap()).unwrap(),
         false => fs::read(path).unwrap(),
@@ -31,10 +35,15 @@ pub fn stored(name: &str) -> String {
 pub struct Copies(TempDir);
 
 impl Copies {
+    /// Of the first release.
     pub fn new() -> Self {
+        Self::of(FIRST)
+    }
+
+    pub fn of(release: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         copy(&path("inputs"), folder.path());
-        copy(&path("stored"), folder.path());
+        copy(&path(release), folder.path());
         Self(folder)
     }
 
