@@ -5,7 +5,7 @@
 use std::{env, error::Error, sync::Arc, thread, time::Duration, time::Instant};
 
 use kibitzer::{
-    Advisor, Clock, Engine, History, Limits, Move, Rating, StopHandle, board::Color, book::Book,
+    Advisor, Clock, Color, Engine, History, Limits, Move, Rating, StopHandle, book::Book,
 };
 
 const INCREMENT: Duration = Duration::from_millis(100);

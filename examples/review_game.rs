@@ -1,26 +1,18 @@
-//! Analyses a short game, and says where it went wrong.
+//! Reviews a short game on a budget of its own, and says where it went wrong.
 
-use kibitzer::{
-    Engine, History,
-    analysis::{Analyst, Budget, Settings},
-    board::Color,
-    report::Report,
-};
+use kibitzer::{Analyst, Budget, Color, Engine, Settings};
+
+const PGN: &str = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5#";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut game = History::default();
-    for text in "e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1 Bxf7+ Ke7 Nd5#".split(' ') {
-        game.play(game.position().parse_san(text)?)?;
-    }
     let analyst = Analyst::new(Engine::new(), Settings::new(Budget::PerPosition(20_000)))?;
-    let analysis = analyst.analyse(&game)?;
-    let report = Report::new(1, game.clone().into(), analysis)?;
+    let report = &kibitzer::review_with(&analyst, PGN)?[0];
 
-    let moves = game.positions().iter().zip(game.moves());
-    for ((position, &played), review) in moves.zip(report.review().moves()) {
-        if let Some(better) = &review.better {
+    let moves = report.game().main_line.iter();
+    for ((position, played, _), verdict) in moves.zip(report.review().moves()) {
+        if let Some(better) = &verdict.better {
             let (played, better) = (position.san(played)?, position.san(better.pv[0])?);
-            println!("{played}: {}, {better} was best", review.judgement);
+            println!("{played}: {}, {better} was best", verdict.judgement);
         }
     }
     for color in Color::ALL {

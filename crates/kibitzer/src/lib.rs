@@ -1,4 +1,18 @@
-//! A fast, deterministic chess engine to embed, and the front door to the Kibitzer libraries.
+//! Reviews chess games, with a fast, deterministic engine to embed.
+//!
+//! [`review`] takes PGN text or a [`Game`] and judges every move. A [`Format`] writes the result as
+//! a page, text, PGN, CSV or JSON Lines. [`review_with`] takes your own [`Analyst`]: an engine, its
+//! [`Settings`] and a way to stop it.
+//!
+//! ```
+//! # #[cfg(feature = "review")] {
+//! let reports = kibitzer::review("1. f3 e5 2. g4 Qh4#")?;
+//! println!("{}", kibitzer::Format::Html.present(&reports));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! An [`Engine`] searches a [`Position`]:
 //!
 //! ```
 //! use kibitzer::{Engine, Limits, Position};
@@ -18,7 +32,7 @@
 //!
 //! # Debug builds
 //!
-//! Without optimisation the engine is about 40 times slower. These lines in your `Cargo.toml` cure
+//! Without optimisation the engine is about 90 times slower. These lines in your `Cargo.toml` cure
 //! that, and leave your own code as easy to debug:
 //!
 //! ```toml
@@ -28,10 +42,12 @@
 //!
 //! # Features
 //!
-//! Only `endgames` is on by default. Most add a module:
+//! `review` and `endgames` are on by default. Without them the crate is the board and the engine.
+//! Most of the others add a module:
 //!
 //! | Feature | For |
 //! |---|---|
+//! | `review` | [`review`] and [`review_with`]. It turns on `pgn`, `analysis`, `report` and `id` |
 //! | `endgames` | exact results of up to four pieces, and Syzygy files for more |
 //! | `analysis`, `report` | analysing whole games, and writing the results |
 //! | `pgn` | reading PGN |
@@ -54,14 +70,18 @@ mod evaluation;
 #[cfg(feature = "networks")]
 pub mod networks;
 mod rating;
+#[cfg(feature = "review")]
+mod review;
 mod skill;
 mod style;
 #[cfg(feature = "uci")]
 pub mod uci;
 
 pub use advisor::Advisor;
+#[cfg(feature = "analysis")]
+pub use analysis::{Analyst, Budget, Settings};
 pub use bench::Bench;
-pub use board::{History, Move, Position};
+pub use board::{Color, Game, History, Move, Position};
 pub use engine::Engine;
 pub use eval::{Analyser, Clock, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
 pub use evaluation::Evaluation;
@@ -88,5 +108,9 @@ pub use kibitzer_sprt as sprt;
 pub use kibitzer_train as train;
 pub use nnue::Network;
 pub use rating::Rating;
+#[cfg(feature = "report")]
+pub use report::{Format, Report};
+#[cfg(feature = "review")]
+pub use review::{Games, Problem, ReviewError, review, review_with};
 pub use search::{ProbeSettings, Progress, SizeError, ThreadsError, Threshold, ThresholdResult};
 pub use skill::Skill;
