@@ -28,7 +28,7 @@ struct Handicap {
     oversights: u64,
 }
 
-/// Handicaps every [`STEP`] points from [`Rating::MIN`]. How they were set is in docs/bots.md.
+/// Handicaps every [`STEP`] points from [`Rating::MIN`]. How they were set is in docs/performance.md.
 const HANDICAPS: [[u64; 4]; 8] = [
     [1_500, 26, 420, 550],
     [2_000, 22, 230, 360],

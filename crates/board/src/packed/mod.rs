@@ -1,4 +1,4 @@
-//! Compact forms for storage. `docs/board.md` describes their bytes.
+//! Compact forms for storage. `docs/limits.md` describes their bytes.
 
 mod game;
 mod position;
