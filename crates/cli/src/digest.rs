@@ -1,10 +1,6 @@
 //! Files by their content, for results that are kept between runs.
 
-use std::{
-    fs::File,
-    io,
-    path::{Path, PathBuf},
-};
+use std::{fs::File, io, path::Path};
 
 use sha2::{Digest, Sha256};
 
@@ -13,9 +9,4 @@ pub fn digest(path: &Path) -> io::Result<String> {
     let mut hasher = Sha256::new();
     io::copy(&mut File::open(path)?, &mut hasher)?;
     Ok(format!("{:.16x}", hasher.finalize()))
-}
-
-/// The file that a program's name leads to: a bare name is looked for in `PATH`.
-pub fn find_program(name: &Path) -> Option<PathBuf> {
-    which::which(name).ok()
 }

@@ -1,24 +1,16 @@
 //! The flags that several commands share.
 
-use std::{
-    ffi::OsString,
-    fs::File,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{fs::File, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use kibitzer::{
-    Analyser, Engine, Evaluation,
+    Engine, Evaluation,
     endgame::Tables,
     nnue::{Backend, Layout, Loader, NetworkId},
-    uci::Program,
 };
 use kibitzer_batch::Input;
 use kibitzer_pgn::{Encoding, Language, Options};
-
-use crate::digest::find_program;
 
 /// The name of the evaluation that has no network.
 pub const CLASSICAL: &str = "classical";
@@ -30,7 +22,7 @@ fn built_in() -> &'static [u8] {
 }
 
 /// What our own engine evaluates with.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Evaluation")]
 pub struct EvaluationFlags {
     /// Evaluate with this NNUE network, not the built-in one: a file, or a name from `net list`
@@ -108,56 +100,6 @@ impl ReadingFlags {
 
     pub fn input(self, files: &[PathBuf]) -> anyhow::Result<Input> {
         Ok(Input::new(files)?.with_options(self.options()))
-    }
-}
-
-/// An outside engine to use in place of our own.
-#[derive(clap::Args, Clone)]
-#[command(next_help_heading = "Outside engine")]
-pub struct OutsideFlags {
-    /// Search with this UCI engine
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["net", "classical", "simd", "syzygy"])]
-    pub engine: Option<PathBuf>,
-
-    /// Set one of its options. May be repeated
-    #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
-    pub option: Vec<(String, String)>,
-
-    /// Send it an option that it does not declare. May be repeated
-    #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
-    hidden_option: Vec<(String, String)>,
-
-    /// An argument for its command line. May be repeated
-    #[arg(long, value_name = "TEXT", requires = "engine", allow_hyphen_values = true)]
-    engine_arg: Vec<OsString>,
-}
-
-impl OutsideFlags {
-    /// The outside engine if there is one, or else our own.
-    pub fn analyser(&self, own: &EvaluationFlags) -> anyhow::Result<Box<dyn Analyser>> {
-        let Some(path) = &self.engine else { return Ok(Box::new(own.engine()?)) };
-        let mut program = self.engine_arg.iter().fold(Program::new(path), Program::with_argument);
-        for (name, value) in &self.option {
-            program = program.with_option(name, value);
-        }
-        for (name, value) in &self.hidden_option {
-            program = program.with_hidden_option(name, value);
-        }
-        Ok(Box::new(program.start().with_context(|| format!("--engine {}", path.display()))?))
-    }
-
-    /// All that the engine is given, each with a name.
-    pub fn settings(&self) -> Vec<(String, String)> {
-        let arguments =
-            self.engine_arg.iter().map(|it| ("argument".into(), it.display().to_string()));
-        self.option.iter().chain(&self.hidden_option).cloned().chain(arguments).collect()
-    }
-
-    /// The program, and the files that its options and arguments may name.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let program = self.engine.iter().map(|name| find_program(name).unwrap_or(name.clone()));
-        let named = self.settings().into_iter().map(|(_, value)| PathBuf::from(value));
-        program.chain(named.filter(|path| Path::is_file(path))).collect()
     }
 }
 

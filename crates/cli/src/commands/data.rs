@@ -14,7 +14,8 @@ use kibitzer_report::archive::Shard;
 
 use super::analyse::progress::Progress;
 use crate::{
-    flags::{EvaluationFlags, OutsideFlags, ReadingFlags, count, jobs_or_cores, tables},
+    engine_choice::EngineChoice,
+    flags::{ReadingFlags, count, jobs_or_cores, tables},
     outcome::{Outcome, usage},
     output::{print, refuse_to_overwrite},
 };
@@ -66,10 +67,7 @@ pub struct Args {
     label_nodes: Option<u64>,
 
     #[command(flatten)]
-    evaluation: EvaluationFlags,
-
-    #[command(flatten)]
-    outside: OutsideFlags,
+    engine: EngineChoice,
 
     #[command(flatten)]
     reading: ReadingFlags,
@@ -145,28 +143,27 @@ impl Args {
         if self.files.is_empty() && self.games.or(self.positions).is_none() {
             return Err(usage("self-play needs --games or --positions"));
         }
-        if self.outside.engine.is_some() && self.label_nodes.is_none() {
+        if self.engine.is_outside() && self.label_nodes.is_none() {
             return Err(usage("--engine needs --label-nodes"));
         }
-        let evaluation = self.evaluation.load()?;
+        let evaluation = self.engine.evaluation.load()?;
         let mut generator = Generator::new(evaluation.evaluator())
             .with_sampling(self.sampling.sampling(self.seed))
             .with_jobs(jobs_or_cores(self.jobs));
         if let Some(nodes) = self.label_nodes {
-            generator =
-                generator.with_search_labels(self.outside.analyser(&self.evaluation)?, nodes);
+            generator = generator.with_search_labels(self.engine.analyser()?, nodes);
         }
         let play = self.files.is_empty().then(|| self.play.rules(self.seed));
         let mut recipe = generator
             .recipe(play.as_ref())
-            .with("teacher", self.evaluation.name(&evaluation)?)
+            .with("teacher", self.engine.evaluation.name(&evaluation)?)
             .with("shard", self.shard.map_or("1/1".into(), String::from))
             .with_duplicate_filter(self.sampling.duplicate_filter.into());
-        for (name, value) in &self.outside.settings() {
+        for (name, value) in &self.engine.settings() {
             recipe = recipe.with(&format!("option {name}"), value);
         }
-        if !self.evaluation.syzygy.is_empty() {
-            recipe = recipe.with("tables", tables(&self.evaluation.syzygy)?.name());
+        if !self.engine.evaluation.syzygy.is_empty() {
+            recipe = recipe.with("tables", tables(&self.engine.evaluation.syzygy)?.name());
         }
         let input = self.reading.input(&self.files)?.with_shard(self.shard);
         if play.is_none() {
@@ -203,8 +200,8 @@ impl Args {
     }
 
     fn open(&self, recipe: Recipe, input: &Input) -> anyhow::Result<Folder> {
-        let engine_files = self.outside.files();
-        let inputs = input.files().iter().chain(&self.evaluation.net).chain(&engine_files);
+        let engine_files = self.engine.files();
+        let inputs = input.files().iter().chain(&engine_files);
         for file in Folder::files(&self.output) {
             refuse_to_overwrite(&file, inputs.clone().map(PathBuf::as_path))?;
         }

@@ -52,9 +52,13 @@ fn a_file_says_the_same_as_flags() {
         2
     );
 
-    for (text, problem) in
-        [("pears = 2", "pears"), ("[[player]]\nnets = 'x'", "player 1"), ("pairs = ", "line 1")]
-    {
+    let long = format!("{toml}{}[[player]]\nname = 'Last'\n", "# a comment\n".repeat(100_000));
+    for (text, problem) in [
+        (&*long, "at most 1 MiB"),
+        ("pears = 2", "pears"),
+        ("[[player]]\nnets = 'x'", "player 1"),
+        ("pairs = ", "line 1"),
+    ] {
         fs::write(&file, text).unwrap();
         let ran = run(&["tournament", &file], "");
         assert!(ran.status != 0 && ran.stderr.contains(problem), "{}", ran.stderr);

@@ -9,10 +9,7 @@ use kibitzer_analysis::{AnalysisError, Analyst, Settings};
 use kibitzer_report::Provenance;
 use kibitzer_study::Study;
 
-use crate::{
-    digest::digest,
-    flags::{CLASSICAL, EvaluationFlags, OutsideFlags},
-};
+use crate::{digest::digest, engine_choice::EngineChoice, flags::CLASSICAL};
 
 #[derive(clap::Args)]
 pub struct EngineFlags {
@@ -21,10 +18,7 @@ pub struct EngineFlags {
     jobs: Option<usize>,
 
     #[command(flatten)]
-    evaluation: EvaluationFlags,
-
-    #[command(flatten)]
-    outside: OutsideFlags,
+    choice: EngineChoice,
 }
 
 impl EngineFlags {
@@ -34,7 +28,7 @@ impl EngineFlags {
             Some(jobs) => Analyst::new_with_jobs(engine, settings, jobs),
             None => Analyst::new(engine, settings),
         }?;
-        if self.outside.engine.is_some() {
+        if self.choice.is_outside() {
             analyst.check_node_limit().map_err(|error| match error {
                 AnalysisError::IgnoresNodes { .. } => anyhow!("{error}; use --depth or --movetime"),
                 other => other.into(),
@@ -44,13 +38,13 @@ impl EngineFlags {
     }
 
     fn load(&self, settings: Settings) -> anyhow::Result<(Box<dyn Analyser>, Provenance)> {
-        if self.outside.engine.is_some() {
-            let engine = self.outside.analyser(&self.evaluation)?;
+        if self.choice.is_outside() {
+            let engine = self.choice.analyser()?;
             let provenance = Provenance::new(&engine.name(), settings);
-            return Ok((engine, provenance.with_options(&self.outside.settings())));
+            return Ok((engine, provenance.with_options(&self.choice.settings())));
         }
-        let engine: Engine = self.evaluation.engine()?;
-        let network = self.evaluation.name(engine.evaluation())?;
+        let engine: Engine = self.choice.evaluation.engine()?;
+        let network = self.choice.evaluation.name(engine.evaluation())?;
         let provenance = Provenance::of(&engine, settings).with_network(&network);
         Ok((Box::new(engine), provenance))
     }
@@ -61,22 +55,22 @@ impl EngineFlags {
         let mut identity = vec![provenance.network, provenance.options, provenance.tables];
         // This program counts even beside an outside engine, as it holds the strategies.
         let program = env::current_exe().context("cannot find this program")?;
-        for path in [program].into_iter().chain(self.outside.files()) {
+        for path in [program].into_iter().chain(self.choice.files()) {
             identity
                 .push(digest(&path).with_context(|| format!("cannot read {}", path.display()))?);
         }
         let study = Study::new(engine).with_runs(runs, &identity.join(", "));
-        let study = study.with_node_check(self.outside.engine.is_some());
+        let study = study.with_node_check(self.choice.is_outside());
         Ok(self.jobs.and_then(NonZeroUsize::new).into_iter().fold(study, Study::with_jobs))
     }
 
     /// Follows a file's word that it needs no network. A file never chooses what is loaded or run.
     pub fn follow(&mut self, stated: &Provenance) {
-        self.evaluation.classical |= stated.network == CLASSICAL;
+        self.choice.evaluation.classical |= stated.network == CLASSICAL;
     }
 
     /// The files that the engine is made of.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.evaluation.net.iter().cloned().chain(self.outside.files()).collect()
+        self.choice.files()
     }
 }

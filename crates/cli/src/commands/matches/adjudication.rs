@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use kibitzer::arena::{Adjudication, Control, DrawRule, Referee, ResignRule};
 
 use super::players::{Choice, Setup};
-use crate::{flags::tables, outcome::usage};
+use crate::{engine_choice::EngineChoice, flags::tables, outcome::usage};
 
 const REFEREE_NODES: u64 = 100_000;
 
@@ -84,7 +84,7 @@ struct RefereeFlags {
 
 impl Flags {
     pub fn files(&self) -> Vec<PathBuf> {
-        self.referee.choice().files()
+        self.referee.choice().engine.files()
     }
 
     pub fn load(&self, setup: &Setup) -> Result<Adjudication> {
@@ -104,13 +104,12 @@ impl Flags {
 
 impl RefereeFlags {
     fn choice(&self) -> Choice {
-        Choice {
-            program: self.referee.clone(),
-            net: self.referee_net.clone(),
-            classical: self.referee_classical,
-            options: self.referee_option.clone(),
-            ..Choice::default()
-        }
+        let mut engine = EngineChoice::default();
+        engine.evaluation.net = self.referee_net.clone();
+        engine.evaluation.classical = self.referee_classical;
+        engine.outside.engine = self.referee.clone();
+        engine.outside.option = self.referee_option.clone();
+        Choice { engine, random: false, name: None, hash_mib: kibitzer::Engine::DEFAULT_HASH_MIB }
     }
 
     fn load(&self, setup: &Setup) -> Result<Option<Referee>> {

@@ -18,7 +18,8 @@ use kibitzer::{
 use kibitzer_uci::{Engine as _, Log, OptionSpec, Program, Timeouts};
 
 use crate::{
-    digest::{digest, find_program},
+    digest::digest,
+    engine_choice::{EngineChoice, OutsideFlags},
     flags::{CLASSICAL, EvaluationFlags, tables},
     outcome::usage,
 };
@@ -81,19 +82,21 @@ macro_rules! player_flags {
 
         impl $name {
             pub fn choice(&self, hash_mib: usize) -> Choice {
-                Choice {
+                let evaluation = EvaluationFlags {
                     net: self.net.clone(),
                     layout: self.layout,
                     classical: self.classical,
                     syzygy: self.syzygy.clone(),
-                    program: self.program.clone(),
-                    arguments: self.arguments.clone(),
-                    random: self.random,
-                    options: self.options.clone(),
-                    hidden_options: self.hidden_options.clone(),
-                    name: self.name.clone(),
-                    hash_mib: Some(hash_mib),
-                }
+                    ..EvaluationFlags::default()
+                };
+                let outside = OutsideFlags {
+                    engine: self.program.clone(),
+                    option: self.options.clone(),
+                    hidden_option: self.hidden_options.clone(),
+                    engine_arg: self.arguments.clone(),
+                };
+                let engine = EngineChoice { evaluation, outside };
+                Choice { engine, random: self.random, name: self.name.clone(), hash_mib }
             }
         }
     };
@@ -122,7 +125,11 @@ pub struct Flags {
 
 impl Flags {
     pub fn files(&self) -> Vec<PathBuf> {
-        [self.candidate.choice(self.hash).files(), self.opponent.choice(self.hash).files()].concat()
+        [
+            self.candidate.choice(self.hash).engine.files(),
+            self.opponent.choice(self.hash).engine.files(),
+        ]
+        .concat()
     }
 
     pub fn load(&self, setup: &Setup) -> Result<[Player; 2]> {
@@ -153,39 +160,20 @@ pub struct Setup {
 }
 
 /// One player as the flags describe it.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Choice {
-    pub net: Option<PathBuf>,
-    pub layout: Option<Layout>,
-    pub classical: bool,
-    pub syzygy: Vec<PathBuf>,
-    pub program: Option<PathBuf>,
-    pub arguments: Vec<OsString>,
+    pub engine: EngineChoice,
     pub random: bool,
-    pub options: Vec<(String, String)>,
-    pub hidden_options: Vec<(String, String)>,
     pub name: Option<String>,
-    pub hash_mib: Option<usize>,
+    pub hash_mib: usize,
 }
 
 impl Choice {
-    /// What it may read. Any argument or option may name a file.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let values = self.options.iter().chain(&self.hidden_options).map(|it| it.1.as_ref());
-        let words = self.arguments.iter().map(Path::new).chain(values);
-        words
-            .map(Path::to_owned)
-            .chain(self.net.clone())
-            .chain(self.program.as_deref().and_then(find_program))
-            .collect()
-    }
-
     pub fn load(&self, setup: &Setup) -> Result<Player> {
-        let hash_mib = self.hash_mib.unwrap_or(Engine::DEFAULT_HASH_MIB);
-        let player = match &self.program {
-            Some(program) => self.outside(program, setup)?.with_hash_mib(hash_mib),
+        let player = match self.engine.program() {
+            Some(program) => self.outside(program, setup)?,
             None if self.random => Player::new(RandomMover::default()),
-            None => self.own(hash_mib, setup)?,
+            None => self.own(setup)?,
         };
         // Names reach the terminal, and an engine chooses its own.
         let name = self.name.as_deref().unwrap_or(player.name()).replace(char::is_control, " ");
@@ -193,42 +181,27 @@ impl Choice {
         Ok(if setup.digest_files { player.with_settings(self.settings()) } else { player })
     }
 
-    fn outside(&self, path: &Path, setup: &Setup) -> Result<Player> {
-        let mut program = Program::new(path).allow_missing_scores();
+    fn outside(&self, program: Program, setup: &Setup) -> Result<Player> {
+        let mut program = program.allow_missing_scores();
         if let Some(timeout) = setup.timeout {
             let mut timeouts = Timeouts::default();
             (timeouts.search, timeouts.grace) = (timeout, timeout.min(timeouts.grace));
             timeouts.after_error = timeout;
             program = program.with_timeouts(timeouts);
         }
-        if let Some(log) = &setup.log {
-            program = program
-                .with_log(log, self.name.clone().unwrap_or_else(|| path.display().to_string()));
+        if let Some((log, path)) = setup.log.as_ref().zip(self.engine.outside.engine.as_ref()) {
+            program =
+                program.with_log(log, self.name.clone().unwrap_or(path.display().to_string()));
         }
-        for argument in &self.arguments {
-            program = program.with_argument(argument);
-        }
-        for (name, value) in &self.options {
-            program = program.with_option(name, value);
-        }
-        for (name, value) in &self.hidden_options {
-            program = program.with_hidden_option(name, value);
-        }
-        Ok(Player::new(program.start()?))
+        Ok(Player::new(program.start()?).with_hash_mib(self.hash_mib))
     }
 
-    fn own(&self, mut hash_mib: usize, setup: &Setup) -> Result<Player> {
-        let Self { net, layout, classical, .. } = self;
-        let evaluation = EvaluationFlags {
-            net: net.clone(),
-            layout: *layout,
-            classical: *classical,
-            simd: setup.simd,
-            syzygy: self.syzygy.clone(),
-        };
+    fn own(&self, setup: &Setup) -> Result<Player> {
+        let evaluation = EvaluationFlags { simd: setup.simd, ..self.engine.evaluation.clone() };
+        let mut hash_mib = self.hash_mib;
         let mut front_end = FrontEnd::from(evaluation.engine()?);
         let declared = front_end.options();
-        for (name, text) in &self.options {
+        for (name, text) in self.engine.options() {
             let option = OptionSpec::find(&declared, name).map_err(usage)?;
             let value = option.value(Some(text)).map_err(usage)?;
             match (&*option.name, value) {
@@ -239,9 +212,9 @@ impl Choice {
             }
         }
         let engine = front_end.into_engine();
-        let name = match net.as_deref().and_then(Path::file_stem) {
+        let name = match evaluation.net.as_deref().and_then(Path::file_stem) {
             Some(net) => format!("{} {}", engine.name(), net.display()),
-            None if *classical => format!("{} {CLASSICAL}", engine.name()),
+            None if evaluation.classical => format!("{} {CLASSICAL}", engine.name()),
             None => engine.name(),
         };
         let player = match &setup.log {
@@ -253,25 +226,19 @@ impl Choice {
 
     /// What must not change while a match is resumed. A rebuilt program is another player.
     fn settings(&self) -> String {
-        let program = match &self.program {
-            None => env::current_exe().ok(),
-            Some(name) => find_program(name),
-        };
+        let EvaluationFlags { net, layout, classical, syzygy, .. } = &self.engine.evaluation;
+        let program = self.engine.program_file().or_else(|| env::current_exe().ok());
         let file =
             |kind: &str, path: Option<&Path>| Some(format!("{kind} {}", digest(path?).ok()?));
         let parts = [
             file("program", program.as_deref()),
-            file("net", self.net.as_deref()),
-            self.layout.map(|layout| layout.to_string()),
-            self.classical.then(|| CLASSICAL.to_owned()),
-            tables(&self.syzygy).ok().filter(|_| !self.syzygy.is_empty()).map(|it| it.name()),
+            file("net", net.as_deref()),
+            layout.map(|layout| layout.to_string()),
+            classical.then(|| CLASSICAL.to_owned()),
+            tables(syzygy).ok().filter(|_| !syzygy.is_empty()).map(|tables| tables.name()),
         ];
-        let arguments = self.arguments.iter().map(|argument| argument.display().to_string());
-        let options = self
-            .options
-            .iter()
-            .chain(&self.hidden_options)
-            .map(|(name, value)| format!("{name}={value}"));
-        parts.into_iter().flatten().chain(arguments).chain(options).collect::<Vec<_>>().join(", ")
+        let options = self.engine.options().map(|(name, value)| format!("{name}={value}"));
+        let all = parts.into_iter().flatten().chain(self.engine.arguments()).chain(options);
+        Vec::from_iter(all).join(", ")
     }
 }

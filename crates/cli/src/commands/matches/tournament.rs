@@ -3,14 +3,16 @@
 use std::{
     env,
     ffi::OsString,
-    io::Read,
+    fmt::Display,
+    io::{self, Read},
     num::NonZeroUsize,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use kibitzer::{Engine, arena::Tournament};
+use kibitzer_text::Decoded;
 use toml::{Table, Value};
 
 use super::{
@@ -63,6 +65,8 @@ const EXAMPLES: &str = "Examples:
   kibitzer tournament --player name=Built-in --player classical --player engine=stockfish --nodes 5000
   kibitzer tournament players.toml --gauntlet --pgn games.pgn --resume";
 
+const LARGEST_FILE: usize = 1 << 20;
+
 /// One of a group on the command line replaces all of that group in the file.
 const RIVALS: [&[&str]; 2] =
     [&["--tc", "--nodes", "--depth", "--movetime"], &["--resume", "--overwrite"]];
@@ -108,7 +112,7 @@ impl Args {
         );
         let inputs = choices
             .iter()
-            .flat_map(|it| it.files())
+            .flat_map(|choice| choice.engine.files())
             .chain(self.openings.book.iter().flat_map(files_of));
         let setup = self.shared.setup(&Vec::from_iter(inputs.chain(self.file.clone())), &[])?;
 
@@ -170,41 +174,40 @@ fn flag_of_key(key: &str) -> String {
 
 /// The flags of the whole tournament, and those of each player.
 fn read_file(path: &Path) -> Result<(Vec<String>, Vec<Vec<String>>)> {
-    let mut text = String::new();
-    kibitzer_text::Decoded::new(kibitzer_text::open(path)?, None)
-        .take(1 << 20)
-        .read_to_string(&mut text)?;
-    let mut table: Table = text.parse()?;
+    let mut bytes = Vec::new();
+    kibitzer_text::open(path)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= LARGEST_FILE, "a tournament's file may hold at most 1 MiB");
+    let mut table: Table = io::read_to_string(Decoded::new(&bytes[..], None))?.parse()?;
     let players: Vec<Table> =
         table.remove("player").map_or(Ok(Vec::new()), Value::try_into).context("player")?;
-    Ok((flags_of(&table)?, players.iter().map(flags_of).collect::<Result<_>>()?))
+    Ok((flags_of(&table), players.iter().map(flags_of).collect()))
 }
 
-fn flags_of(table: &Table) -> Result<Vec<String>> {
-    let word = |key: &str, value: &Value| match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Integer(number) => Ok(number.to_string()),
-        Value::Float(number) => Ok(number.to_string()),
-        Value::Boolean(is_set) => Ok(is_set.to_string()),
-        _ => bail!("{key} cannot hold a value of the type {}", value.type_str()),
-    };
-    let mut flags = Vec::new();
-    for (key, value) in table {
+/// Keys become flags, so that clap checks them as it does a command line, and none is declared twice.
+fn flags_of(table: &Table) -> Vec<String> {
+    let of_key = |(key, value): (&String, &Value)| {
         let flag = format!("--{}", key.replace('_', "-"));
         match value {
-            Value::Boolean(is_set) => flags.extend(is_set.then_some(flag)),
-            Value::Array(values) => {
-                for value in values {
-                    flags.push(format!("{flag}={}", word(key, value)?));
-                }
-            }
-            Value::Table(options) => {
-                for (name, value) in options {
-                    flags.push(format!("{flag}={name}={}", word(name, value)?));
-                }
-            }
-            _ => flags.push(format!("{flag}={}", word(key, value)?)),
+            Value::Boolean(is_set) => Vec::from_iter(is_set.then_some(flag)),
+            value => with_values(&flag, value),
         }
-    }
-    Ok(flags)
+    };
+    table.iter().flat_map(of_key).collect()
+}
+
+/// A list repeats its flag, and a table gives it `NAME=VALUE` for each entry.
+fn with_values(flag: &str, value: &Value) -> Vec<String> {
+    let of_entry = |(name, value)| with_values(&format!("{flag}={name}"), value);
+    let word: &dyn Display = match value {
+        Value::Array(values) => {
+            return values.iter().flat_map(|it| with_values(flag, it)).collect();
+        }
+        Value::Table(entries) => return entries.iter().flat_map(of_entry).collect(),
+        Value::String(text) => text,
+        Value::Integer(number) => number,
+        Value::Float(number) => number,
+        Value::Boolean(is_set) => is_set,
+        Value::Datetime(time) => time,
+    };
+    vec![format!("{flag}={word}")]
 }

@@ -67,7 +67,7 @@ impl Args {
         ensure!(!choice.random, usage("a player of random moves has nothing to tune"));
         let books = Vec::from_iter(self.openings.book.iter().flat_map(files_of));
         let setup = self.shared.setup(
-            &[choice.files(), books, vec![self.parameters.clone()]].concat(),
+            &[choice.engine.files(), books, vec![self.parameters.clone()]].concat(),
             self.plot.as_slice(),
         )?;
 
@@ -75,7 +75,7 @@ impl Args {
         let needs_digest = std::cell::Cell::new(setup.digest_files);
         let make_player = |options: &[(String, String)]| {
             let (mut choice, mut setup) = (choice.clone(), setup.clone());
-            choice.options.extend_from_slice(options);
+            choice.engine.outside.option.extend_from_slice(options);
             setup.digest_files = needs_digest.take();
             choice.load(&setup).map_err(AnalyserError::other)
         };
