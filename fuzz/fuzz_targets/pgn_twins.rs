@@ -21,11 +21,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
         let Ok((_, mut game)) = game else { continue };
         // pgn-reader takes neither long tags nor every escape, which is not what is compared here.
-        game.tags = Default::default();
+        (game.tags, game.preface) = Default::default();
         let written = game.to_string();
         let theirs =
             pgn_reader::Reader::new(written.as_bytes()).read_game(&mut GameBuilder::default());
-        let ours = kibitzer_pgn::Reader::new(written.as_bytes()).next();
+        let ours = kibitzer_pgn::Reader::new(written.as_bytes()).last();
         assert_eq!(theirs.unwrap().unwrap(), Ok(ours.unwrap().unwrap()), "{written:?}");
     }
 });

@@ -158,7 +158,7 @@ impl Iterator for Games<'_> {
             let (name, number) = (name(path), self.games_of_earlier_files + seen);
             file.is_blank &= item.is_none();
             match item {
-                Some(Ok(_) | Err(Error::Game(_)))
+                Some(Ok(_) | Err(Error::Game(_) | Error::Slip(_)))
                     if self.input.shard().is_some_and(|shard| !shard.contains(number)) => {}
                 Some(Ok(game)) if sides_of(&game, self.input.player()).is_empty() => {}
                 Some(Ok(game)) => {

@@ -64,22 +64,27 @@ impl<'a> Selection<'a> {
     pub fn count(&self) -> Counts {
         let (filter, mut counts) = (&self.filter, Counts::default());
         let plies = |game: Raw| Ok(main_line(filter, game)?.map(|line| line.moves.len() as u64));
-        let counted = self.each(plies, |plies| {
-            (counts.games, counts.plies) = (counts.games + 1, counts.plies + plies);
-            Ok(())
-        });
+        let counted = self.each(
+            plies,
+            |_| None,
+            |plies| {
+                (counts.games, counts.plies) = (counts.games + 1, counts.plies + plies);
+                Ok(())
+            },
+        );
         counted.expect("only the sink can fail");
         counts
     }
 
-    /// Writes the games in PGN's export format.
+    /// Writes the games in PGN's export format. What cannot be read goes through as it was.
     ///
     /// # Errors
     ///
     /// If the output is an input, or cannot be written.
     pub fn write_pgn(&self, output: Output) -> Result<(), Error> {
         let filter = &self.filter;
-        self.write_text(output, |game| Ok(whole(filter, game)?.map(|game| game.to_string())))
+        let text = |game: Raw| Ok(whole(filter, game)?.map(|game| game.to_string()));
+        self.write_text(output, text, |text| Some(text.into()))
     }
 
     /// Writes a line with the FEN of each position of their main lines, or only of the last.
@@ -96,7 +101,7 @@ impl<'a> Selection<'a> {
             text
         };
         let filter = &self.filter;
-        self.write_text(output, |game| Ok(main_line(filter, game)?.map(fens)))
+        self.write_text(output, |game| Ok(main_line(filter, game)?.map(fens)), |_| None)
     }
 
     /// Adds the games to a Polyglot book, and writes that.
@@ -111,7 +116,7 @@ impl<'a> Selection<'a> {
             builder.add_game(&game);
             Ok(())
         };
-        self.each(|game| whole(filter, game), add)?;
+        self.each(|game| whole(filter, game), |_| None, add)?;
         output.check_replaceable()?;
         Ok(output.finish_with(builder.build().as_bytes())?)
     }
@@ -120,11 +125,12 @@ impl<'a> Selection<'a> {
         &self,
         mut output: Output,
         text: impl Fn(Raw) -> Found<String> + Sync,
+        as_it_was: fn(&str) -> Option<String>,
     ) -> Result<(), Error> {
         output.refuse_inputs(self.input.files())?;
         output.check_replaceable()?;
         let mut piece = String::new();
-        self.each(text, |text| {
+        self.each(text, as_it_was, |text| {
             piece += &text;
             if piece.len() >= PIECE_BYTES {
                 write(&mut output, &piece)?;
@@ -135,9 +141,11 @@ impl<'a> Selection<'a> {
         Ok(output.finish_with(piece)?)
     }
 
+    /// `as_it_was` is given the text that no game holds.
     fn each<T: Send>(
         &self,
         work: impl Fn(Raw) -> Found<T> + Sync,
+        as_it_was: fn(&str) -> Option<T>,
         mut sink: impl FnMut(T) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut left = self.most_games;
@@ -145,25 +153,32 @@ impl<'a> Selection<'a> {
             let mut is_blank = true;
             let mut take = |found: Found<T>| {
                 is_blank = false;
-                match found {
-                    _ if left == 0 => return Break(Ok(())),
-                    Ok(Some(item)) => {
-                        left -= 1;
-                        sink(item).map_or_else(|error| Break(Err(error)), Continue)?;
+                let item = match found {
+                    // A game's slips follow it.
+                    _ if left == 0 && !matches!(found, Err(kibitzer_pgn::Error::Slip(_))) => {
+                        return Break(Ok(()));
                     }
-                    Ok(None) => {}
-                    Err(error) => self.observer.problem(unread(path, error)),
-                }
-                Continue(())
+                    Ok(item) => item.inspect(|_| left -= 1),
+                    Err(error) => {
+                        let item = as_it_was(error.text());
+                        self.observer.problem(unread(path, error));
+                        item
+                    }
+                };
+                item.map_or(Ok(()), &mut sink).map_or_else(|error| Break(Err(error)), Continue)
             };
             let flow = match kibitzer_text::open(path) {
                 Ok(content) => scan_parallel(content, self.input.options(), self.jobs, &work, take),
-                Err(error) => take(Err(error.into())),
+                Err(error) => take(Err(error.into())).map_continue(|()| String::new()),
             };
-            if let Break(ended) = flow {
-                return ended;
-            } else if is_blank {
-                self.observer.problem(ErrorKind::Input.saying(format!("{}: no games", name(path))));
+            match flow {
+                Break(ended) => return ended,
+                Continue(_) if is_blank => {
+                    let problem = format!("{}: no games", name(path));
+                    self.observer.problem(ErrorKind::Input.saying(problem));
+                }
+                Continue(_) if left == self.most_games => {}
+                Continue(closing_text) => as_it_was(&closing_text).map_or(Ok(()), &mut sink)?,
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The part of a position that decides which moves are legal, and how a move changes it.
 
-use crate::{Bitboard, Color, Isa, Move, MoveKind, Pieces, Rank, Role, Square, attacks};
+use crate::{Bitboard, Color, Isa, Move, MoveKind, Pieces, Portable, Rank, Role, Square, attacks};
 
 /// The part of a [`Position`](crate::Position) that decides which moves are legal: no hash key and
 /// no clocks, so it is smaller and quicker to play on.
@@ -31,6 +31,11 @@ impl Board {
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         self.pieces.of(color, Role::King).first_or_a1()
+    }
+
+    /// Whether the side to move is in check and has no move.
+    pub fn is_checkmate(&self) -> bool {
+        self.checkers_with(Portable).any() && self.count_moves_with(Portable) == 0
     }
 
     /// The board after a move that the generator gave for it, in which a piece of `role` moves.

@@ -6,13 +6,16 @@ use kibitzer_board::ParsePositionError;
 
 use crate::Language;
 
-/// Why a [`Reader`](crate::Reader) did not give a game.
+/// What a [`Reader`](crate::Reader) has found wrong.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// One game is wrong. Reading goes on with the next.
+    /// One game cannot be read at all. Reading goes on with the next.
     #[error(transparent)]
     Game(#[from] GameError),
+    /// A game has a mistake, and is given all the same.
+    #[error(transparent)]
+    Slip(Slip),
     /// Text belongs to no game, and is not just prose ahead of the first. Reading goes on.
     #[error("line {line}: {text:?} is not part of a game")]
     #[non_exhaustive]
@@ -21,6 +24,8 @@ pub enum Error {
         line: u64,
         /// How it starts.
         text: String,
+        /// All of it, with the comments around it.
+        whole: String,
     },
     /// The input is not text. Reading ends.
     #[error("not PGN text: it may be compressed, or UTF-16 without a byte-order mark")]
@@ -30,7 +35,7 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-/// The first thing that is wrong with a game.
+/// Something that is wrong with a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: game {game}: {token:?} {fault}")]
 #[non_exhaustive]
@@ -43,6 +48,36 @@ pub struct GameError {
     pub token: String,
     /// What is wrong with it.
     pub fault: Fault,
+    pub(crate) game_text: Box<str>,
+}
+
+/// A mistake that costs no more than a part of its game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{error}; {remedy}")]
+#[non_exhaustive]
+pub struct Slip {
+    /// What is wrong, and where.
+    pub error: GameError,
+    /// What has become of it.
+    pub remedy: Remedy,
+}
+
+/// What a reader does about a [`Slip`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// The main line ends ahead of the token.
+    #[error("the rest of the game is kept as a comment")]
+    RestAsComment,
+    /// The innermost variation that holds the token is not played.
+    #[error("the variation is kept as a comment")]
+    VariationAsComment,
+    /// The game is read as if the token were not there.
+    #[error("it is left out")]
+    LeftOut,
+    /// The token counts, though it is likely to be wrong.
+    #[error("it stands as it is")]
+    Kept,
 }
 
 /// What is wrong with a token. Each message reads on from the token.
@@ -86,6 +121,12 @@ pub enum Fault {
     /// A variation comes before any move that it could replace.
     #[error("opens a variation, but follows no move")]
     MisplacedVariation,
+    /// It is the result, but the game ends in a mate that makes another.
+    #[error("is not the result of the mate that ends the game")]
+    ResultAgainstMate,
+    /// It ends the moves, but the `Result` tag names another result.
+    #[error("is not the result that the tag gives")]
+    ResultAgainstTag,
     /// The game passes one of the [`limits`](crate::limits) here.
     #[error("passes the limit of {limit} {unit}")]
     TooLarge {
@@ -97,16 +138,32 @@ pub enum Fault {
 }
 
 impl Error {
+    /// The input that no game holds because of this error, to be passed on as it was. It ends in a
+    /// blank line. It is empty if there is none, or more than [`GAME_BYTES`](crate::limits::GAME_BYTES).
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Game(error) => &error.game_text,
+            Self::StrayText { whole, .. } => whole,
+            Self::Slip(_) | Self::NotText | Self::Io(_) => "",
+        }
+    }
+
     /// The same error in input that has so many more games and lines ahead of it.
     pub(crate) fn shifted(mut self, games: u64, lines: u64) -> Self {
         match &mut self {
-            Self::Game(error) => {
+            Self::Game(error) | Self::Slip(Slip { error, .. }) => {
                 (error.game, error.line) = (error.game + games, error.line + lines)
             }
             Self::StrayText { line, .. } => *line += lines,
             Self::NotText | Self::Io(_) => {}
         }
         self
+    }
+}
+
+impl GameError {
+    pub(crate) fn new(game: u64, line: u64, token: &str, fault: Fault) -> Self {
+        Self { game, line, token: excerpt(token), fault, game_text: Box::default() }
     }
 }
 

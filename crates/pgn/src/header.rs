@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use kibitzer_board::{Outcome, ParsePositionError, Position, Setup, Tags, Variant};
+use kibitzer_board::{Board, Outcome, ParsePositionError, Position, Setup, Tags, Variant};
 
 use crate::{Fault, word};
 
@@ -40,6 +40,16 @@ pub(crate) fn result<'a>(
         Err(_) => word::result(text.replace(char::is_control, " ").trim()),
     };
     find(tags, "Result").and_then(stated).filter(|&it| it != Outcome::Unknown).unwrap_or(at_end)
+}
+
+/// Whether the game ends in a mate that makes another result.
+pub(crate) fn is_against_mate(result: Outcome, last: &Board) -> bool {
+    result != Outcome::Unknown && result.winner() != Some(!last.turn()) && last.is_checkmate()
+}
+
+/// Whether the moves end in another result than the one that counts.
+pub(crate) fn is_overruled(at_end: Outcome, result: Outcome) -> bool {
+    at_end != result && at_end != Outcome::Unknown
 }
 
 /// The last value of a repeated tag keeps the name, as in other programs. The rest are numbered.

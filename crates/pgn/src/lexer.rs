@@ -17,6 +17,8 @@ pub(crate) struct Token {
     pub kind: Kind,
     /// A comment's content, a tag's name, or else the token as it is written.
     pub text: String,
+    /// The input from the end of the token before, with LF for each line's end.
+    pub written: String,
     pub line: u64,
     /// The bytes of the input before it.
     pub offset: u64,
@@ -30,6 +32,8 @@ pub(crate) enum Kind {
     /// A FEN on a line of its own, which stands for the tag.
     Fen,
     Comment,
+    /// A line that starts with `%`, which is meant for some program.
+    Escape,
     Word,
     Open,
     Close,
@@ -42,6 +46,9 @@ pub(crate) struct Lexer<R> {
     /// How far the present line has been read.
     offset: usize,
     starts_line: bool,
+    /// The input since the last token, up to index `recorded` of the present line.
+    written: String,
+    recorded: usize,
     /// Whether any line held a zero byte, which text does not.
     pub saw_binary: bool,
 }
@@ -50,13 +57,14 @@ pub(crate) struct Lexer<R> {
 const TAG_LINES: usize = 3;
 
 /// Byte-order marks and the end-of-file mark of DOS turn up inside joined files.
-fn is_space(c: char) -> bool {
+pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
 impl<R: Read> Lexer<R> {
     pub fn new(input: R, encoding: Option<Encoding>) -> Self {
-        Self { lines: Lines::new(input, encoding), offset: 0, starts_line: true, saw_binary: false }
+        let (lines, written) = (Lines::new(input, encoding), String::new());
+        Self { lines, offset: 0, starts_line: true, written, recorded: 0, saw_binary: false }
     }
 
     /// Whether nothing is left of the present line.
@@ -71,7 +79,7 @@ impl<R: Read> Lexer<R> {
         let can = token.starts_line && token.line == self.lines.number && is_whole;
         if can {
             self.lines.take_back();
-            self.offset = 0;
+            (self.offset, self.recorded) = (0, 0);
         }
         can
     }
@@ -81,14 +89,28 @@ impl<R: Read> Lexer<R> {
     }
 
     fn next_line(&mut self) -> io::Result<bool> {
+        if self.written.len() <= GAME_BYTES {
+            self.written.extend([&self.lines.text[self.recorded..], "\n"]);
+        }
         let found = self.lines.advance()?;
-        (self.offset, self.starts_line) = (0, true);
+        (self.offset, self.recorded, self.starts_line) = (0, 0, true);
         self.saw_binary |= self.lines.text.contains('\0');
         Ok(found)
     }
 
+    fn take_written(&mut self) -> String {
+        let start = std::mem::replace(&mut self.recorded, self.offset);
+        std::mem::take(&mut self.written) + &self.lines.text[start..self.offset]
+    }
+
+    /// Makes the rest of the line a part of the token that was read last.
+    pub fn extend_to_line_end(&mut self, token: &mut Token) {
+        token.text += self.take_line();
+        token.written += &self.take_written();
+    }
+
     /// Passes over the rest of the line, and returns it.
-    pub fn take_line(&mut self) -> &str {
+    fn take_line(&mut self) -> &str {
         let start = std::mem::replace(&mut self.offset, self.lines.text.len());
         self.lines.text[start..].trim_end()
     }
@@ -108,28 +130,14 @@ impl<R: Read> Lexer<R> {
             if !self.next_line()? {
                 return Ok(None);
             }
-            if self.lines.text.chars().all(is_space) && !self.lines.cut_short {
-                let (line, offset, text) = (self.lines.number, self.lines.offset(0), String::new());
-                self.take_line();
-                return Ok(Some(Token {
-                    kind: Kind::BlankLine,
-                    text,
-                    line,
-                    offset,
-                    starts_line: true,
-                }));
-            }
-            if self.lines.cut_short {
+            if self.lines.cut_short || self.lines.text.chars().all(is_space) {
                 break;
-            }
-            if self.lines.text.starts_with('%') {
-                self.skip_line();
             }
         }
         let (line, starts_line) = (self.lines.number, std::mem::take(&mut self.starts_line));
         let offset = self.lines.offset(self.offset);
         let (kind, text) = self.read(starts_line)?;
-        Ok(Some(Token { kind, text, line, offset, starts_line }))
+        Ok(Some(Token { kind, text, written: self.take_written(), line, offset, starts_line }))
     }
 
     fn read(&mut self, starts_line: bool) -> io::Result<(Kind, String)> {
@@ -137,6 +145,15 @@ impl<R: Read> Lexer<R> {
             return Ok((too_large(GAME_BYTES, "bytes in a line"), self.skip_line()));
         }
         let rest = self.rest();
+        if rest.chars().all(is_space) {
+            self.take_line();
+            return Ok((Kind::BlankLine, String::new()));
+        }
+        if rest.starts_with('%')
+            && self.lines.text.trim_start_matches('\u{feff}').len() == rest.len()
+        {
+            return Ok((Kind::Escape, self.take_line().to_owned()));
+        }
         if starts_line && let Some((fen, after)) = split_fen(rest) {
             let fen = fen.to_owned();
             self.offset = self.lines.text.len() - after.len();
@@ -217,10 +234,11 @@ impl<R: Read> Lexer<R> {
 }
 
 fn tag_token(name: &str, value: &str) -> (Kind, String) {
+    let value = unescape(value);
     if name.len() + value.len() > TAG_BYTES {
         (too_large(TAG_BYTES, "bytes in a tag"), excerpt(name))
     } else {
-        (Kind::Tag(unescape(value)), name.to_owned())
+        (Kind::Tag(value), name.to_owned())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads PGN into legal [`Game`](kibitzer_board::Game)s, one at a time and in bounded memory.
 //!
-//! A game that is wrong gives an error that says where, and the [`Reader`] goes on to the next:
+//! A mistake gives an error that says where, and costs as little of the game as it can:
 //!
 //! ```
 //! use kibitzer_pgn::Reader;
@@ -9,7 +9,8 @@
 //! let mut games = Reader::new(pgn.as_bytes());
 //!
 //! let error = games.next().unwrap().unwrap_err();
-//! assert_eq!(error.to_string(), "line 1: game 1: \"e9\" is not a move");
+//! assert_eq!(error.to_string(), "line 1: game 1: \"e9\" is not a move; the rest of the game is kept as a comment");
+//! assert!(games.next().unwrap()?.to_string().contains("1. e4 { e9 2. Nf3 } *"));
 //!
 //! let game = games.next().unwrap()?;
 //! assert_eq!(game.tags.get("White"), Some("Réti"));
@@ -36,10 +37,21 @@
 //! - Chess and Chess960. Castling rights written as rook files mean Chess960, whatever the tags
 //!   say. Castling rights and en passant squares that the pieces rule out are dropped.
 //!
-//! Prose ahead of the first game, and comments that stand apart from any game, are passed over. If
-//! the `Result` tag and the end of the moves name different results, the tag counts. A move
-//! numbered `1.` after others starts a new game, and any other wrong number is an error. Sizes are
-//! bounded by the [`limits`].
+//! Comments and `%` lines ahead of a game, and prose ahead of the first, are its
+//! [`preface`](kibitzer_board::Game::preface). Those after the last are the [`Reader::closing_text`].
+//! A move numbered `1.` after others starts a new game. Sizes are bounded by the [`limits`].
+//!
+//! # Mistakes
+//!
+//! These are [`Slip`]s: each is reported, and the game is given too.
+//!
+//! - A move that cannot be played, or a wrong move number. The rest of the main line, or the whole
+//!   variation, becomes a comment.
+//! - A bracket that closes nothing.
+//! - A result that disagrees with a mate, or with the `Result` tag, which counts.
+//!
+//! A game with a damaged tag, of another variant or language, or whose first move cannot be played, is
+//! not given. [`Error::text`] has it as it was written.
 //!
 //! # Features
 //!
@@ -69,7 +81,7 @@ mod visitor;
 mod word;
 
 pub use content::Content;
-pub use error::{Error, Fault, GameError};
+pub use error::{Error, Fault, GameError, Remedy, Slip};
 pub use kibitzer_board as board;
 pub use kibitzer_text::Encoding;
 pub use language::{Language, UnknownLanguage};

@@ -6,7 +6,7 @@ pub const GAME_BYTES: usize = 4 << 20;
 pub const COMMENT_BYTES: usize = 1 << 20;
 /// The bytes of one tag.
 pub const TAG_BYTES: usize = 16 << 10;
-/// The tags of one game.
+/// The tags of one game, apart from those that writing and annotating it add.
 pub const TAGS: usize = 1000;
 /// The plies of the main line. The 75-move rule ends every game before that.
 pub const PLIES: usize = 20_000;

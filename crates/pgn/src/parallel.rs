@@ -26,11 +26,12 @@ const PART_BYTES: usize = 1 << 19;
 const LONGEST_PART: usize = 1 << 23;
 const BATCH: usize = 1024;
 
-/// Some results in a row. The last batch of a part also has its games and its lines.
-type Batch<T> = (Vec<Result<T, Error>>, u64, u64);
+/// Some results in a row. The last batch of a part also has its games, its lines and its closing text.
+type Batch<T> = (Vec<Result<T, Error>>, u64, u64, String);
 
 /// Calls `work` for each game on one of `jobs` threads, and hands the results to `sink` in the order
 /// of the games, on this thread. Errors are those of a [`Scanner`], and memory stays bounded.
+/// Unless `sink` stops it, it gives the [`closing_text`](Scanner::closing_text).
 ///
 /// ```
 /// use std::{num::NonZeroUsize, ops::ControlFlow};
@@ -51,13 +52,13 @@ pub fn scan_parallel<T: Send, B>(
     jobs: NonZeroUsize,
     work: impl Fn(RawGame<'_, &mut dyn Read>) -> Result<T, Error> + Sync,
     mut sink: impl FnMut(Result<T, Error>) -> ControlFlow<B>,
-) -> ControlFlow<B> {
+) -> ControlFlow<B, String> {
     if jobs.get() == 1 {
         let mut scanner = Scanner::with_options(&mut input as &mut dyn Read, options);
         while let Some(game) = scanner.next_game() {
             sink(game.and_then(&work))?;
         }
-        return Continue(());
+        return Continue(scanner.closing_text().into());
     }
     let (queue, parts) = sync_channel(8 * jobs.get());
     let input = Decoded::new(input, options.encoding);
@@ -68,24 +69,21 @@ pub fn scan_parallel<T: Send, B>(
             |_| thread::Builder::new().spawn_scoped(scope, move || serve(source, options, work));
         let started: Vec<_> = (0..jobs.get()).map(spawn).collect();
         if started.iter().all(Result::is_err) {
-            return started
-                .into_iter()
-                .filter_map(Result::err)
-                .take(1)
-                .try_for_each(|it| sink(Err(it.into())));
+            let error = started.into_iter().find_map(Result::err).expect("there is a job");
+            return sink(Err(error.into())).map_continue(|()| String::new());
         }
-        let (mut games, mut lines) = (0, 0);
-        for (results, more_games, more_lines) in parts.into_iter().flatten() {
+        let (mut games, mut lines, mut closing_text) = (0, 0, String::new());
+        for (results, more_games, more_lines, text) in parts.into_iter().flatten() {
             for result in results {
                 let is_last = matches!(result, Err(Error::Io(_) | Error::NotText));
                 sink(result.map_err(|error| error.shifted(games, lines)))?;
                 if is_last {
-                    return Continue(());
+                    return Continue(String::new());
                 }
             }
-            (games, lines) = (games + more_games, lines + more_lines);
+            (games, lines, closing_text) = (games + more_games, lines + more_lines, text);
         }
-        Continue(())
+        Continue(closing_text)
     })
 }
 
@@ -124,10 +122,11 @@ fn serve<R: Read, T>(
             while let Some(game) = scanner.next_game() {
                 batch.push(game.and_then(work));
                 if batch.len() == BATCH {
-                    results.send((mem::take(&mut batch), 0, 0)).ok()?;
+                    results.send((mem::take(&mut batch), 0, 0, String::new())).ok()?;
                 }
             }
-            results.send((batch, scanner.games_seen(), scanner.lines_seen())).ok()
+            let closing_text = scanner.closing_text().into();
+            results.send((batch, scanner.games_seen(), scanner.lines_seen(), closing_text)).ok()
         };
         match source.read_part(&mut part) {
             Continue(()) => drop(source),

@@ -1,14 +1,14 @@
 //! Games without copies: each is looked at where it lies, and read only as far as is asked for.
 
-use std::{fmt, io::Read, iter};
+use std::{collections::VecDeque, fmt, io::Read, iter};
 
 use kibitzer_board::{Game, Isa, Move, Nag, Outcome, Position};
 use kibitzer_text::Growth;
 
 use crate::{
-    Error, Language, Options,
+    Error, Language, Options, Slip,
     build::build,
-    frame::Frame,
+    frame::{Frame, Tag},
     header,
     regular::{Branch, Layout, Unfit, decode},
     tolerant::Framer,
@@ -16,7 +16,8 @@ use crate::{
 };
 
 /// Finds the games of a PGN file, and lends each as a [`RawGame`]. It accepts what a
-/// [`Reader`](crate::Reader) does, but allocates nothing for a game as programs write it.
+/// [`Reader`](crate::Reader) does, but allocates nothing for a game as programs write it. A game's
+/// [`Slip`]s are found as its moves are played, and so come after it.
 ///
 /// ```
 /// use kibitzer_pgn::Scanner;
@@ -41,6 +42,8 @@ pub struct Scanner<R> {
     layout: Layout,
     parents: Vec<Branch>,
     moves: Vec<Move>,
+    /// Those of the game that was read last, until they are given.
+    pub(crate) slips: VecDeque<Slip>,
     usual_start: Position,
     takes_fast_path: bool,
     has_ended: bool,
@@ -86,6 +89,7 @@ impl<R: Read> Scanner<R> {
             layout: Layout::new(),
             parents: Vec::new(),
             moves: Vec::new(),
+            slips: VecDeque::new(),
             usual_start: Position::start(),
             takes_fast_path: options.language == Language::ENGLISH,
             has_ended: false,
@@ -110,13 +114,21 @@ impl<R: Read> Scanner<R> {
         self.framer.games
     }
 
+    /// The comments and `%` lines after the last game, once the games have run out. Unless there are
+    /// none, it ends in a blank line.
+    pub fn closing_text(&self) -> &str {
+        &self.framer.closing_text
+    }
+
     pub(crate) fn lines_seen(&self) -> u64 {
         self.framer.lexer.lines.number
     }
 
     /// The next game, or what is wrong with the input ahead of it.
     pub fn next_game(&mut self) -> Option<Result<RawGame<'_, R>, Error>> {
-        if self.has_ended {
+        if let Some(slip) = self.slips.pop_front() {
+            return Some(Err(Error::Slip(slip)));
+        } else if self.has_ended {
             return None;
         }
         let found = self.find_game();
@@ -169,7 +181,9 @@ impl<R: Read> Scanner<R> {
             Current::Framed(frame) => *frame,
             Current::Regular | Current::Done => self.frame_again()?,
         };
-        Ok(build(&frame, self.language)?)
+        let (game, slips) = build(frame, self.language)?;
+        self.slips = slips.into();
+        Ok(game)
     }
 }
 
@@ -195,8 +209,11 @@ impl<R> Scanner<R> {
     /// Gives the result if all the moves are regular.
     fn decode(&mut self, start: &Position, sink: &mut impl Sink) -> Option<Outcome> {
         let (text, movetext) = (self.framer.lexer.lines.ahead(), self.layout.movetext.clone());
-        decode(text, movetext, start, &mut self.parents, sink)?;
-        Some(header::result(self.regular_tags(), self.layout.outcome))
+        let last = decode(text, movetext, start, &mut self.parents, sink)?;
+        let result = header::result(self.regular_tags(), self.layout.outcome);
+        let has_slip = header::is_overruled(self.layout.outcome, result)
+            || header::is_against_mate(result, &last);
+        (!has_slip).then_some(result)
     }
 
     fn pass_regular(&mut self) {
@@ -206,8 +223,8 @@ impl<R> Scanner<R> {
 }
 
 impl<'a, R: Read> RawGame<'a, R> {
-    /// How many bytes of the input come before the game. A new reader can start there. For UTF-16 and
-    /// named encodings they are counted as UTF-8, so they are of no use for seeking.
+    /// How many bytes of the input come before the game and its preface. A new reader can start
+    /// there. For UTF-16 and named encodings they are counted as UTF-8, and of no use for seeking.
     pub fn offset(&self) -> u64 {
         self.0.first_offset
             + match &self.0.current {
@@ -216,14 +233,18 @@ impl<'a, R: Read> RawGame<'a, R> {
             }
     }
 
+    /// What becomes the game's [`preface`](Game::preface).
+    pub fn preface(&self) -> &[String] {
+        if let Current::Framed(frame) = &self.0.current { &frame.preface } else { &[] }
+    }
+
     /// The names and values of the tags, in order. A name may occur twice.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         let (framed, regular) = match &self.0.current {
             Current::Framed(frame) => (&frame.tags[..], 0),
             _ => (&[][..], usize::MAX),
         };
-        let framed = framed.iter().map(|(name, value)| (name.as_str(), value.text.as_str()));
-        framed.chain(self.0.regular_tags().take(regular))
+        framed.iter().map(Tag::pair).chain(self.0.regular_tags().take(regular))
     }
 
     /// The value of the last tag with this name.
@@ -262,7 +283,7 @@ impl<'a, R: Read> RawGame<'a, R> {
     ///
     /// # Errors
     ///
-    /// If anything in it is wrong, or the input fails.
+    /// If it cannot be read at all, or the input fails.
     pub fn game(self) -> Result<Game, Error> {
         /// Room for most games, so that few have to grow.
         const LIKELY_PLIES: usize = 100;
@@ -274,7 +295,7 @@ impl<'a, R: Read> RawGame<'a, R> {
                 let mut tags = kibitzer_board::Tags::with_capacity(scanner.layout.tags.len());
                 tags.extend(scanner.regular_tags());
                 scanner.pass_regular();
-                return Ok(Game { tags, main_line: tree.finish(), result });
+                return Ok(Game { preface: Vec::new(), tags, main_line: tree.finish(), result });
             }
         }
         scanner.build()

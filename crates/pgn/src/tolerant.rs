@@ -5,8 +5,9 @@ use std::{collections::VecDeque, io::Read};
 use crate::{
     Encoding, Error, Fault,
     error::excerpt,
-    frame::{Frame, Source},
+    frame::Frame,
     lexer::{Kind, Lexer, Token},
+    limits::GAME_BYTES,
     resemblance::{is_like_game, is_like_tag, is_move},
     word::split_number,
 };
@@ -21,6 +22,8 @@ pub(crate) struct Framer<R> {
     pub games: u64,
     /// Whether the input is a later part of a file.
     pub follows_games: bool,
+    /// The comments after the last game, once the input has ended.
+    pub closing_text: String,
 }
 
 impl<R: Read> Framer<R> {
@@ -30,6 +33,7 @@ impl<R: Read> Framer<R> {
             held: VecDeque::new(),
             games: 0,
             follows_games: false,
+            closing_text: String::new(),
         }
     }
 
@@ -61,27 +65,33 @@ impl<R: Read> Framer<R> {
         // Prose is passed over only ahead of the first game, and only if none of it is PGN.
         let mut is_prose = self.is_at_start();
         let mut bracket_line = None;
-        while let Some(token) = self.next_token()? {
-            if matches!(token.kind, Kind::BlankLine | Kind::Comment) {
+        while let Some(mut token) = self.next_token()? {
+            if frame.text_bytes() > GAME_BYTES / 2 && token.kind != Kind::BlankLine {
+                // So much is no preface, and would leave no room for the game.
+                stray.get_or_insert((token.line, excerpt(&token.text)));
+                self.held.push_front(token);
+                break;
+            } else if matches!(token.kind, Kind::BlankLine | Kind::Comment | Kind::Escape) {
                 frame.push(&token);
             } else if !begins_game(&token) {
                 // An open comment has been read up to the line where the next game starts.
-                let is_whole = token.kind == Kind::Bad(Fault::Unclosed);
-                let text = token.text + if is_whole { "" } else { self.lexer.take_line() };
-                let error = || Error::StrayText { line: token.line, text: excerpt(&text) };
-                if is_prose && is_like_game(&text) {
+                if token.kind != Kind::Bad(Fault::Unclosed) {
+                    self.lexer.extend_to_line_end(&mut token);
+                }
+                if is_prose && is_like_game(&token.text) {
                     (is_prose, stray) = (false, None);
                 }
-                stray.get_or_insert_with(error);
-                bracket_line =
-                    (token.kind == Kind::Bad(Fault::BadTag)).then(|| (token.line, error()));
+                let place = || (token.line, excerpt(&token.text));
+                stray.get_or_insert_with(place);
+                bracket_line = (token.kind == Kind::Bad(Fault::BadTag)).then(place);
+                frame.push_prose(&token);
             } else {
                 // A line in brackets right above the tags was meant as one of them.
-                if let (true, Kind::Tag(_), Some((line, error))) =
+                if let (true, Kind::Tag(_), Some((line, text))) =
                     (is_prose, &token.kind, bracket_line)
                     && line + 1 == token.line
                 {
-                    (is_prose, stray) = (false, Some(error));
+                    (is_prose, stray) = (false, Some((line, text)));
                 }
                 if stray.is_some() && !is_prose {
                     self.held.push_front(token);
@@ -92,7 +102,11 @@ impl<R: Read> Framer<R> {
                 return Ok(Some(frame));
             }
         }
-        stray.map_or(Ok(None), Err)
+        if let Some((line, text)) = stray {
+            return Err(Error::StrayText { line, text, whole: frame.text() });
+        }
+        self.closing_text = frame.text();
+        Ok(None)
     }
 
     pub fn next_frame(&mut self) -> Result<Option<Frame>, Error> {
@@ -101,8 +115,7 @@ impl<R: Read> Framer<R> {
         let mut waiting = Vec::new();
         while let Some(token) = self.next_token()? {
             if frame.ends_before(&token) {
-                let tags = frame.take_tags_of_next_game(&token);
-                let mut next: Vec<_> = tags.into_iter().map(tag_token).collect();
+                let mut next = frame.take_tags_of_next_game(&token);
                 if token.kind == Kind::Word && begins_game(&token) {
                     next.append(&mut waiting);
                 }
@@ -120,16 +133,6 @@ impl<R: Read> Framer<R> {
         }
         waiting.iter().for_each(|comment| frame.push(comment));
         Ok(Some(frame.finish()))
-    }
-}
-
-fn tag_token((name, value): (String, Source)) -> Token {
-    Token {
-        kind: Kind::Tag(value.text),
-        text: name,
-        line: value.line,
-        offset: value.offset,
-        starts_line: true,
     }
 }
 

@@ -45,7 +45,21 @@ impl Tree {
         while !self.parents.is_empty() {
             self.close();
         }
+        self.keep_early_nags();
         self.current
+    }
+
+    /// Drops the present variation.
+    pub fn abandon(&mut self) {
+        self.early_nags.clear();
+        self.current = self.parents.pop().expect("a variation is open");
+    }
+
+    /// In a line without moves, a glyph can only be a comment.
+    fn keep_early_nags(&mut self) {
+        if !self.early_nags.is_empty() {
+            self.current.introduction.extend(self.early_nags.drain(..).map(|nag| nag.to_string()));
+        }
     }
 
     #[inline]
@@ -96,6 +110,7 @@ impl Sink for Tree {
 
     fn close(&mut self) {
         let Some(parent) = self.parents.pop() else { return };
+        self.keep_early_nags();
         let branch = mem::replace(&mut self.current, parent);
         let replaced = self.last_move().expect("a variation opens only after a move");
         self.current.add_alternative(replaced, branch).expect("the depth was checked");

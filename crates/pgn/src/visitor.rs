@@ -11,7 +11,6 @@ use pgn_reader::{RawComment, RawTag, SanPlus, Skip, Visitor};
 use crate::{
     Fault, GameError,
     build::legal_move,
-    error::excerpt,
     header,
     tree::{Sink, Tree},
 };
@@ -44,7 +43,7 @@ type Flow<T = ()> = ControlFlow<Result<Game, GameError>, T>;
 
 impl GameBuilder {
     fn fail<T>(&self, token: &str, fault: Fault) -> Flow<T> {
-        Break(Err(GameError { game: self.games, line: 0, token: excerpt(token), fault }))
+        Break(Err(GameError::new(self.games, 0, token, fault)))
     }
 }
 
@@ -123,6 +122,7 @@ impl Visitor for GameBuilder {
     fn end_game(&mut self, moves: VisitedMoves) -> Self::Output {
         let result = header::result(pairs(&moves.tags), moves.outcome);
         Ok(Game {
+            preface: Vec::new(),
             tags: header::distinct_tags(pairs(&moves.tags)),
             main_line: moves.tree.finish(),
             result,

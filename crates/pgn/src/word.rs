@@ -19,6 +19,11 @@ pub(crate) struct Word<'a> {
 impl<'a> Word<'a> {
     /// `None` unless the whole word makes sense.
     pub fn parse(text: &'a str) -> Option<Self> {
+        // In annotators' prose, any word may end a sentence.
+        Self::parse_bare(text).or_else(|| Self::parse_bare(text.strip_suffix('.')?))
+    }
+
+    fn parse_bare(text: &'a str) -> Option<Self> {
         if let Some(outcome) = result(text) {
             return Some(Self { outcome: Some(outcome), ..Self::default() });
         }

@@ -27,7 +27,9 @@ impl Claim {
         let damaged = || ErrorKind::Input.saying(format_args!("{} is damaged", found.origin));
         let (game, report) = match found.record.form {
             Form::Pgn => {
-                let game = Reader::new(text.as_bytes()).next().ok_or_else(damaged)?;
+                let game = Reader::new(text.as_bytes())
+                    .find(|it| !matches!(it, Err(kibitzer_pgn::Error::Slip(_))))
+                    .ok_or_else(damaged)?;
                 (game.map_err(|error| damaged().because(error))?, None)
             }
             Form::Jsonl => {

@@ -16,6 +16,8 @@ pub use outcome::{Outcome, ParseOutcomeError};
 pub use tags::Tags;
 pub use variation::{Variation, VariationError};
 
+use alloc::{string::String, vec::Vec};
+
 use crate::{History, IllegalMove, Move, Position};
 
 /// The record of a game, in which every move is legal. `Display` writes it as PGN.
@@ -46,6 +48,9 @@ use crate::{History, IllegalMove, Move, Position};
 /// `{:#}` writes the moves as Lichess does: on one line, and with `g4??` for `g4 $4`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Game {
+    /// What stands ahead of the tags, as it is written: `{ comments }`, and lines that start with `;`
+    /// or `%`. Any other text is written after a `;`.
+    pub preface: Vec<String>,
     /// The players, the event and so on.
     pub tags: Tags,
     /// The moves that were played, with their notes and the variations that branch off them.
@@ -100,7 +105,7 @@ impl Game {
 impl From<History> for Game {
     fn from(history: History) -> Self {
         let result = history.ending().map_or(Outcome::Unknown, Outcome::from);
-        Self { tags: Tags::default(), main_line: history.into(), result }
+        Self { main_line: history.into(), result, ..Self::default() }
     }
 }
 

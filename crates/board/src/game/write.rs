@@ -81,6 +81,10 @@ impl Game {
     }
 
     fn write(&self, out: &mut String, like_lichess: bool) {
+        if !self.preface.is_empty() {
+            self.preface.iter().for_each(|text| write_remark(out, text));
+            out.push('\n');
+        }
         self.write_tags(out);
         out.push('\n');
         let mut movetext = Movetext { out, like_lichess, column: 0, opening: false };
@@ -148,6 +152,19 @@ fn write_tag(out: &mut String, name: &str, value: &str) {
         }
     }
     out.push_str("\"]\n");
+}
+
+/// Writes a part of the preface so that no reader takes it for a game's tags or moves.
+fn write_remark(out: &mut String, text: &str) {
+    let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ");
+    let braced = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    match braced.filter(|comment| !comment.contains('}')) {
+        Some(comment) => out.extend(["{ ", &safe_comment(comment), " }\n"]),
+        None => text.split('\n').map(str::trim).for_each(|line| {
+            let opening = if line.starts_with([';', '%']) { "" } else { "; " };
+            out.extend([[opening, line].concat().trim_end(), "\n"]);
+        }),
+    }
 }
 
 /// The text of a comment, changed as little as lets it stand between braces.

@@ -6,7 +6,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::{
-    Kind, UnpackError, checksum,
+    GAME_WITH_PREFACE, Kind, UnpackError, checksum,
     position::{pack_board, unpack},
 };
 use crate::{Game, History, Move, Nag, Notes, Outcome, Position, Role, Setup, Tags, Variation};
@@ -88,6 +88,10 @@ impl Game {
             writer.text(value);
         });
         writer.line(&self.main_line);
+        if !self.preface.is_empty() {
+            writer.0[0] = GAME_WITH_PREFACE;
+            writer.comments(&self.preface);
+        }
         writer.finish()
     }
 
@@ -104,7 +108,9 @@ impl Game {
         let tags = Tags::from_distinct(reader.list(Reader::tag)?);
         let tags = tags.ok_or(UnpackError::Invalid("tag"))?;
         let main_line = reader.line(start, 0)?;
-        reader.finish(Self { tags, main_line, result })
+        let preface =
+            if bytes[0] == GAME_WITH_PREFACE { reader.list(Reader::text)? } else { Vec::new() };
+        reader.finish(Self { preface, tags, main_line, result })
     }
 }
 

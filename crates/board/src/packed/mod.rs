@@ -8,6 +8,8 @@ use crc::{CRC_16_IBM_3740, Crc};
 use crate::PositionError;
 
 const VERSION: u8 = 1;
+/// The first byte of a game with a preface, which has version 2 and the preface last.
+const GAME_WITH_PREFACE: u8 = (Kind::Game as u8) << 4 | 2;
 static CHECKSUM: Crc<u16> = Crc::<u16>::new(&CRC_16_IBM_3740);
 
 /// What a packed form holds. Its first byte has this in the high half and the version in the low.
@@ -32,7 +34,7 @@ pub enum UnpackError {
     #[error("the bytes are not a packed {0}")]
     Kind(&'static str),
     /// They have this version, which is not known.
-    #[error("the packed form has version {0}, but only version {VERSION} can be read")]
+    #[error("the packed form has version {0}, which is too new to be read")]
     Version(u8),
     /// They have been changed, cut or added to.
     #[error("the packed form is damaged: its checksum is wrong")]
@@ -59,6 +61,7 @@ impl Kind {
         };
         match bytes.first() {
             Some(&first) if first == self.first_byte() => {}
+            Some(&GAME_WITH_PREFACE) if matches!(self, Self::Game) => {}
             Some(first) if first >> 4 == self as u8 => {
                 return Err(UnpackError::Version(first & 15));
             }

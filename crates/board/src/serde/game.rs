@@ -11,11 +11,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use crate::{Game, History, Nag, Notes, Outcome, Position, Setup, Tags, Variant, Variation};
 
 const VERSION: u32 = 1;
+/// That of a game with a preface. It is the introduction of one more line at the end, as a new field
+/// would make version 1 unreadable in formats without names.
+const PREFACE_VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "History")]
 struct StoredHistory {
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "version_up_to::<_, VERSION>")]
     version: u32,
     start: Position,
     /// A FEN without castling rights does not tell.
@@ -26,7 +29,7 @@ struct StoredHistory {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Game")]
 struct StoredGame {
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "version_up_to::<_, PREFACE_VERSION>")]
     version: u32,
     tags: Tags,
     result: Outcome,
@@ -37,7 +40,7 @@ struct StoredGame {
     lines: Vec<StoredLine>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct StoredLine {
     replaces: Option<Place>,
     introduction: Vec<String>,
@@ -59,12 +62,10 @@ struct StoredNotes {
 }
 
 /// It is the first field, so that another version is named before its other fields are misread.
-fn known_version<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+fn version_up_to<'de, D: Deserializer<'de>, const LAST: u32>(input: D) -> Result<u32, D::Error> {
     match u32::deserialize(input)? {
-        VERSION => Ok(VERSION),
-        other => Err(Error::custom(format!(
-            "it has version {other}, but only version {VERSION} can be read"
-        ))),
+        version if (1..=LAST).contains(&version) => Ok(version),
+        other => Err(Error::custom(format!("it has version {other}, which cannot be read"))),
     }
 }
 
@@ -160,17 +161,26 @@ impl Serialize for Game {
         let (tags, result, start) = (self.tags.clone(), self.result, *self.start());
         let mut lines = Vec::new();
         store_lines(&self.main_line, None, &mut lines);
-        StoredGame { version: VERSION, tags, result, start, variant: start.variant(), lines }
+        let version = if self.preface.is_empty() { VERSION } else { PREFACE_VERSION };
+        if version == PREFACE_VERSION {
+            lines.push(StoredLine { introduction: self.preface.clone(), ..StoredLine::default() });
+        }
+        StoredGame { version, tags, result, start, variant: start.variant(), lines }
             .serialize(output)
     }
 }
 
 impl<'de> Deserialize<'de> for Game {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let StoredGame { tags, result, start, variant, lines, .. } =
+        let StoredGame { version, tags, result, start, variant, mut lines } =
             StoredGame::deserialize(input)?;
+        let is_preface = |line: &mut StoredLine| line.replaces.is_none() && line.moves.is_empty();
+        let preface = match version {
+            VERSION => StoredLine::default(),
+            _ => lines.pop_if(is_preface).ok_or_else(|| Error::custom("the preface is missing"))?,
+        };
         let main_line = load_lines::<D::Error>(load_start::<D::Error>(&start, variant)?, lines)?;
-        Ok(Self { tags, main_line, result })
+        Ok(Self { preface: preface.introduction, tags, main_line, result })
     }
 }
 

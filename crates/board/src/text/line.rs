@@ -52,15 +52,16 @@ impl History {
         moves: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(), ParseHistoryError> {
         for (text, number) in moves.into_iter().zip(1..) {
-            let mv = self.position().parse_move(text.as_ref());
-            self.play_unchecked(mv.map_err(|error| ParseHistoryError::Move(number, error))?);
+            let wrong = |error| ParseHistoryError::Move(number, error);
+            let mv = self.position().parse_move(text.as_ref()).map_err(wrong)?;
+            self.play(mv).map_err(|_| wrong(MoveError::Illegal(text.as_ref().into())))?;
         }
         Ok(())
     }
 }
 
 impl Position {
-    /// A legal move in UCI form or SAN.
+    /// A legal move in UCI form or SAN, or the null move, which only [`play`](Self::play) takes.
     ///
     /// # Errors
     ///

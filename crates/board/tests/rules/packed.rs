@@ -13,7 +13,8 @@ fn everything_reads_back() {
     let special = played("e4 a6 e5 d5 exd6 -- dxc7 Nf6 cxb8=N Rxb8 Nf3 e5 Be2 e4 O-O");
     let deep = Game { main_line: nested(20), ..Game::default() };
     let shuffled = Game::new(Position::chess960(7).unwrap());
-    for game in [special, annotated(), deep, shuffled] {
+    let prefaced = Game { preface: vec!["% a".into(), "{ b }".into()], ..annotated() };
+    for game in [special, annotated(), deep, shuffled, prefaced] {
         assert_eq!(Game::from_packed(&game.to_packed()).as_ref(), Ok(&game));
         assert_eq!(History::from_packed(&game.history().to_packed()).as_ref(), Ok(game.history()));
         for position in game.history().positions() {
@@ -42,7 +43,7 @@ fn any_changed_or_missing_byte_is_refused() {
         );
     }
     assert_eq!(History::from_packed(&bytes), Err(UnpackError::Kind("history")));
-    assert_eq!(Game::from_packed(&[0x32, 0, 0]), Err(UnpackError::Version(2)));
+    assert_eq!(Game::from_packed(&[0x33, 0, 0]), Err(UnpackError::Version(3)));
 }
 
 #[test]

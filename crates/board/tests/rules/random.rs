@@ -41,6 +41,7 @@ pub fn trees() -> impl Strategy<Value = Game> {
     let parts =
         (starts(), vec(any::<u8>(), 0..200), "[a-c é\n{}\"]{0,9}", select(results.to_vec()));
     parts.prop_map(|(start, choices, text, result)| Game {
+        preface: Vec::new(),
         tags: [(&*text, "x"), ("Event", &*text)].into_iter().collect(),
         main_line: grow(start, &mut choices.into_iter(), &text),
         result,

@@ -31,9 +31,20 @@ fn version_1_is_written_and_read() {
 }
 
 #[test]
+fn a_preface_makes_version_2() {
+    let game = Game { preface: vec!["% a".into()], ..annotated() };
+    let preface = r#"]},{"replaces":null,"introduction":["% a"],"moves":[],"notes":[]}]}"#;
+    let text = GAME.replacen(":1,", ":2,", 1).strip_suffix("]}]}").unwrap().to_owned() + preface;
+    assert_eq!(to_string(&game).unwrap(), text);
+    assert_eq!(from_str::<Game>(&text).unwrap(), game);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&game).unwrap()), Ok(game));
+}
+
+#[test]
 fn what_is_no_legal_game_is_refused() {
     for (right, wrong, message) in [
-        (r#""version":1"#, r#""version":2"#, "it has version 2"),
+        (r#""version":1"#, r#""version":3"#, "it has version 3"),
+        (r#""version":1"#, r#""version":2"#, "the preface is missing"),
         ("g1f3", "g1g3", "g1g3 is not a legal move, at index 2"),
         ("c7c5", "c2c4", "c2c4 is not a legal move"),
         ("Hall", "White", "a tag occurs twice"),

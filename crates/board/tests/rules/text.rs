@@ -147,3 +147,16 @@ fn the_longest_fen_is_written_whole() {
     let setup: Setup = fen.parse().unwrap();
     assert_eq!(setup.fen(kibitzer_board::CastlingNotation::Shredder).to_string(), fen);
 }
+
+#[test]
+fn a_null_move_among_move_texts_passes_the_turn() {
+    use kibitzer_board::{History, Variant};
+
+    let start = Position::start().to_string();
+    for null in ["0000", "--"] {
+        let history = History::parse(&start, Variant::Standard, ["e2e4", null]).unwrap();
+        let expected = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 2";
+        assert_eq!(history.position(), &expected.parse::<Position>().unwrap());
+        assert!(History::parse(&start, Variant::Standard, ["e4", "f6", "Qh5", null]).is_err());
+    }
+}

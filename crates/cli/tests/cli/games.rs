@@ -141,3 +141,19 @@ fn the_known_faults_of_reading_are_mended() {
         );
     }
 }
+
+#[test]
+fn converting_keeps_what_no_game_holds_and_reports_each_slip() {
+    let unread = "[Variant \"Atomic\"]\n\n1.e4  *\n\n";
+    let pgn = format!(
+        "; Club\n% x\n\n[Event \"a\"]\n\n1. e4 *\n\n{unread}{{ Round 2 }}\n\n\
+         [Event \"b\"]\n\n1. d4 d5 2. Ke3 *\n\n{{ End }}\n"
+    );
+    for jobs in ["1", "2"] {
+        let ran = run(&["games", "-", "-j", jobs], &pgn);
+        assert_eq!((ran.status, ran.stderr.lines().count()), (1, 2), "{}", ran.stderr);
+        let middle = format!("1. e4 *\n\n{unread}{{ Round 2 }}\n\n[Event \"b\"]");
+        assert!(ran.stdout.starts_with("; Club\n% x\n\n[") && ran.stdout.contains(&middle));
+        assert!(ran.stdout.ends_with("1. d4 d5 { 2. Ke3 } *\n\n{ End }\n\n"), "{}", ran.stdout);
+    }
+}

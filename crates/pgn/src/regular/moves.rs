@@ -20,14 +20,15 @@ pub struct Branch {
     ply: u64,
 }
 
-/// Hands each part of `text[movetext]` to `sink`. `None` if one is wrong or unusual.
+/// Hands each part of `text[movetext]` to `sink`, and gives the last board. `None` if a part is wrong
+/// or unusual.
 pub fn decode(
     text: &str,
     movetext: Range<usize>,
     start: &Position,
     parents: &mut Vec<Branch>,
     sink: &mut impl Sink,
-) -> Option<()> {
+) -> Option<Board> {
     with_isa!(|isa| decode_with(isa, text, movetext.clone(), start, parents, sink))
 }
 
@@ -39,7 +40,7 @@ fn decode_with(
     start: &Position,
     parents: &mut Vec<Branch>,
     sink: &mut impl Sink,
-) -> Option<()> {
+) -> Option<Board> {
     let first_ply = 2 * (u64::from(start.fullmove_number()) - 1) + start.turn() as u64;
     let (bytes, mut line) =
         (text.as_bytes(), Branch { board: *start.board(), earlier: None, ply: first_ply });
@@ -77,7 +78,7 @@ fn decode_with(
             at += usize::from(bytes[at] == b' ');
         }
     }
-    (parents.is_empty() && line.ply - first_ply <= PLIES as u64).then_some(())
+    (parents.is_empty() && line.ply - first_ply <= PLIES as u64).then_some(line.board)
 }
 
 /// The index after a move number, its dots and a space. `None` unless it is `expected`.

@@ -15,12 +15,8 @@ fn encodings_and_line_ends_do_not_matter() {
         format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
     };
     let latin = CLEAN.chars().map(|c| if c == '–' { 0x96 } else { c as u8 }).collect();
-    let texts = [
-        format!("\u{feff}{CLEAN}\x1a"),
-        CLEAN.replace('\n', "\r\n"),
-        CLEAN.replace('\n', "\r"),
-        format!("Club games\n[draft]\n; by me\n% escape\n{{2024\n\n{CLEAN}"),
-    ];
+    let texts =
+        [format!("\u{feff}{CLEAN}\x1a"), CLEAN.replace('\n', "\r\n"), CLEAN.replace('\n', "\r")];
     let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin];
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
         assert_eq!(games(&bytes), games(CLEAN), "{}", bytes.escape_ascii());
@@ -103,8 +99,7 @@ fn the_start_position_follows_the_tags() {
 
 #[test]
 fn the_result_comes_from_the_tag_or_the_moves() {
-    for pgn in ["[Result \"0-1\"] 1. e4", "[Result \"*\"] 1. e4 0-1", "[Result \"0-1\"] 1. e4 1-0"]
-    {
+    for pgn in ["[Result \"0-1\"] 1. e4", "[Result \"*\"] 1. e4 0-1", "[Result \"0-1\"] 1. e4 *"] {
         assert_eq!(games(pgn)[0].result, Outcome::BlackWins, "{pgn}");
     }
 }
@@ -112,7 +107,12 @@ fn the_result_comes_from_the_tag_or_the_moves() {
 #[test]
 fn prose_ahead_of_the_first_game_may_mention_moves() {
     let prose = "[Club games]\n\nAll of these open with 1. e4 e5\nWe won 1-0\n\n";
-    assert_eq!(games(format!("{prose}{CLEAN}")), games(CLEAN));
+    let more = "; by me\n% escape\n{2024\n\n";
+    let mut all = games(format!("{prose}{more}{CLEAN}"));
+    let expected = "; [Club games]\n; All of these open with 1. e4 e5\n; We won 1-0\n; by me\n% escape\n; {2024\n\n[";
+    assert!(all[0].to_string().starts_with(expected), "{}", all[0]);
+    all[0].preface.clear();
+    assert_eq!(all, games(CLEAN));
 }
 
 fn rewritten(text: &str) -> String {

@@ -5,6 +5,7 @@ mod corpus;
 mod properties;
 mod refused;
 mod scanning;
+mod slips;
 mod typed;
 #[cfg(feature = "pgn-reader")]
 mod visitor;

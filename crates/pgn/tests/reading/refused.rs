@@ -8,7 +8,9 @@ use crate::read;
 fn message(pgn: &str) -> String {
     let good = "[Event \"good\"]\n1. e4 { fine } e5 *\n\n";
     let items = read(format!("{good}{pgn}\n\n{good}"));
-    let [Ok(first), Err(message), Ok(last)] = &items[..] else { panic!("{items:?}") };
+    let [Ok(first), Err(message), mended @ .., Ok(last)] = &items[..] else { panic!("{items:?}") };
+    let is_slip = message.ends_with("as a comment") || message.ends_with("is left out");
+    assert_eq!(mended.iter().flatten().count(), usize::from(is_slip), "{items:?}");
     assert_eq!(first, last);
     message.clone()
 }
@@ -102,8 +104,9 @@ fn a_lost_brace_does_not_merge_games_without_tags() {
     for end in [" *\n\n", " 1-0\n", "\n\n"] {
         for next in ["1. d4 {x} d5 *", "1.d4 d5\n2. c4 {x} *", "1. d4 *"] {
             let items = read(format!("1. e4 {{oops e5 2. Nf3{end}{next}"));
-            assert!(items[0].as_ref().is_err_and(|e| e.ends_with("is never closed")), "{items:?}");
-            assert_eq!(items[1..], read(next));
+            assert!(items[0].as_ref().is_err_and(|e| e.contains("is never closed")), "{items:?}");
+            assert_eq!(items[1].as_ref().unwrap().moves().len(), 1);
+            assert_eq!(items[2..], read(next));
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{games, read};
 
 const FILE: &str = "[Event \"a\"]\n[Result \"1-0\"]\n\n1. e4 { [%clk 0:05:00] } 1... e5?! $14 (1... c5 2. Nf3\n(2. c3)) 2. Nf3 \
     {two\r\nlines} Nc6 3. Bc4 Bc5 4. O-O -- 1-0\n\n[Event \"b\"]\r\n[FEN \"8/P6k/8/8/8/8/8/K7 b - - 0 9\"]\r\n\r\n9... Kh6 \
-    10. a8=Q *\r\n1. d4 d5 1/2-1/2\n[Event \"é\"]\n0-1\n\n";
+    10. a8=Q *\r\n1. d4 d5 1/2-1/2\n[Event \"é\"]\n0-1\n\n[Result \"0-1\"]\n1. f3 e5 2. g4 Qh4# 0-1\n\n";
 const EDITS: &[&str] = &[
     "",
     "",
@@ -46,6 +46,8 @@ const EDITS: &[&str] = &[
     "\n8/8/8/8/8/8/8/K1k5 w - - 0 1\n",
     "\u{a0}",
     "\t",
+    "\n% a\n",
+    " $2 ",
 ];
 
 fn collect<R: Read, T>(
@@ -100,7 +102,7 @@ fn skipping_finds_the_same_games_and_an_offset_leads_back_to_each() {
             .concat();
     let tags = |game: RawGame<'_, _>| Ok((game.offset(), game.tag("Event").map(String::from)));
     let (skipped, whole) = (collect(Scanner::new(&pgn[..]), tags), games(&pgn));
-    assert_eq!((skipped.len(), whole.len()), (12, 12));
+    assert_eq!((skipped.len(), whole.len()), (14, 14));
     for ((offset, event), game) in skipped.into_iter().map(Result::unwrap).zip(whole) {
         assert_eq!(event.as_deref(), game.tags.get("Event"));
         assert_eq!(Reader::new(&pgn[offset as usize..]).next().unwrap().unwrap(), game);
@@ -113,6 +115,7 @@ fn threads_keep_the_order_and_the_places_of_errors() {
         format!("1. e4 {{ {} }} *\n\n", "1-0\n\n[Event \"quoted\"]\n\n1. d4 ".repeat(12_000));
     let wrong = format!("{}1. e4 e9 *\n\nstray\n\n", FILE.repeat(500));
     for pgn in [wrong.repeat(5) + &quoted + &wrong, "1. e4 e5\n\n".repeat(30_000)] {
+        let pgn = pgn + "1. c4 *\n\n{ end }";
         let (expected, mut found) = (collect(Scanner::new(pgn.as_bytes()), placed), Vec::new());
         let jobs = 3.try_into().unwrap();
         let work = |game: RawGame<'_, &mut dyn Read>| placed(game);
@@ -120,7 +123,7 @@ fn threads_keep_the_order_and_the_places_of_errors() {
             found.push(item.map_err(|error| error.to_string()));
             ControlFlow::<()>::Continue(())
         });
-        assert!(flow.is_continue() && found == expected);
+        assert!(flow == ControlFlow::Continue("{ end }\n\n".into()) && found == expected);
         let first = scan_parallel(
             pgn.as_bytes(),
             Options::default(),

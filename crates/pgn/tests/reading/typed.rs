@@ -44,7 +44,7 @@ fn spellings_give_the_same_game() {
 fn a_lower_case_b_is_not_guessed() {
     let moves = "1. e4 d5 2. b3 a6 3. h3 dxe4 4. Nc3 c5 5. a3 c4 6. bxc4";
     assert_eq!(games(moves)[0].moves()[10].to_string(), "b3c4");
-    assert!(error(&moves.to_lowercase()).ends_with(r#""bxc4" could be more than one move"#));
+    assert!(error(&moves.to_lowercase()).contains(r#""bxc4" could be more than one move"#));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_move_number_out_of_order_starts_a_game_or_is_reported() {
         ("1. e4 e5 14 Nf3 *", "14", 2),
     ] {
         assert!(
-            error(pgn).ends_with(&format!("{number:?} is out of order: move {due} is due")),
+            error(pgn).contains(&format!("{number:?} is out of order: move {due} is due")),
             "{pgn}"
         );
     }

@@ -80,12 +80,12 @@ impl Report {
         let analysis = GameAnalysis::new(positions.collect::<Result<_, _>>()?, nodes);
         let result = stored.tags.get("Result").and_then(|text| text.parse().ok());
         let StoredDetails { notes, .. } = serde_json::from_str(text).map_err(syntax)?;
-        let main_line = match notes {
-            Some(notes) if notes.history() == &history => notes.main_line,
+        let notes = match notes {
+            Some(notes) if notes.history() == &history => notes,
             Some(_) => return Err(JsonError::Field { ply: 0, field: "notes" }),
             None => history.into(),
         };
-        let game = Game { tags: stored.tags, main_line, result: result.unwrap_or_default() };
+        let game = Game { tags: stored.tags, result: result.unwrap_or_default(), ..notes };
         let report = Self::new(stored.game, game, analysis)?;
         Ok(match stored.provenance {
             Some(provenance) => report.with_provenance(provenance),
@@ -117,12 +117,16 @@ fn store_details(game: &Game) -> StoredDetails {
     if clocks.iter().all(Option::is_none) {
         clocks.clear();
     }
-    let has_notes = *line != game.history().clone().into();
+    let has_notes = !game.preface.is_empty() || *line != game.history().clone().into();
     StoredDetails {
         san: line.iter().filter_map(|(at, mv, _)| Some(at.san(mv).ok()?.to_string())).collect(),
         clocks,
         opening: Opening::of_game(game).map(|it| StoredOpening { eco: it.eco(), name: it.name() }),
-        notes: has_notes.then(|| Game { main_line: line.clone(), ..Game::default() }),
+        notes: has_notes.then(|| Game {
+            preface: game.preface.clone(),
+            main_line: line.clone(),
+            ..Game::default()
+        }),
     }
 }
 
