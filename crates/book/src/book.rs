@@ -139,11 +139,11 @@ impl<B: AsRef<[u8]>> Book<B> {
     /// left out, as two positions may share a key.
     pub fn moves(&self, position: impl Into<BookPosition>) -> Vec<BookMove> {
         let position = position.into();
-        let legal = self.entries_for(position.key()).filter_map(|entry| {
-            let mv = entry.to_move(position.position())?;
-            Some(BookMove { mv, weight: entry.weight, learn: entry.learn })
+        let legal = position.position().legal_moves();
+        let found = self.entries_for(position.key()).filter_map(|entry| {
+            Some(BookMove { mv: entry.among(&legal)?, weight: entry.weight, learn: entry.learn })
         });
-        legal.collect()
+        found.collect()
     }
 
     /// The first of the moves with the highest weight. `None` if no move has a weight above 0.

@@ -43,13 +43,10 @@ struct Tally {
 }
 
 impl BookBuilder {
-    /// How far into each game a book goes unless told otherwise.
-    pub const DEFAULT_MAX_PLIES: usize = 40;
-
-    /// A builder that takes both sides' moves from main lines, weighted by their results.
+    /// A builder that takes both sides' moves from the first 40 plies of main lines, weighted by their results.
     pub fn new() -> Self {
         Self {
-            max_plies: Self::DEFAULT_MAX_PLIES,
+            max_plies: 40,
             min_games: 1,
             weighting: Weighting::default(),
             side: None,
@@ -97,13 +94,6 @@ impl BookBuilder {
         self.count(others, Outcome::Unknown);
     }
 
-    /// Counts the moves of a game that is not held as a [`Game`], up to any that is illegal.
-    pub fn add_moves(&mut self, start: &Position, moves: &[Move], result: Outcome) {
-        let mut played = Played::new();
-        self.collect_line(start.into(), &moves[..moves.len().min(self.max_plies)], &mut played);
-        self.count(played, result);
-    }
-
     /// Adds what another builder has counted, as when each thread has its own.
     pub fn merge(&mut self, other: Self) {
         for (mv, tally) in other.tallies {
@@ -146,25 +136,16 @@ impl BookBuilder {
                 self.collect_tree(position, other, ply + index, &mut first, others);
                 others.append(&mut first);
             }
-            position = self.collect_line(position, &[mv], own);
-        }
-    }
-
-    /// Returns the position reached.
-    fn collect_line(&self, start: BookPosition, moves: &[Move], out: &mut Played) -> BookPosition {
-        let mut position = start;
-        for &mv in moves {
             let Ok(next) = position.play(mv) else { break };
             let turn = position.position().turn();
             if mv != Move::NULL
                 && self.side.is_none_or(|side| side == turn)
                 && !castles_with_inner_rook(position.position())
             {
-                out.push(((position.key(), encode(mv)), turn));
+                own.push(((position.key(), encode(mv)), turn));
             }
             position = next;
         }
-        position
     }
 
     fn count(&mut self, mut played: Played, result: Outcome) {

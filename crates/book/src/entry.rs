@@ -1,6 +1,6 @@
 //! The 16 bytes that a book holds for one move.
 
-use kibitzer_board::{Move, Position, Role};
+use kibitzer_board::{File, Move, MoveKind, Position, Role, Square};
 
 /// One move in one position, as a book stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +25,12 @@ impl Entry {
 
     /// The legal move that the entry stands for in a position, if there is one.
     pub fn to_move(&self, position: &Position) -> Option<Move> {
-        position.legal_moves().into_iter().find(|&mv| encode(mv) == self.raw_move)
+        self.among(&position.legal_moves())
+    }
+
+    pub(crate) fn among(&self, legal: &[Move]) -> Option<Move> {
+        let is_meant = |&mv: &Move| [mv, as_kings_step(mv)].map(encode).contains(&self.raw_move);
+        legal.iter().copied().find(is_meant)
     }
 
     pub(crate) fn from_bytes(bytes: &[u8; Self::BYTES]) -> Self {
@@ -50,4 +55,13 @@ impl Entry {
 /// Castling is the king moving onto its rook, as in [`Move`].
 pub(crate) fn encode(mv: Move) -> u16 {
     (mv.promotion().map_or(0, Role::index) << 12 | mv.from().index() << 6 | mv.to().index()) as u16
+}
+
+/// Some books store castling as `e1g1`. From the e-file, that can be no other move of the king.
+fn as_kings_step(mv: Move) -> Move {
+    let king = mv.from();
+    if mv.kind() != MoveKind::Castle || king.file() != File::E {
+        return mv;
+    }
+    Move::normal(king, Square::new(if mv.to() > king { File::G } else { File::C }, king.rank()))
 }

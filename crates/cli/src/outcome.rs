@@ -54,10 +54,13 @@ pub fn exit_code(result: anyhow::Result<Outcome>) -> ExitCode {
     }
 }
 
-/// Ends as clap does, but a network that has not been fetched is a failure, as a missing file is.
+/// Ends as clap does, but a network that is damaged or has not been fetched is a failure, as a missing file is.
 pub fn of_flags(error: &clap::Error) -> ExitCode {
+    use kibitzer::networks::Error::{Damaged, File, NotFetched};
     match std::error::Error::source(error).and_then(|cause| cause.downcast_ref()) {
-        Some(missing @ kibitzer::networks::Error::NotFetched { .. }) => warn(missing),
+        Some(fault @ (NotFetched { .. } | Damaged { .. } | File { .. })) => {
+            warn(with_causes(fault))
+        }
         _ => error.exit(),
     }
     ExitCode::FAILURE

@@ -64,6 +64,16 @@ pub trait Analyser: Send + Sync {
     ///
     /// If the memory or the process that it needs cannot be had.
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError>;
+
+    /// Opens a searcher that is to play games. Unlike one from [`open`](Self::open), it may take
+    /// moves from a book, or play below its strength.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open).
+    fn open_player(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
+        self.open(hash_mib)
+    }
 }
 
 /// Owns all that searching changes: table, histories and caches. Later searches profit from earlier
@@ -102,6 +112,10 @@ macro_rules! forward_analyser {
 
             fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
                 (**self).open(hash_mib)
+            }
+
+            fn open_player(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
+                (**self).open_player(hash_mib)
             }
         }
     )*};

@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use kibitzer_board::Position;
-use kibitzer_eval::{Limits, StopHandle, time::Instant};
+use kibitzer_eval::{Limits, time::Instant};
 
 use crate::Engine;
 
@@ -26,17 +26,12 @@ impl Bench {
         include_str!("bench.epd").lines().map(|fen| fen.parse().expect("the list is tested"))
     }
 
-    /// Searches each position to `depth`, clearing the engine before each.
-    pub fn run(engine: &mut Engine, depth: u32) -> Self {
-        Self::run_until(engine, depth, &StopHandle::new())
-    }
-
-    /// Like [`run`](Self::run), but another thread can cut it short. The nodes then mean nothing.
-    pub fn run_until(engine: &mut Engine, depth: u32, stop: &StopHandle) -> Self {
+    /// Searches each position within `limits`, clearing the engine before each.
+    pub fn run(engine: &mut Engine, limits: &Limits) -> Self {
         let start = Instant::now();
         let search = |position| {
             engine.clear();
-            engine.search(position, &Limits::depth(depth).with_stop(stop)).nodes
+            engine.search(position, limits).nodes
         };
         Self { nodes: Self::positions().map(search).sum(), elapsed: start.elapsed() }
     }

@@ -11,14 +11,15 @@ use kibitzer_search::{
     ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult,
 };
 
-use crate::{Evaluation, Rating, Skill, evaluation::Either, style::Style};
+use crate::{Evaluation, Rating, evaluation::Either, style::Style};
 
 /// A chess engine. It remembers its searches until it is [cleared](Self::clear).
 ///
 /// Its methods search a [`Position`](crate::Position), or a [`History`] if repetitions matter.
 /// With one thread, no limit on time and no unseeded book or rating, the same calls give the same results on every machine.
 ///
-/// As an [`Analyser`] it opens searchers with the same evaluation, tables, book, strength and threads.
+/// As an [`Analyser`] it opens searchers with the same evaluation, tables and threads. Only a
+/// [player](Analyser::open_player) takes its rating and its book too, so a review is always at full strength.
 #[derive(Debug)]
 pub struct Engine {
     search: Search<Either>,
@@ -59,6 +60,19 @@ impl Engine {
     fn with_hash(evaluation: Evaluation, hash_mib: usize) -> Result<Self, SizeError> {
         let search = Search::new(Either::new(&evaluation), hash_mib)?;
         Ok(Self { search, evaluation, style: Style::FULL })
+    }
+
+    fn open_with(&self, style: Style, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
+        let mut engine =
+            Self::with_hash(self.evaluation.clone(), hash_mib).map_err(AnalyserError::other)?;
+        engine.try_set_threads(self.search.threads()).map_err(AnalyserError::other)?;
+        engine.set_move_overhead(self.search.move_overhead());
+        engine.style = style;
+        #[cfg(feature = "tune")]
+        engine.set_params(self.params());
+        engine.set_tablebase(self.tablebase());
+        engine.set_probe_settings(self.probe_settings());
+        Ok(Box::new(Opened(engine)))
     }
 
     /// Finds the best move. See [`Search::run`].
@@ -147,14 +161,6 @@ impl Engine {
 
     /// Sets the number of threads, from 1 to 1,024. With more, results differ from run to run.
     ///
-    /// If the system cannot run so many, the number stays as it was:
-    /// [`try_set_threads`](Self::try_set_threads) tells.
-    pub fn set_threads(&mut self, threads: usize) {
-        self.search.set_threads(threads);
-    }
-
-    /// Like [`set_threads`](Self::set_threads).
-    ///
     /// # Errors
     ///
     /// If the system lacks the memory or the threads. The number then stays as it was.
@@ -207,13 +213,8 @@ impl Engine {
         self.search.tablebase_error()
     }
 
-    /// Sets how well [`search`](Self::search) plays.
-    pub fn set_skill(&mut self, skill: Skill) {
-        self.style.skill = skill;
-    }
-
-    /// Sets the rating that [`search`](Self::search) plays at. Below [`Rating::FULL`] it takes the place
-    /// of the skill, and an observer sees no iterations.
+    /// Sets the rating that [`search`](Self::search) plays at. Below [`Rating::FULL`] an observer sees
+    /// no iterations.
     pub fn set_rating(&mut self, rating: Rating) {
         self.style.rating = rating;
     }
@@ -263,16 +264,11 @@ impl Analyser for Engine {
     }
 
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
-        let mut engine =
-            Self::with_hash(self.evaluation.clone(), hash_mib).map_err(AnalyserError::other)?;
-        engine.try_set_threads(self.search.threads()).map_err(AnalyserError::other)?;
-        engine.set_move_overhead(self.search.move_overhead());
-        engine.style = self.style.clone();
-        #[cfg(feature = "tune")]
-        engine.set_params(self.params());
-        engine.set_tablebase(self.tablebase());
-        engine.set_probe_settings(self.probe_settings());
-        Ok(Box::new(Opened(engine)))
+        self.open_with(Style::FULL, hash_mib)
+    }
+
+    fn open_player(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
+        self.open_with(self.style.clone(), hash_mib)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use kibitzer_board::Position;
+use kibitzer_board::{Color, Outcome, Position};
 use kibitzer_eval::{Classical, Evaluator, Scale};
 use kibitzer_nnue::{Network, NnueEvaluator};
 
@@ -32,6 +32,15 @@ impl Evaluation {
                 format!("{} ({})", id.unwrap_or_else(|| network.id()), network.layout())
             }
         }
+    }
+
+    /// The game's result at a checkmate or a stalemate, where a static value means nothing.
+    pub fn result(position: &Position) -> Option<Outcome> {
+        (position.count_moves() == 0).then(|| match (position.is_check(), position.turn()) {
+            (false, _) => Outcome::Draw,
+            (true, Color::White) => Outcome::BlackWins,
+            (true, Color::Black) => Outcome::WhiteWins,
+        })
     }
 
     /// The network, if there is one.

@@ -72,7 +72,6 @@ pub mod networks;
 mod rating;
 #[cfg(feature = "review")]
 mod review;
-mod skill;
 mod style;
 #[cfg(feature = "uci")]
 pub mod uci;
@@ -113,4 +112,3 @@ pub use report::{Format, Report};
 #[cfg(feature = "review")]
 pub use review::{Games, Problem, ReviewError, review, review_with};
 pub use search::{ProbeSettings, Progress, SizeError, ThreadsError, Threshold, ThresholdResult};
-pub use skill::Skill;

@@ -12,6 +12,7 @@ use kibitzer_eval::{Limits, Line, Random, Score, SearchResult};
 /// use kibitzer::{Engine, Rating};
 ///
 /// Engine::new().set_rating(Rating::new(1200));
+/// assert_eq!([0, 5, 20].map(|level| Rating::of_skill(level).elo()), [600, 1300, 3400]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rating(u32);
@@ -54,10 +55,19 @@ impl Rating {
     pub const MIN: Self = Self(600);
     /// Full strength.
     pub const FULL: Self = Self(Self::MIN.0 + STEP * (HANDICAPS.len() as u32 - 1));
+    /// The skill level of full strength.
+    pub const FULL_SKILL: u8 = 20;
 
     /// The nearest rating that there is.
     pub fn new(elo: u32) -> Self {
         Self(elo).clamp(Self::MIN, Self::FULL)
+    }
+
+    /// The rating that a skill level names. Levels 0 to [`FULL_SKILL`](Self::FULL_SKILL) are evenly
+    /// spaced from [`MIN`](Self::MIN) to [`FULL`](Self::FULL).
+    pub fn of_skill(level: u8) -> Self {
+        let per_level = (Self::FULL.0 - Self::MIN.0) / u32::from(Self::FULL_SKILL);
+        Self::new(Self::MIN.0 + per_level * u32::from(level))
     }
 
     /// The rating as a number.
@@ -172,12 +182,15 @@ impl Handicap {
     }
 }
 
-/// On one scale, on which no error hides a mate.
+/// On one scale, on which no error hides a mate or a table win.
 fn value(score: Score) -> i64 {
+    const PROVEN: i64 = 1 << 40;
     match score {
-        Score::Mating(moves) => i64::from(i32::MAX) - 1000 * i64::from(moves),
-        Score::Mated(moves) => i64::from(i32::MIN) + 1000 * i64::from(moves),
-        other => other.uci_centipawns().unwrap_or(0).into(),
+        Score::Mating(moves) => 2 * PROVEN - 1000 * i64::from(moves),
+        Score::TableWin(plies) => PROVEN - i64::from(plies),
+        Score::Cp(centipawns) => centipawns.into(),
+        Score::TableLoss(plies) => i64::from(plies) - PROVEN,
+        Score::Mated(moves) => 1000 * i64::from(moves) - 2 * PROVEN,
     }
 }
 

@@ -1,4 +1,4 @@
-//! How an engine chooses its move in a game: from a book, at a rating or skill, or as well as it can.
+//! How an engine chooses its move in a game: from a book, at a rating, or as well as it can.
 
 use std::hash::{BuildHasher, RandomState};
 #[cfg(feature = "book")]
@@ -8,11 +8,10 @@ use kibitzer_board::History;
 use kibitzer_eval::{Limits, Random, SearchResult};
 use kibitzer_search::{Progress, Search};
 
-use crate::{Rating, Skill, evaluation::Either};
+use crate::{Rating, evaluation::Either};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Style {
-    pub skill: Skill,
     pub rating: Rating,
     /// With the plies of a game for which it is used.
     #[cfg(feature = "book")]
@@ -22,7 +21,6 @@ pub(crate) struct Style {
 
 impl Style {
     pub const FULL: Self = Self {
-        skill: Skill::FULL,
         rating: Rating::FULL,
         #[cfg(feature = "book")]
         book: None,
@@ -34,7 +32,7 @@ impl Style {
         search: &mut Search<Either>,
         game: &History,
         limits: &Limits,
-        mut observer: Option<&mut dyn FnMut(&Progress)>,
+        observer: Option<&mut dyn FnMut(&Progress)>,
     ) -> SearchResult {
         #[cfg(feature = "book")]
         if let Some(limits) = self.limits_in_book(game, limits) {
@@ -44,17 +42,6 @@ impl Style {
             return self.rating.play(game, limits, &mut self.random(game), &mut |game, limits| {
                 search.run(game, limits)
             });
-        }
-        if !self.skill.is_full() {
-            let choose =
-                |candidates| self.skill.choose(game.position(), candidates, limits.multipv);
-            return choose(search.run_observed(game, &self.skill.restrict(limits), |progress| {
-                if let Some(observer) = &mut observer {
-                    let mut progress = progress.clone();
-                    progress.result = choose(progress.result);
-                    observer(&progress);
-                }
-            }));
         }
         match observer {
             Some(observer) => search.run_observed(game, limits, observer),

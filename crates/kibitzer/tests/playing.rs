@@ -114,3 +114,24 @@ fn advice_waits_for_a_score_to_hold() {
     assert_eq!(advice(late, &[0; 8]), [false, true, true]);
     assert_eq!(advice(late, &[0; 9]), [false, true, false]);
 }
+
+#[test]
+fn skill_levels_span_the_ratings() {
+    assert_eq!([0, 20, 255].map(Rating::of_skill), [Rating::MIN, Rating::FULL, Rating::FULL]);
+}
+
+#[cfg(feature = "book")]
+#[test]
+fn only_a_player_takes_the_rating_and_the_book() {
+    use kibitzer::{Analyser, book};
+    let (start, limits) = (History::default(), Limits::nodes(5000));
+    let a4 = start.position().parse_san("a4").unwrap();
+    let book = book::Book::from_iter([book::Entry::new(book::polyglot_key(&start), a4, 1)]);
+    let mut with_book = Engine::new();
+    with_book.set_book(Some(book.into()), 2);
+    let full = Engine::new().open(1).unwrap().search(&start, &limits).unwrap();
+    for engine in [beginner(Some(1)), with_book] {
+        assert_eq!(engine.open(1).unwrap().search(&start, &limits).unwrap(), full);
+        assert!(engine.open_player(1).unwrap().search(&start, &limits).unwrap().nodes < full.nodes);
+    }
+}

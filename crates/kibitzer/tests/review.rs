@@ -120,3 +120,11 @@ fn an_engine_that_fails_costs_one_game() {
     let message = error.to_string();
     assert!(message.starts_with("game 1 ") && message.ends_with(": it crashed"), "{message}");
 }
+
+#[test]
+fn a_review_ignores_the_engines_rating() {
+    let mut weak = Engine::new();
+    weak.set_rating(kibitzer::Rating::MIN);
+    let [weak, full] = [weak, Engine::new()].map(|it| review_with(&quick(it), FOOLS_MATE).unwrap());
+    assert_eq!(Format::Html.present(&weak), Format::Html.present(&full));
+}

@@ -32,7 +32,7 @@ impl Layout {
     }
 
     /// The most features that a legal position makes active in one accumulator.
-    pub fn most_active_features(self) -> usize {
+    pub(crate) fn most_active_features(self) -> usize {
         match self.family() {
             Family::Kp => 30,
             Family::T18 => 32 + 256,
@@ -44,7 +44,7 @@ impl Layout {
     }
 
     /// The number of weights and biases.
-    pub fn parameters(self) -> u64 {
+    pub(crate) fn parameters(self) -> u64 {
         let stack: usize =
             self.layers().iter().map(|(inputs, outputs)| (inputs + 1) * outputs).sum();
         let others = 8 * self.psqt_rows() + self.width() + self.stacks() * stack;

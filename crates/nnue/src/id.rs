@@ -2,11 +2,9 @@
 
 use std::fmt;
 use std::io::{self, Read};
-use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::loader::with_file;
 use crate::{LoadError, Loader, Network};
 
 /// The SHA-256 of a network's file. It is displayed as Stockfish names its networks: `nn-` and the
@@ -65,7 +63,7 @@ impl fmt::Display for NetworkId {
 
 impl Network {
     /// The id of the file that [`export`](Self::export) writes. That takes several times as long
-    /// as loading: [`Loader::open_with_id`] is quicker.
+    /// as loading: [`Loader::from_reader_with_id`] is quicker.
     pub fn id(&self) -> NetworkId {
         let mut bytes = Vec::new();
         self.export().write(&mut bytes).expect("a plain export to memory cannot fail");
@@ -74,11 +72,6 @@ impl Network {
 }
 
 impl Loader {
-    /// Like [`open`](Self::open), with the id of the very bytes that were loaded.
-    pub fn open_with_id(self, path: impl AsRef<Path>) -> Result<(Network, NetworkId), LoadError> {
-        with_file(path.as_ref(), |file| self.from_reader_with_id(file))
-    }
-
     /// Like [`from_reader`](Self::from_reader), with the id of the bytes.
     pub fn from_reader_with_id(self, reader: impl Read) -> Result<(Network, NetworkId), LoadError> {
         let mut hashing = Hashing::new(reader);

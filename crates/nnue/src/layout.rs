@@ -23,7 +23,7 @@ pub struct Quantisation {
 
 impl Quantisation {
     /// That of the `simple` example of the `bullet` trainer: 255, 64, 400, squared.
-    pub const BULLET: Self = Self { qa: 255, qb: 64, scale: 400, rectifier: Rectifier::Squared };
+    const BULLET: Self = Self { qa: 255, qb: 64, scale: 400, rectifier: Rectifier::Squared };
 }
 
 /// A layout without its width.
@@ -168,7 +168,7 @@ impl Layout {
     }
 
     /// The number of accumulators: one for each side, or one in all.
-    pub fn perspectives(self) -> usize {
+    pub(crate) fn perspectives(self) -> usize {
         if matches!(self.family, Family::Flat773(_)) { 1 } else { 2 }
     }
 
@@ -201,7 +201,7 @@ impl Layout {
     }
 
     /// The number of pawn-pair features.
-    pub fn pair_features(self) -> usize {
+    pub(crate) fn pair_features(self) -> usize {
         if self.family == Family::T19 { PAWN_PAIRS } else { 0 }
     }
 
@@ -211,7 +211,7 @@ impl Layout {
     }
 
     /// The inputs and outputs of each layer after the accumulators.
-    pub fn layers(self) -> Vec<(usize, usize)> {
+    pub(crate) fn layers(self) -> Vec<(usize, usize)> {
         self.stack()
             .map_or(vec![(self.perspectives() * self.width, 1)], |shape| shape.layers.into())
     }

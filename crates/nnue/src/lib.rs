@@ -46,7 +46,6 @@ mod network;
 mod order;
 mod release;
 mod snapshot;
-mod squeeze;
 #[cfg(feature = "id")]
 mod summary;
 #[doc(hidden)]
@@ -69,5 +68,5 @@ pub use layout::{Family, Layout, LayoutError, Quantisation};
 pub use loader::Loader;
 pub use mark_rows::MarkRows;
 pub use network::{Network, Output};
-pub use release::{ParseReleaseError, Release};
+pub use release::Release;
 pub use snapshot::{Snapshot, SnapshotError};

@@ -84,7 +84,7 @@ impl Loader {
     }
 }
 
-pub(crate) fn with_file<T>(
+fn with_file<T>(
     path: &Path,
     load: impl FnOnce(File) -> Result<T, LoadError>,
 ) -> Result<T, LoadError> {

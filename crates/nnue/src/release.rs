@@ -1,14 +1,13 @@
 //! What a network's values mean: the conventions of the Stockfish release that it came with.
 
 use std::fmt;
-use std::str::FromStr;
 
 use kibitzer_eval::{PhaseMeasure, Scale, WinModel};
 
 use crate::{Family, Layout};
 
 /// A Stockfish release, standing for its way to round a network's output and to turn it into
-/// centipawns and win/draw/loss. As text it is the version: `12`, `14.1`, `17.1`.
+/// centipawns and win/draw/loss. It is displayed as the version: `12`, `14.1`, `17.1`.
 ///
 /// A file does not name its release, so the default is the one that its layout first came with,
 /// and 17.1 for the widths of 128 and 3072. `KZ` and `KT` came with none, and borrow 15.1.
@@ -36,28 +35,6 @@ pub enum Release {
     /// 19.
     Sf19,
 }
-
-/// The text names no known [`Release`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "unknown Stockfish release {0:?}; known are 12, 13, 14, 14.1, 15, 15.1, 16, 16.1, 17, 17.1, 18 and 19"
-)]
-pub struct ParseReleaseError(String);
-
-const NAMES: [(&str, Release); 12] = [
-    ("12", Release::Sf12),
-    ("13", Release::Sf12),
-    ("14", Release::Sf14),
-    ("14.1", Release::Sf14),
-    ("15", Release::Sf15),
-    ("15.1", Release::Sf15_1),
-    ("16", Release::Sf16),
-    ("16.1", Release::Sf16_1),
-    ("17", Release::Sf17),
-    ("17.1", Release::Sf17_1),
-    ("18", Release::Sf18),
-    ("19", Release::Sf19),
-];
 
 impl Release {
     /// `None` for a flat layout.
@@ -153,15 +130,6 @@ impl Release {
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(NAMES.iter().find(|(_, release)| release == self).map_or("", |(name, _)| name))
-    }
-}
-
-impl FromStr for Release {
-    type Err = ParseReleaseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseReleaseError> {
-        let found = NAMES.iter().find(|&&(name, _)| name == text);
-        found.map(|&(_, release)| release).ok_or_else(|| ParseReleaseError(text.to_owned()))
+        f.pad(&format!("{self:?}")["Sf".len()..].replace('_', "."))
     }
 }

@@ -160,6 +160,7 @@ impl Engine {
     #[pyo3(signature = (depth=Bench::DEFAULT_DEPTH))]
     fn signature(&self, py: Python<'_>, depth: u32) -> PyResult<u64> {
         let mut engine = kibitzer::Engine::with_evaluation(self.reviewer.evaluation().clone());
-        interruptibly(py, |stop| Ok(Bench::run_until(&mut engine, depth, stop).nodes))
+        let limits = Limits::depth(depth);
+        interruptibly(py, |stop| Ok(Bench::run(&mut engine, &limits.with_stop(stop)).nodes))
     }
 }

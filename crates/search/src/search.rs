@@ -61,11 +61,6 @@ impl<E: Evaluator> Search<E> {
         self.workers().for_each(Worker::clear);
     }
 
-    /// The table's size in MiB.
-    pub fn hash_mib(&self) -> usize {
-        self.main.table.mib()
-    }
-
     /// Replaces the table with an empty one of this size.
     ///
     /// # Errors
@@ -73,7 +68,7 @@ impl<E: Evaluator> Search<E> {
     /// If there can be no table of that size. The old one is then kept.
     pub fn set_hash_mib(&mut self, hash_mib: usize) -> Result<(), SizeError> {
         // A GUI sends the size at each start, changed or not.
-        if hash_mib == self.hash_mib() {
+        if hash_mib == self.main.table.mib() {
             self.main.table.clear();
             return Ok(());
         }
@@ -160,14 +155,6 @@ impl<E: Evaluator> Search<E> {
 impl<E: Evaluator + Clone> Search<E> {
     /// Sets the number of threads, from 1 to 1,024. They search the same position and share the
     /// table. With more than one, results differ from run to run.
-    ///
-    /// If the system cannot run so many, the number stays as it was:
-    /// [`try_set_threads`](Self::try_set_threads) tells.
-    pub fn set_threads(&mut self, threads: usize) {
-        let _ = self.try_set_threads(threads);
-    }
-
-    /// Like [`set_threads`](Self::set_threads).
     ///
     /// # Errors
     ///

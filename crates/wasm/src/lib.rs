@@ -45,7 +45,8 @@ impl Core {
 
     pub fn bench(&self, depth: Option<u32>) -> String {
         let mut engine = Engine::with_evaluation(self.engine.evaluation().clone());
-        let bench = Bench::run(&mut engine, depth.unwrap_or(Bench::DEFAULT_DEPTH));
+        let limits = kibitzer::Limits::depth(depth.unwrap_or(Bench::DEFAULT_DEPTH));
+        let bench = Bench::run(&mut engine, &limits);
         serde_json::json!({ "nodes": bench.nodes, "nodesPerSecond": bench.nodes_per_second() })
             .to_string()
     }

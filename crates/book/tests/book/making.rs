@@ -36,7 +36,7 @@ fn settings_choose_the_moves_and_their_weights() {
 fn the_bytes_do_not_depend_on_how_games_arrive() {
     let mut halves = [BookBuilder::new(), BookBuilder::new()];
     for (index, game) in games().iter().rev().enumerate() {
-        halves[index % 2].add_moves(game.start(), game.moves(), game.result);
+        halves[index % 2].add_game(game);
     }
     let [mut all, other] = halves;
     all.merge(other);
@@ -71,8 +71,9 @@ fn variations_are_taken_if_asked_for() {
 fn large_weights_are_scaled_and_rare_moves_stay() {
     let mut builder = BookBuilder::new();
     for (moves, times) in [("e4", 100_000), ("d4", 20_000), ("b4", 1)] {
-        let game = game(moves);
-        (0..times).for_each(|_| builder.add_moves(game.start(), game.moves(), Outcome::Draw));
+        let mut game = game(moves);
+        game.result = Outcome::Draw;
+        (0..times).for_each(|_| builder.add_game(&game));
     }
     assert_eq!(listed(&builder.build(), &game("")), "e2e4:65535 d2d4:13107 b2b4:1");
 }

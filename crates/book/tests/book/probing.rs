@@ -47,6 +47,9 @@ fn stored_moves_are_read_in_their_position() {
     for (fen, raw_move, expected) in [
         ("4k3/8/8/8/8/8/8/R3K2R w KQ -", 0x0107, "e1g1:1"),
         ("4k3/8/8/8/8/8/8/R3K2R w KQ -", 0x0100, "e1c1:1"),
+        ("4k3/8/8/8/8/8/8/R3K2R w KQ -", 0x0106, "e1g1:1"),
+        ("r3k2r/8/8/8/8/8/8/4K3 b kq -", 0x0f3a, "e8c8:1"),
+        ("4k3/8/8/8/8/8/8/R3K2R w Q -", 0x0106, ""),
         ("3k4/8/8/8/8/8/K7/4R3 w - -", 0x0107, "e1h1:1"),
         ("3r3k/4P3/8/8/8/8/8/K7 w - -", 0x4d3b, "e7d8q:1"),
         ("3r3k/4P3/8/8/8/8/8/K7 w - -", 0x1d3b, "e7d8n:1"),

@@ -1,18 +1,23 @@
-use std::io::{self, Read, Write};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
 use anyhow::Context;
-use kibitzer::{Position, board::Epd, eval::Evaluator};
+use kibitzer::{Evaluation, Position, board::Epd, eval::Evaluator};
 
 use crate::{
     flags::EvaluationFlags,
     outcome::{Outcome, warn},
+    output,
 };
 
 #[derive(clap::Args)]
-#[command(after_help = "Prints one line for each position: centipawns for the side to move. \
+#[command(after_help = "Prints one line for each position: centipawns for the side to move, \
+    or the result of a checkmate or stalemate: 1-0, 0-1 or 1/2-1/2. \
     A line that is not a position gives \"error\", and its reason on standard error.")]
 pub struct Args {
-    /// The position [default: one FEN or EPD line after another from standard input]
+    /// The position, or a file with a FEN or EPD on each line [default: standard input]
     #[arg(num_args = 0..=6)]
     fen: Vec<String>,
 
@@ -34,22 +39,26 @@ impl Args {
                 let output = raw.output(position);
                 format!("{}\t{}", output.psqt, output.positional)
             }
-            None => evaluator.centipawns(position).to_string(),
+            None => match Evaluation::result(position) {
+                Some(result) => result.to_string(),
+                None => evaluator.centipawns(position).to_string(),
+            },
         };
         answer_each(&self.fen, |position| Ok(describe(position)))
     }
 }
 
-/// Prints a line for the position that the words give, or else for each line of standard input.
+/// Prints a line for the position that the words give, or else for each line of the file that they name.
 pub fn answer_each(
     words: &[String],
     mut describe: impl FnMut(&Position) -> anyhow::Result<String>,
 ) -> anyhow::Result<Outcome> {
-    let fen = words.join(" ");
-    if words.is_empty() || fen == "-" {
-        return describe_lines(kibitzer_text::open("-").context("standard input")?, describe);
+    let text = if words.is_empty() { "-".into() } else { words.join(" ") };
+    // A FEN has eight ranks.
+    if Path::new(&text).exists() || !text.contains(' ') && text.split('/').count() != 8 {
+        return describe_lines(text.as_ref(), describe);
     }
-    writeln!(io::stdout(), "{}", describe(&parse_position(&fen)?)?)?;
+    writeln!(io::stdout(), "{}", describe(&parse_position(&text)?)?)?;
     Ok(Outcome::Done)
 }
 
@@ -59,16 +68,18 @@ pub fn parse_position(text: &str) -> anyhow::Result<Position> {
 }
 
 fn describe_lines(
-    input: impl Read,
+    path: &Path,
     mut describe: impl FnMut(&Position) -> anyhow::Result<String>,
 ) -> anyhow::Result<Outcome> {
+    let name = output::describe(path, "standard input");
+    let input = kibitzer_text::open(path).with_context(|| name.clone())?;
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Done;
     for answer in kibitzer_text::entry_answers(input, |text| describe(&parse_position(text)?)) {
-        let answer = answer.context("standard input")?;
+        let answer = answer.with_context(|| name.clone())?;
         writeln!(out, "{}", answer.text)?;
         if let Some(problem) = answer.problem {
-            warn(format_args!("standard input, {problem}"));
+            warn(format_args!("{name}, {problem}"));
             outcome = Outcome::Incomplete;
         }
     }

@@ -10,7 +10,7 @@ use crate::{flags::tables, outcome::Outcome};
     -2 (loss) to 2 (win), a tab, and the plies to the next capture, pawn move or mate. 1 and -1 are \
     drawn by the fifty-move rule. The halfmove clock counts as 0, and - is what is not known.")]
 pub struct Args {
-    /// The position [default: one FEN or EPD line after another from standard input]
+    /// The position, or a file with a FEN or EPD on each line [default: standard input]
     #[arg(num_args = 0..=6)]
     fen: Vec<String>,
 

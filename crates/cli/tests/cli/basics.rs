@@ -93,3 +93,25 @@ fn raw_eval_prints_the_golden_values() {
     let ran = run(&["eval", "--raw", "--net", net.to_str().unwrap()], &fens.join("\n"));
     assert_eq!(ran.stdout.lines().collect::<Vec<_>>(), values);
 }
+
+#[test]
+fn eval_reads_a_file_and_gives_the_results_of_games_that_are_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("positions.fen");
+    let (path, alone) = (path.to_str().unwrap(), run(&["eval", START], "").stdout);
+    assert!(run(&["eval", path], "").stderr.contains("os error 2"));
+    let over =
+        "R5k1/5ppp/8/8/8/8/8/6K1 b - -\n6k1/8/8/8/8/8/5PPP/r5K1 w - -\n7k/5Q2/8/8/8/8/8/K7 b - -";
+    fs::write(path, format!("{over}\n{START}\nnonsense")).unwrap();
+    let ran = run(&["eval", path], "");
+    assert_eq!((ran.status, ran.stdout), (1, format!("1-0\n0-1\n1/2-1/2\n{alone}error\n")));
+    assert!(ran.stderr.contains("positions.fen, line 5"), "{}", ran.stderr);
+}
+
+#[test]
+fn bench_takes_its_depth_with_or_without_a_flag() {
+    let nodes =
+        |args: &[&str]| run(args, "").stdout.split(' ').next().unwrap().parse::<u64>().unwrap();
+    assert_eq!(nodes(&["bench", "3"]), nodes(&["bench", "--depth", "3"]));
+    assert!(nodes(&["bench", "2"]) < nodes(&["bench", "3"]));
+}

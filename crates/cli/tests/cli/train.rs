@@ -100,7 +100,7 @@ fn a_calibration_stays_with_its_network() {
     succeed(at, "data -o @games --played --random-moves 0 --games 80");
     let fitted = succeed(at, "net calibrate @in.nnue @out.nnue @games");
     assert!(!succeed(at, "net info @in.nnue").contains(&fitted));
-    succeed(at, "net export @out.nnue @out.nnue --description renamed");
+    succeed(at, "net export @out.nnue @out.nnue --description renamed --overwrite");
     assert!(succeed(at, "net info @out.nnue").contains(&fitted), "{fitted}");
 }
 

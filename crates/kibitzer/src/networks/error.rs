@@ -25,6 +25,21 @@ pub enum Error {
         /// Where it was looked for.
         folder: PathBuf,
     },
+    /// A file is not the network that its name says.
+    #[error(
+        "{} is damaged: its SHA-256 starts with {:.12}, and not as its name says. \
+         Run `kibitzer net fetch {name}`, or rename it if you changed it on purpose",
+        path.display(), found.sha256()
+    )]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What it should be.
+        name: Name,
+        /// What it is.
+        found: NetworkId,
+    },
     /// The user has no home folder.
     #[error("there is no home folder to keep networks in: set {}", Folder::VARIABLE)]
     NoFolder,

@@ -59,20 +59,17 @@ impl Folder {
         &self.path
     }
 
-    /// The file of a network. Its content is not checked.
+    /// The file of a network.
     ///
     /// # Errors
     ///
-    /// If it is not there.
+    /// If it is not there, or does not have the hash that its name holds.
     pub fn find(&self, name: &Name) -> Result<PathBuf, Error> {
-        let path = Some(self.path.join(name.file_name())).filter(|path| path.is_file());
-        path.ok_or_else(|| Error::NotFetched { name: name.clone(), folder: self.path.clone() })
-    }
-
-    /// Whether a network is there and has its hash.
-    pub fn holds_intact(&self, name: &Name) -> bool {
-        let id = File::open(self.path.join(name.file_name())).and_then(NetworkId::of_reader);
-        id.is_ok_and(|id| name.matches(id))
+        let path = self.path.join(name.file_name());
+        if !path.is_file() {
+            return Err(Error::NotFetched { name: name.clone(), folder: self.path.clone() });
+        }
+        checked(path)
     }
 
     /// The networks that are there: those with a label from the oldest, then the others.
@@ -85,11 +82,7 @@ impl Folder {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             entries => entries.map_err(in_file(&self.path))?,
         };
-        let name = |entry: &fs::DirEntry| {
-            let name: Name = entry.file_name().to_str()?.parse().ok()?;
-            (entry.file_name() == *name.file_name() && entry.path().is_file()).then_some(name)
-        };
-        let mut names: Vec<_> = entries.iter().filter_map(name).collect();
+        let mut names = Vec::from_iter(entries.iter().filter_map(|entry| name_of(&entry.path())));
         names.sort_by_key(|name| (name.label().is_none(), name.to_string()));
         Ok(names)
     }
@@ -117,6 +110,19 @@ impl Folder {
             .map_err(in_file(&path))?;
         Ok(path)
     }
+}
+
+/// The network that a regular file is named after, if it is called `nn-….nnue`.
+fn name_of(path: &Path) -> Option<Name> {
+    let file_name = path.file_name()?.to_str()?;
+    file_name.parse().ok().filter(|name: &Name| name.file_name() == file_name && path.is_file())
+}
+
+/// Refuses a file whose name holds a hash that its content does not have.
+pub(super) fn checked(path: PathBuf) -> Result<PathBuf, Error> {
+    let Some(name) = name_of(&path) else { return Ok(path) };
+    let found = File::open(&path).and_then(NetworkId::of_reader).map_err(in_file(&path))?;
+    if name.matches(found) { Ok(path) } else { Err(Error::Damaged { path, name, found }) }
 }
 
 pub(super) fn in_file(path: &Path) -> impl FnOnce(io::Error) -> Error {

@@ -32,7 +32,8 @@ impl Folder {
         for entry in fs::read_dir(&scratch).map_err(in_file(scratch.path()))? {
             let path = entry.map_err(in_file(scratch.path()))?.path();
             if path.extension().is_some_and(|it| it == "nnue") {
-                let (_, id) = Loader::new().open_with_id(&path).map_err(Error::BadExport)?;
+                let file = File::open(&path).map_err(in_file(&path))?;
+                let (_, id) = Loader::new().from_reader_with_id(file).map_err(Error::BadExport)?;
                 exported.push((id, path));
             }
         }

@@ -26,12 +26,13 @@ pub use name::Name;
 ///
 /// # Errors
 ///
-/// If it is the name of a network that has not been fetched, or looks like a label and is none.
+/// If it is the name of a network that has not been fetched, or looks like a label and is none, or
+/// if the file is called `nn-….nnue` and does not have that hash.
 pub fn resolve(path_or_name: impl AsRef<Path>) -> Result<PathBuf, Error> {
     let path = path_or_name.as_ref();
     let is_file = path.symlink_metadata().is_ok() && !path.is_dir();
     match path.to_str().filter(|text| !is_file && name::resembles_one(text)) {
         Some(text) => Folder::user()?.find(&text.parse()?),
-        None => Ok(path.to_owned()),
+        None => folder::checked(path.to_owned()),
     }
 }

@@ -9,7 +9,8 @@ use super::Error;
 /// The digits of a network's SHA-256 that name its file.
 const DIGITS: usize = 12;
 
-/// The networks of Stockfish's releases, with their SHA-256.
+/// Networks of the layouts of Stockfish's releases, with their SHA-256. `sf14` is not the one that 14
+/// shipped, and `sf17-big` is that of 17.1.
 pub(super) const LABELS: [(&str, &str); 9] = [
     ("sf12", "82215d0fd0df3cde17fc47ac024c5b5736823ec390200abdd705c44660c69ee4"),
     ("sf14", "26abeed383511f3a0d4447beca3f1ea17cfb1a5da66bc1fbbd1ac075960d3050"),
@@ -46,7 +47,7 @@ impl Name {
         LABELS.into_iter().map(|(_, sha256)| Self::of_hash(sha256))
     }
 
-    /// Its label, if it is a release's network.
+    /// Its label, if it has one.
     pub fn label(&self) -> Option<&'static str> {
         self.release().map(|(label, _)| label)
     }

@@ -3,7 +3,8 @@
 use std::io;
 
 use kibitzer_board::Position;
-use kibitzer_eval::{Evaluator, Score};
+use kibitzer_eval::{Evaluator, Limits, Score};
+use kibitzer_files::Output;
 use kibitzer_nnue::Network;
 use kibitzer_uci::{Console, EngineError};
 
@@ -24,6 +25,9 @@ pub fn eval(evaluation: &Evaluation, position: &Position, console: &Console) -> 
         console
             .line(format_args!("Raw output psqt {psqt} positional {positional} (side to move)"))?;
     }
+    if let Some(result) = Evaluation::result(position) {
+        return console.line(format_args!("Final evaluation {result} (the game is over)"));
+    }
     let score = Score::Cp(evaluation.evaluator().centipawns(position)).for_white(position.turn());
     console.line(format_args!("Final evaluation {score} (white side)"))
 }
@@ -31,7 +35,12 @@ pub fn eval(evaluation: &Evaluation, position: &Position, console: &Console) -> 
 /// Without a file name the network is named after its hash, as Stockfish's are.
 pub fn export(network: &Network, file: &str, console: &Console) -> Result<(), EngineError> {
     let file = if file.is_empty() { network.id().file_name() } else { file.to_owned() };
-    network.export().save(&file).map_err(|error| format!("{file}: {error}"))?;
+    let mut output = Output::open(&file)?;
+    if output.has_content() {
+        return Err(format!("{file} exists, and is kept: give another name, or delete it").into());
+    }
+    network.export().write(&mut output)?;
+    output.finish()?;
     Ok(console.message(format_args!("network saved to {file}"))?)
 }
 
@@ -41,5 +50,6 @@ pub fn bench(evaluation: &Evaluation, depth: &str, console: &Console) -> Result<
         "" => Bench::DEFAULT_DEPTH,
         _ => depth.parse().map_err(|_| format!("bench takes a depth, not {depth:?}"))?,
     };
-    Ok(console.line(Bench::run(&mut Engine::with_evaluation(evaluation.clone()), depth))?)
+    let mut engine = Engine::with_evaluation(evaluation.clone());
+    Ok(console.line(Bench::run(&mut engine, &Limits::depth(depth)))?)
 }

@@ -1,6 +1,6 @@
 //! The engine's options, and its searches.
 
-use std::{env, path::PathBuf, sync::Arc, time::Duration};
+use std::{env, fmt::Display, path::PathBuf, sync::Arc, time::Duration};
 
 use kibitzer_board::History;
 use kibitzer_book::Book;
@@ -11,7 +11,7 @@ use kibitzer_tt::Table;
 use kibitzer_uci::{Console, EngineError, OptionSpec, OptionValue, Reporter};
 
 use super::{commands, openings};
-use crate::{Engine, Evaluation, ProbeSettings, Rating, Skill, networks};
+use crate::{Engine, Evaluation, ProbeSettings, Rating, networks};
 
 const MOST_THREADS: i64 = if cfg!(target_os = "unknown") { 1 } else { 1024 };
 const DEFAULT_ELO: u32 = 1500;
@@ -32,11 +32,10 @@ pub struct FrontEnd {
     use_network: bool,
     /// The Syzygy folders that count whatever `SyzygyPath` says.
     default_folders: Vec<PathBuf>,
-    /// What to say after the option that is being set.
-    notices: Vec<String>,
     analysing: bool,
     skill_level: u8,
-    skill_seed: u64,
+    /// `Seed` and `Skill Seed`.
+    seeds: [u32; 2],
     limits_strength: bool,
     rating: Rating,
     uses_book: bool,
@@ -59,10 +58,9 @@ impl FrontEnd {
             load_error: None,
             use_network: true,
             default_folders: Vec::new(),
-            notices: Vec::new(),
             analysing: false,
-            skill_level: Skill::FULL.level(),
-            skill_seed: 0,
+            skill_level: Rating::FULL_SKILL,
+            seeds: [0; 2],
             limits_strength: false,
             rating: Rating::new(DEFAULT_ELO),
             uses_book: false,
@@ -88,17 +86,18 @@ impl FrontEnd {
     }
 
     /// A missing folder is no error, as stock configurations name one.
-    fn set_syzygy_path(&mut self, path: &str) {
+    fn set_syzygy_path(&mut self, path: &str) -> Vec<String> {
         let named = env::split_paths(path).filter(|folder| !folder.as_os_str().is_empty());
-        let (mut tables, mut files) = (Tables::new(), 0);
+        let (mut tables, mut files, mut notices) = (Tables::new(), 0, Vec::new());
         for folder in named.chain(self.default_folders.iter().cloned()) {
             match tables.add_folder(folder) {
                 Ok(found) => files += found,
-                Err(error) => self.notices.push(format!("no tables from {error}")),
+                Err(error) => notices.push(format!("no tables from {error}")),
             }
         }
-        self.notices.push(format!("found {files} Syzygy files"));
+        notices.push(format!("found {files} Syzygy files"));
         self.engine.set_tablebase(Some(Arc::new(tables)));
+        notices
     }
 
     /// The engine as the options have set it, to play in this process.
@@ -119,8 +118,8 @@ impl FrontEnd {
 
     fn load(&mut self, path: &str) -> Result<(), EngineError> {
         let open = || Ok::<_, EngineError>(self.loader.open(networks::resolve(path)?)?);
-        let loaded = (!path.is_empty()).then(open).transpose();
-        self.load_error = loaded.as_ref().err().map(ToString::to_string);
+        let loaded = (!path.is_empty()).then(open).transpose().map_err(file_error);
+        self.load_error = loaded.as_ref().err().cloned();
         self.chosen_network = loaded?;
         self.choose_evaluation();
         Ok(())
@@ -133,17 +132,24 @@ impl FrontEnd {
 
     /// Analysis is always at full strength, and without a book.
     fn choose_style(&mut self) {
-        let plays = !self.analysing;
-        let skill = Skill::new(self.skill_level).with_seed(self.skill_seed);
-        self.engine.set_skill(if plays && !self.limits_strength { skill } else { Skill::FULL });
-        self.engine.set_rating(if plays && self.limits_strength {
-            self.rating
-        } else {
-            Rating::FULL
-        });
-        self.engine
-            .set_book(self.book.clone().filter(|_| plays && self.uses_book), 2 * self.book_moves);
+        let rating = match (self.analysing, self.limits_strength) {
+            (true, _) => Rating::FULL,
+            (false, true) => self.rating,
+            (false, false) => Rating::of_skill(self.skill_level),
+        };
+        let book = self.book.clone().filter(|_| self.uses_book && !self.analysing);
+        let seed = u64::from(self.seeds[0]) | u64::from(self.seeds[1]) << 32;
+        // A seed of 0 asks for variety in a book or a rating, but a skill level takes it as any other.
+        let is_fixed = seed != 0 || book.is_none() && !self.limits_strength;
+        self.engine.set_rating(rating);
+        self.engine.set_seed(is_fixed.then_some(seed));
+        self.engine.set_book(book, 2 * self.book_moves);
     }
+}
+
+/// Some GUIs, such as Nibbler, show only the lines that hold `ERROR`.
+fn file_error(error: impl Display) -> String {
+    format!("FILE ERROR: {error}")
 }
 
 /// Whether an option needs files or threads, which bare WebAssembly lacks.
@@ -175,7 +181,7 @@ impl kibitzer_uci::Engine for FrontEnd {
 
     fn options(&self) -> Vec<OptionSpec> {
         let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as i64;
-        let full_skill = Skill::FULL.level().into();
+        let full_skill = Rating::FULL_SKILL.into();
         let elo = |rating: Rating| i64::from(rating.elo());
         let options = [
             OptionSpec::spin("Hash", Engine::DEFAULT_HASH_MIB as i64, 1..=Table::MAX_MIB as i64),
@@ -204,12 +210,9 @@ impl kibitzer_uci::Engine for FrontEnd {
         ];
         #[cfg(feature = "tune")]
         let options = options.into_iter().chain(
-            kibitzer_search::Params::default().list().into_iter().map(|it| {
-                OptionSpec::spin(
-                    it.name,
-                    it.value.into(),
-                    (*it.range.start()).into()..=(*it.range.end()).into(),
-                )
+            kibitzer_search::Params::default().list().into_iter().map(|param| {
+                let (least, most) = param.range.into_inner();
+                OptionSpec::spin(param.name, param.value.into(), least.into()..=most.into())
             }),
         );
         let is_offered =
@@ -217,7 +220,7 @@ impl kibitzer_uci::Engine for FrontEnd {
         options.into_iter().filter(is_offered).collect()
     }
 
-    fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<(), EngineError> {
+    fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<Vec<String>, EngineError> {
         use OptionValue::{Check, Pressed, Spin, Text};
         match (name, value) {
             ("Hash", &Spin(mib)) => self.engine.set_hash_mib(mib.try_into()?)?,
@@ -233,8 +236,8 @@ impl kibitzer_uci::Engine for FrontEnd {
                 self.choose_evaluation();
             }
             ("Skill Level", &Spin(level)) => self.skill_level = level.try_into()?,
-            ("Skill Seed", &Spin(seed)) => self.skill_seed = seed.try_into()?,
-            ("SyzygyPath", Text(path)) => self.set_syzygy_path(path),
+            ("Skill Seed", &Spin(seed)) => self.seeds[1] = seed.try_into()?,
+            ("SyzygyPath", Text(path)) => return Ok(self.set_syzygy_path(path)),
             ("SyzygyProbeLimit", &Spin(pieces)) => {
                 self.set_probing(|it| it.max_pieces = pieces as u32)
             }
@@ -247,13 +250,12 @@ impl kibitzer_uci::Engine for FrontEnd {
             ("OwnBook", &Check(on)) => self.uses_book = on,
             ("BookFile", Text(path)) => {
                 self.book = None;
-                let open = || Book::open(path).map_err(|error| format!("no book: {path}: {error}"));
+                let open =
+                    || Book::open(path).map_err(|it| file_error(format!("no book: {path}: {it}")));
                 self.book = (!path.is_empty()).then(open).transpose()?.map(Arc::new);
             }
             ("BookDepth", &Spin(moves)) => self.book_moves = moves.try_into()?,
-            ("Seed", &Spin(seed)) => {
-                self.engine.set_seed((seed > 0).then_some(seed.unsigned_abs()))
-            }
+            ("Seed", &Spin(seed)) => self.seeds[0] = seed.try_into()?,
             #[cfg(feature = "tune")]
             (_, &Spin(value)) if name != "MultiPV" => {
                 let mut params = self.engine.params().clone();
@@ -262,11 +264,7 @@ impl kibitzer_uci::Engine for FrontEnd {
             }
             _ => {}
         }
-        Ok(())
-    }
-
-    fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
+        Ok(Vec::new())
     }
 
     fn new_game(&mut self) {
@@ -292,7 +290,7 @@ impl kibitzer_uci::Engine for FrontEnd {
         reporter.set_hash_full(self.engine.table_usage());
         reporter.set_tablebase_hits(result.tablebase_hits);
         if let Some(error) = self.engine.tablebase_error() {
-            reporter.message(format_args!("error: {error}"));
+            reporter.message(format_args!("error: {}", file_error(error)));
         }
         Ok(result)
     }

@@ -1,6 +1,10 @@
 //! The openings that pairs of games start from.
 
-use std::{collections::HashSet, io::Read, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    io::Read,
+    sync::Arc,
+};
 
 use kibitzer_board::{
     Color, Ending, Epd, FenError, History, Move, PieceValues, Position, PositionError,
@@ -139,10 +143,23 @@ impl Book {
         seed: u64,
     ) -> Result<Self, BookError> {
         let (mut random, mut seen) = (Random::new(seed), HashSet::new());
+        // Each position is looked up once, as a book may have any number of entries for it.
+        let mut known = HashMap::new();
+        let mut choose = |history: &History| {
+            let totals = known.entry(kibitzer_book::polyglot_key(history)).or_insert_with(|| {
+                let running = book.moves(history).into_iter().scan(0_usize, |total, found| {
+                    *total = total.saturating_add(found.weight.into());
+                    Some((*total, found.mv))
+                });
+                Vec::from_iter(running)
+            });
+            let drawn = random.below(totals.last().map(|it| it.0).filter(|&all| all > 0)?);
+            Some(totals[totals.partition_point(|&(total, _)| total <= drawn)].1)
+        };
         let walk = |_| {
             let mut history = History::default();
             while history.moves().len() < plies.into()
-                && let Some(mv) = book.choose(&history, |bound| random.below(bound))
+                && let Some(mv) = choose(&history)
             {
                 history.play(mv).ok()?;
             }

@@ -81,7 +81,7 @@ impl<'a> PlayerSearcher<'a> {
     pub fn open(&mut self) -> Result<(), MatchError> {
         if self.searcher.is_none() {
             let Player { analyser, name, hash_mib, .. } = self.player;
-            let open = || without_panic(|| analyser.open(*hash_mib));
+            let open = || without_panic(|| analyser.open_player(*hash_mib));
             let opened = open().or_else(|error| if self.has_started { open() } else { Err(error) });
             self.searcher =
                 Some(opened.map_err(|source| MatchError::Start { name: name.clone(), source })?);

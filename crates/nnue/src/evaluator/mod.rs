@@ -79,11 +79,6 @@ impl NnueEvaluator {
         Self { line, base: None, updater: Box::new(Updater::new(&network.model)), network }
     }
 
-    /// The network.
-    pub fn network(&self) -> &Network {
-        &self.network
-    }
-
     /// Starts a new line. This costs no more than a push.
     #[inline]
     pub fn reset(&mut self, root: impl Into<Snapshot>) {

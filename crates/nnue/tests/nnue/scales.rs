@@ -4,20 +4,19 @@ use kibitzer_nnue::{Builder, Loader, Output, Position, Release};
 
 #[test]
 fn releases_scale_as_stockfish_does_in_the_starting_position() {
-    for (name, value, centipawns, chances) in [
-        ("12", -7, -3, [101, 789, 110]),
-        ("15.1", 69, 19, [23, 973, 4]),
-        ("16", 85, 25, [29, 969, 2]),
-        ("17.1", 251, 66, [232, 765, 3]),
-        ("18", 44, 12, [32, 954, 14]),
+    for (release, name, value, centipawns, chances) in [
+        (Release::Sf12, "12", -7, -3, [101, 789, 110]),
+        (Release::Sf15_1, "15.1", 69, 19, [23, 973, 4]),
+        (Release::Sf16, "16", 85, 25, [29, 969, 2]),
+        (Release::Sf17_1, "17.1", 251, 66, [232, 765, 3]),
+        (Release::Sf18, "18", 44, 12, [32, 954, 14]),
     ] {
-        let (release, start) = (name.parse::<Release>().unwrap(), Position::start());
+        let start = Position::start();
         assert_eq!(release.to_string(), name);
         assert_eq!(release.scale().centipawns(value, &start), centipawns, "{name}");
         let wdl = release.scale().wdl(value, &start);
         assert_eq!([wdl.win, wdl.draw, wdl.loss], chances, "{name}");
     }
-    assert!("11".parse::<Release>().is_err());
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_node_limit_is_met_exactly() {
 #[test]
 fn threads_share_the_node_limit() {
     let mut search = search();
-    search.set_threads(3);
+    search.try_set_threads(3).unwrap();
     let game = game(MIDDLEGAME, "");
     let result = search.run(&game, &Limits::nodes(50_000));
     assert!((49_500..=50_000).contains(&result.nodes), "{}", result.nodes);
@@ -108,7 +108,7 @@ fn only_the_given_moves_are_searched() {
 #[test]
 fn helpers_cannot_take_the_nodes_that_the_main_thread_needs() {
     let mut search = search();
-    search.set_threads(8);
+    search.try_set_threads(8).unwrap();
     let game = game("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - 4 4", "");
     for limits in [Limits::nodes(600), Limits::move_time(Duration::ZERO)].iter().cycle().take(20) {
         assert_eq!(search.run(&game, limits).score(), Score::Mating(1));
@@ -119,7 +119,7 @@ fn helpers_cannot_take_the_nodes_that_the_main_thread_needs() {
 #[should_panic(expected = "observer failed")]
 fn a_panic_ends_the_helpers_too() {
     let mut search = search();
-    search.set_threads(2);
+    search.try_set_threads(2).unwrap();
     search.run_observed(&game(MIDDLEGAME, ""), &Limits::none(), |_| panic!("observer failed"));
 }
 

@@ -117,6 +117,11 @@ impl<A: Analyser> Analyser for Logged<A, (Log, String)> {
         let (log, label) = &self.place;
         Ok(Box::new(Logged { inner: self.inner.open(hash_mib)?, place: log.conversation(label) }))
     }
+
+    fn open_player(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
+        let ((log, label), inner) = (&self.place, self.inner.open_player(hash_mib)?);
+        Ok(Box::new(Logged { inner, place: log.conversation(label) }))
+    }
 }
 
 impl Searcher for Logged<Box<dyn Searcher>, Conversation> {

@@ -165,11 +165,6 @@ pub struct OutsideEngine {
 }
 
 impl OutsideEngine {
-    /// Who wrote the engine, if it says so.
-    pub fn author(&self) -> Option<&str> {
-        self.identity.author.as_deref()
-    }
-
     /// The options that the engine declares.
     pub fn options(&self) -> &[OptionSpec] {
         &self.identity.options

@@ -20,7 +20,6 @@ const STOP_POLL: Duration = Duration::from_millis(5);
 #[derive(Clone, Debug)]
 pub(super) struct Identity {
     pub name: String,
-    pub author: Option<String>,
     pub options: Vec<OptionSpec>,
 }
 
@@ -207,12 +206,11 @@ impl Drop for OutsideSearcher {
 fn identify(connection: &mut Connection, program: &Program) -> Result<Identity, ClientError> {
     let printable = |text: &str| OneLine(&excerpt(text)).to_string();
     let file_name = program.path.file_name().unwrap_or_default().to_string_lossy();
-    let mut identity = Identity { name: printable(&file_name), author: None, options: Vec::new() };
+    let mut identity = Identity { name: printable(&file_name), options: Vec::new() };
     connection.send(&[Command::Uci])?;
     connection.wait_for("uciok", program.timeouts.start, |reply| {
         match reply {
             Reply::Name(name) if !name.is_empty() => identity.name = printable(&name),
-            Reply::Author(author) => identity.author = Some(printable(&author)),
             Reply::Option(option) => identity.options.push(option),
             other => return other == Reply::UciOk,
         }

@@ -54,17 +54,17 @@ pub trait Engine {
     }
 
     /// Sets an option. The name is spelt as it was declared, and the value fits the declaration.
+    /// Each notice that it returns becomes an `info string`.
     ///
     /// # Errors
     ///
     /// If the value cannot be used after all.
-    fn set_option(&mut self, _name: &str, _value: &OptionValue) -> Result<(), EngineError> {
-        Ok(())
-    }
-
-    /// What it has to say about the option that was just set. Each becomes an `info string`.
-    fn take_notices(&mut self) -> Vec<String> {
-        Vec::new()
+    fn set_option(
+        &mut self,
+        _name: &str,
+        _value: &OptionValue,
+    ) -> Result<Vec<String>, EngineError> {
+        Ok(Vec::new())
     }
 
     /// Forgets the last game.

@@ -99,9 +99,9 @@ impl Session {
             Command::SetOption { name, value } => {
                 let option = OptionSpec::find(&self.options, &name)?;
                 let (name, value) = (option.name.clone(), option.value(value.as_deref())?);
-                engine.set_option(&name, &value)?;
+                let notices = engine.set_option(&name, &value)?;
                 self.note(&name, &value);
-                engine.take_notices().iter().try_for_each(|it| self.console.message(it))?;
+                notices.iter().try_for_each(|it| self.console.message(it))?;
             }
             Command::NewGame => engine.new_game(),
             Command::Position { start, moves } => {

@@ -207,7 +207,8 @@ impl Choice {
             match (&*option.name, value) {
                 ("Hash", kibitzer_uci::OptionValue::Spin(mib)) => hash_mib = mib.try_into()?,
                 (name, value) => {
-                    front_end.set_option(name, &value).map_err(|error| anyhow!(error))?
+                    let notices = front_end.set_option(name, &value);
+                    notices.map_err(|error| anyhow!(error))?.iter().for_each(crate::outcome::warn);
                 }
             }
         }

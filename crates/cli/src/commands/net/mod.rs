@@ -20,8 +20,8 @@ use kibitzer::train::{
 
 use crate::{
     flags::network_file,
-    outcome::{Outcome, warn},
-    output::{self, is_standard_stream, refuse_to_overwrite},
+    outcome::{Outcome, warn, with_causes},
+    output::{self, OverwriteFlag, is_standard_stream},
 };
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ enum Action {
         #[arg(value_name = "IN", value_parser = network_file())]
         input: PathBuf,
 
-        /// Where to write it, or - for standard output. A file is replaced whole or not at all
+        /// Where to write it, or - for standard output
         #[arg(value_name = "OUT")]
         output: PathBuf,
 
@@ -84,6 +84,9 @@ enum Action {
         /// Move each piece weight by up to N if LEB128 then needs one byte for it, not two
         #[arg(long, value_name = "N")]
         squeeze: Option<u8>,
+
+        #[command(flatten)]
+        existing: OverwriteFlag,
     },
 
     /// Fit a network's win/draw/loss model, so that 100 centipawns win half their games
@@ -92,13 +95,16 @@ enum Action {
         #[arg(value_name = "IN", value_parser = network_file())]
         input: PathBuf,
 
-        /// Where to write it with the new model. A file is replaced whole or not at all
+        /// Where to write it with the new model
         #[arg(value_name = "OUT")]
         output: PathBuf,
 
         /// Its own games, from `kibitzer data --net IN --played --random-moves 0 --nodes N --label-nodes N`
         #[arg(value_name = "DATA", required = true)]
         data: Vec<PathBuf>,
+
+        #[command(flatten)]
+        existing: OverwriteFlag,
     },
 }
 
@@ -115,12 +121,12 @@ impl Args {
         match self.action {
             Action::Fetch(args) => {
                 let folder = Folder::user()?;
-                list(&folder, &[args.run(&folder)?])?;
+                return list(&folder, &[args.run(&folder)?]);
             }
             Action::Import { program, timeout } => {
                 let folder = Folder::user()?;
                 let names = folder.import(&program, Duration::from_secs(timeout));
-                list(&folder, &names.with_context(|| program.display().to_string())?)?;
+                return list(&folder, &names.with_context(|| program.display().to_string())?);
             }
             Action::List => {
                 let folder = Folder::user()?;
@@ -128,14 +134,17 @@ impl Args {
                 if names.is_empty() {
                     warn(format_args!("{place} holds no networks: run `kibitzer net fetch`"));
                 }
-                list(&folder, &names)?;
+                return list(&folder, &names);
             }
             Action::Info { file } => {
                 let (network, id) =
                     loader.from_reader_with_id(open(&file)?).with_context(|| name(&file))?;
                 io::stdout().write_all(network.summary(id).as_bytes())?;
             }
-            Action::Export { input, output, description, compression, squeeze } => {
+            Action::Export { input, output, description, compression, squeeze, existing } => {
+                // A file may replace the input, as that is read first. A stream would add to it.
+                let mut output =
+                    existing.open(&output, is_standard_stream(&output).then_some(&input))?;
                 let mut network =
                     loader.from_reader(open(&input)?).with_context(|| name(&input))?;
                 if let Some(reach) = squeeze {
@@ -152,21 +161,18 @@ impl Args {
                     Some(Form::Leb128) => export.with_compression(Compression::Leb128),
                     None => export,
                 };
-                if is_standard_stream(&output) {
-                    refuse_to_overwrite(&output, [&*input])?;
-                    export.write(io::stdout().lock()).context("standard output")?;
-                } else {
-                    export.save(&output).with_context(|| output.display().to_string())?;
-                }
+                export.write(&mut output)?;
+                output.finish()?;
             }
-            Action::Calibrate { input, output, data } => {
+            Action::Calibrate { input, output, data, existing } => {
                 let in_folders = data.iter().flat_map(fs::read_dir).flatten().flatten();
                 let is_data = |path: &PathBuf| path.extension().is_some_and(|it| it != "nnue");
                 let in_folders: Vec<_> = in_folders.map(|it| it.path()).filter(is_data).collect();
-                refuse_to_overwrite(&output, data.iter().chain(&in_folders).map(PathBuf::as_path))?;
+                let mut output = existing.open(&output, data.iter().chain(&in_folders))?;
                 let network = loader.from_reader(open(&input)?).with_context(|| name(&input))?;
                 let calibrated = calibrated(&network, &DataSet::open(data)?)?;
-                calibrated.export().save(&output).with_context(|| output.display().to_string())?;
+                calibrated.export().write(&mut output)?;
+                output.finish()?;
                 writeln!(
                     io::stdout(),
                     "{}",
@@ -178,14 +184,22 @@ impl Args {
     }
 }
 
-/// Prints a line for each network: its name, its size and its file.
-fn list(folder: &Folder, names: &[Name]) -> anyhow::Result<()> {
+/// Prints a line for each sound network: its name, its size and its file.
+fn list(folder: &Folder, names: &[Name]) -> anyhow::Result<Outcome> {
+    let mut outcome = Outcome::Done;
     for name in names {
-        let path = folder.find(name)?;
-        let size = HumanBytes(path.metadata()?.len()).to_string();
-        writeln!(io::stdout(), "{name:15} {size:>10}  {}", path.display())?;
+        match folder.find(name) {
+            Ok(path) => {
+                let size = HumanBytes(path.metadata()?.len()).to_string();
+                writeln!(io::stdout(), "{name:15} {size:>10}  {}", path.display())?;
+            }
+            Err(error) => {
+                warn(with_causes(&error));
+                outcome = Outcome::Incomplete;
+            }
+        }
     }
-    Ok(())
+    Ok(outcome)
 }
 
 fn calibrated(network: &Network, data: &DataSet) -> anyhow::Result<Network> {

@@ -1,10 +1,10 @@
 //! `net fetch`, always `--from` a server that the test has started.
 
-use std::fs;
+use std::{fs, thread};
 
 use super::{
     names::{User, network},
-    server::serve,
+    server::{IDENTITY, serve, serve_as_proxy, serve_with_tls},
 };
 
 #[test]
@@ -29,28 +29,64 @@ fn a_network_is_fetched_through_redirects_and_then_known_by_name() {
 
 #[test]
 fn a_failed_download_says_why_and_changes_nothing() {
-    let (user, (name, bytes)) = (User::new(), network(1));
-    let (url, file) = (serve(bytes), user.folder().join(format!("{name}.nnue")));
-    fs::create_dir_all(user.folder()).unwrap();
-    fs::write(&file, "old").unwrap();
-    for (behaviour, timeout, reason) in [
-        ("none", "60", "404"),
-        ("circle", "60", "too many redirects"),
-        ("damaged", "60", "have the SHA-256"),
-        ("cut", "60", "did not arrive whole"),
-        ("cut-unsized", "60", "have the SHA-256"),
-        ("endless", "60", "over 256 MiB"),
-        ("stall", "1", "timeout"),
-        ("silent", "1", "timeout"),
-    ] {
-        let from = format!("{url}/{behaviour}");
+    let check = |(behaviour, timeout, reason, tries): (&str, &str, &str, usize)| {
+        let (user, (name, bytes)) = (User::new(), network(1));
+        let file = user.write(&format!("my networks/{name}.nnue"), b"old");
+        let from = format!("{}/{behaviour}", serve(bytes));
         let said = user.failure(&["net", "fetch", &name, "--from", &from, "--timeout", timeout]);
-        let line = said.lines().next().unwrap();
-        assert!(line.contains(&format!("{from}/{name}.nnue: ")) && line.contains(reason), "{said}");
+        let about =
+            |line: &&str| line.contains(&format!("{from}/{name}.nnue: ")) && line.contains(reason);
+        assert_eq!(said.lines().filter(about).count(), tries, "{said}");
         assert!(said.contains(&format!("offline, copy {name}.nnue into")), "{said}");
         assert_eq!(fs::read_dir(user.folder()).unwrap().count(), 1);
         assert_eq!(fs::read(&file).unwrap(), b"old");
-    }
+    };
+    // Side by side, as most of the time goes to the pauses between tries.
+    thread::scope(|scope| {
+        for case in [
+            ("none", "60", "404", 1),
+            ("busy", "60", "429", 4),
+            ("circle", "60", "too many redirects", 1),
+            ("damaged", "60", "have the SHA-256", 1),
+            ("cut", "60", "did not arrive whole", 4),
+            ("cut-unsized", "60", "have the SHA-256", 1),
+            ("endless", "60", "over 256 MiB", 1),
+            ("stall", "1", "timeout", 4),
+            ("silent", "1", "timeout", 1),
+        ] {
+            scope.spawn(move || check(case));
+        }
+    });
+}
+
+#[test]
+fn a_busy_server_and_a_cut_download_are_tried_again() {
+    let (user, (name, bytes)) = (User::new(), network(1));
+    let ran = user.run(&["net", "fetch", &name, "--from", &(serve(bytes) + "/flaky")]);
+    assert_eq!((ran.status, ran.stderr.matches("trying again").count()), (0, 2), "{}", ran.stderr);
+    assert!(ran.stdout.starts_with(&name));
+}
+
+#[test]
+fn a_server_is_trusted_only_with_its_certificate() {
+    let (user, (name, bytes)) = (User::new(), network(1));
+    let fetch = ["net", "fetch", &name, "--from", &(serve_with_tls(bytes) + "/good")];
+    assert!(user.failure(&fetch).contains("UnknownIssuer"));
+    user.write("trusted.pem", IDENTITY.as_bytes());
+    let ran = user.run_with(&[("SSL_CERT_FILE", "trusted.pem")], &fetch);
+    assert!(ran.status == 0 && ran.stdout.starts_with(&name), "{}", ran.stderr);
+}
+
+#[test]
+fn a_proxy_is_used_or_else_it_is_an_error() {
+    let (user, (name, bytes)) = (User::new(), network(1));
+    // Only the proxy has the right file.
+    let (direct, proxy) = (serve(network(2).1), serve_as_proxy(bytes));
+    let fetch = ["net", "fetch", &name, "--from", &format!("{direct}/good")];
+    let ran = user.run_with(&[("https_proxy", &proxy.replace("socks5", "unknown"))], &fetch);
+    assert!(ran.status == 1 && ran.stderr.contains("https_proxy is not"), "{}", ran.stderr);
+    let ran = user.run_with(&[("all_proxy", &proxy), ("https_proxy", &direct)], &fetch);
+    assert!(ran.status == 0 && ran.stdout.starts_with(&name), "{}", ran.stderr);
 }
 
 #[test]

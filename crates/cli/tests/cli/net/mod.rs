@@ -51,7 +51,13 @@ fn export_copies_or_rewrites_in_place() {
     assert_eq!(run(&["net", "export", &path, &copy], "").status, 0);
     assert!(fs::read(&copy).unwrap() == original);
 
-    let flags = ["--description", "mine", "--compression", "raw"];
+    for taken in [&path, &copy] {
+        let ran = run(&["net", "export", &path, taken, "--description", "mine"], "");
+        assert_eq!((ran.status, ran.stderr.contains("--overwrite")), (1, true));
+        assert!(fs::read(taken).unwrap() == original);
+    }
+
+    let flags = ["--description", "mine", "--compression", "raw", "--overwrite"];
     assert_eq!(run(&[&["net", "export", &path, &path], &flags[..]].concat(), "").status, 0);
     assert_eq!(Network::open(&path).unwrap().description(), b"mine");
     assert!(fs::read(&path).unwrap().len() > 2 * original.len());
@@ -62,8 +68,20 @@ fn a_failed_export_leaves_the_output_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = write_network(&folder, "bullet-4");
     let original = fs::read(&path).unwrap();
-    let ran =
-        run(&["net", "export", &path, &path, "--layout", "bullet-4", "--description", "x"], "");
+    let ran = run(
+        &[
+            "net",
+            "export",
+            &path,
+            &path,
+            "--layout",
+            "bullet-4",
+            "--description",
+            "x",
+            "--overwrite",
+        ],
+        "",
+    );
     assert_eq!((ran.status, ran.stderr.contains("no description")), (1, true));
     assert!(fs::read(&path).unwrap() == original);
 }
@@ -87,7 +105,11 @@ fn squeezing_moves_only_the_weights_that_nearly_fit_a_byte() {
     weights.piece_weights_mut()[..5].copy_from_slice(&[5, 66, 67, -67, -68]);
     weights.build().export().save(&path).unwrap();
     let name = path.to_str().unwrap();
-    assert_eq!(crate::support::run(&["net", "export", name, name, "--squeeze", "3"], "").status, 0);
+    assert_eq!(
+        crate::support::run(&["net", "export", name, name, "--squeeze", "3", "--overwrite"], "")
+            .status,
+        0
+    );
     let mut squeezed = kibitzer::Network::open(&path).unwrap().to_builder();
     assert_eq!(squeezed.piece_weights_mut()[..5], [5, 63, 67, -64, -68]);
 }
@@ -101,4 +123,6 @@ fn calibrating_does_not_replace_the_data() {
     let ran =
         run(&["net", "calibrate", &network, records.to_str().unwrap(), data.to_str().unwrap()], "");
     assert_eq!((ran.status, ran.stderr.contains("the same file as the input")), (1, true));
+    let ran = run(&["net", "calibrate", &network, &network, data.to_str().unwrap()], "");
+    assert_eq!((ran.status, ran.stderr.contains("--overwrite")), (1, true));
 }

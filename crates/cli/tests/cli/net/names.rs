@@ -39,14 +39,18 @@ impl User {
         command.args(arguments).current_dir(&self.0).stdin(Stdio::null());
         command.env(Folder::VARIABLE, self.folder());
         // Requests must go straight to the test's own server.
-        for proxy in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY"] {
+        for proxy in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] {
             command.env_remove(proxy).env_remove(proxy.to_lowercase());
         }
         command
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let output = self.command(arguments).output().unwrap();
+        self.run_with(&[], arguments)
+    }
+
+    pub fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Ran {
+        let output = self.command(arguments).envs(variables.iter().copied()).output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         Ran { status: output.status.code().unwrap(), stdout, stderr }
@@ -66,7 +70,7 @@ impl User {
         ran.stderr
     }
 
-    fn write(&self, name: &str, bytes: &[u8]) -> PathBuf {
+    pub fn write(&self, name: &str, bytes: &[u8]) -> PathBuf {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, bytes).unwrap();
@@ -82,17 +86,38 @@ impl User {
 fn a_name_leads_to_the_folder_unless_a_file_has_it() {
     let user = User::new();
     let evaluation = user.output(&["uci", "eval"]);
-    user.write("my networks/nn-1a298aa575a0.nnue", &network(1).1);
-    user.write("SF19/a folder is no file", b"");
-    for name in ["SF19", "nn-1a298aa575a0.nnue", "nn-1a298aa575a0"] {
+    let (name, bytes) = network(1);
+    user.write(&format!("my networks/{name}.nnue"), &bytes);
+    user.write(&format!("{name}/a folder is no file"), b"");
+    for name in [&name, &name.to_uppercase(), &format!("{name}.nnue")] {
         assert!(user.output(&["uci", "--net", name, "eval"]).contains("HM-4"));
         assert!(user.layout_in_uci(name).contains("HM-4"));
     }
     assert_eq!(user.output(&["uci", "eval"]), evaluation);
 
-    user.write("nn-1a298aa575a0.nnue", &network(2).1);
-    assert!(user.output(&["uci", "--net", "nn-1a298aa575a0.nnue", "eval"]).contains("HM-8"));
-    assert!(user.layout_in_uci("nn-1a298aa575a0.nnue").contains("HM-8"));
+    user.write("sf19", &network(2).1);
+    assert!(user.output(&["uci", "--net", "sf19", "eval"]).contains("HM-8"));
+    assert!(user.layout_in_uci("sf19").contains("HM-8"));
+}
+
+#[test]
+fn a_file_without_the_hash_in_its_name_is_refused() {
+    let (user, (name, mut bytes), sound) = (User::new(), network(1), network(2));
+    *bytes.last_mut().unwrap() ^= 1;
+    let path = user.write(&format!("my networks/{name}.nnue"), &bytes);
+    user.write("my networks/nn-1a298aa575a0.nnue", &bytes);
+    for net in [&name, "SF19", path.to_str().unwrap()] {
+        assert!(user.failure(&["eval", "--net", net]).contains(".nnue is damaged"));
+        let said = user.layout_in_uci(net);
+        assert!(said.contains(".nnue is damaged") && said.contains("KT-256"), "{said}");
+    }
+    user.write(&format!("my networks/{}.nnue", sound.0), &sound.1);
+    let list = user.run(&["net", "list"]);
+    assert!(list.stdout.starts_with(&sound.0) && list.stdout.lines().count() == 1);
+    assert_eq!((list.status, list.stderr.matches("is damaged").count()), (1, 2));
+
+    user.write("mine.nnue", &bytes);
+    assert!(user.layout_in_uci("mine.nnue").contains("HM-4"));
 }
 
 #[test]
@@ -126,8 +151,8 @@ fn the_list_has_labels_first_and_no_other_files() {
     {
         user.write(&format!("my networks/{file}"), b"");
     }
-    let list = user.output(&["net", "list"]);
-    let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
+    let names =
+        Vec::from_iter(Folder::new(user.folder()).list().unwrap().iter().map(Name::to_string));
     assert_eq!(names, ["sf12", "sf19", "nn-000000000000"]);
 }
 
@@ -135,7 +160,8 @@ fn the_list_has_labels_first_and_no_other_files() {
 #[test]
 fn without_the_variable_the_folder_is_among_the_users_data() {
     let user = User::new();
-    let file = user.write(".local/share/kibitzer/networks/nn-1a298aa575a0.nnue", b"");
+    let (name, bytes) = network(1);
+    let file = user.write(&format!(".local/share/kibitzer/networks/{name}.nnue"), &bytes);
     let mut command = user.command(&["net", "list"]);
     command.env(Folder::VARIABLE, "").env("HOME", user.0.path()).env_remove("XDG_DATA_HOME");
     let list = String::from_utf8(command.output().unwrap().stdout).unwrap();
@@ -193,5 +219,5 @@ fn stockfishs_imported_network_analyses_as_the_file_itself() {
 #[ignore = "needs KIBITZER_NETS"]
 fn each_label_has_the_hash_of_the_real_network() {
     let folder = Folder::new(outside("KIBITZER_NETS"));
-    assert_eq!(Name::labelled().filter(|name| folder.holds_intact(name)).count(), 9);
+    assert_eq!(Name::labelled().filter(|name| folder.find(name).is_ok()).count(), 9);
 }

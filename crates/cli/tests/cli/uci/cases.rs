@@ -116,10 +116,11 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
     ] {
         bytes.into_iter().for_each(|bytes| fs::write(&path, bytes).unwrap());
         let error = engine.ask(load);
-        assert!(error.starts_with("info string error: nets/my net.bin: "), "{error}");
+        assert!(error.starts_with("info string error: FILE ERROR: nets/my net.bin: "), "{error}");
         assert!(error.contains(reason), "{error}");
         let answer = engine.search("ucinewgame\ngo depth 4");
-        assert!(answer.infos[0].string.as_ref().unwrap().ends_with("layout KT-256"));
+        let reminder = answer.infos[0].string.as_ref().unwrap();
+        assert!(reminder.contains("ERROR") && reminder.ends_with("layout KT-256"));
         assert_eq!(answer.score(), score);
     }
 
@@ -127,13 +128,16 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
     assert_eq!(engine.ask(load), "");
     let neural = engine.ask("eval");
     assert!(neural.contains("HM-4") && engine.search("go depth 4").infos[0].string.is_none());
-    for command in ["export_net", "export_net go here.nnue", "export_net nets/my net.bin"] {
+    for command in ["export_net", "export_net go here.nnue"] {
         let output = engine.ask(command);
         let file = output.strip_prefix("info string network saved to ").unwrap();
         assert!(command.ends_with(file) || file.starts_with("nn-"));
         assert!(fs::read(folder.path().join(file)).unwrap() == good);
     }
-    assert!(engine.ask("export_net no/folder").starts_with("info string error: no/folder: "));
+    fs::write(&path, "mine").unwrap();
+    assert!(engine.ask("export_net nets/my net.bin").contains("error: nets/my net.bin exists"));
+    assert_eq!(fs::read(&path).unwrap(), b"mine");
+    assert!(engine.ask("export_net no/folder").contains("error: cannot write to no/folder: "));
     assert!(engine.ask("setoption name Use NNUE value false\neval").contains("classical"));
     assert_eq!(engine.ask("setoption name Use NNUE value true\neval"), neural);
     assert_eq!(engine.ask("setoption name EvalFile value <empty>\neval"), built_in);

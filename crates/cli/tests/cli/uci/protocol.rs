@@ -181,3 +181,9 @@ fn eval_speaks_for_white() {
         assert!(Session::start().ask(&command).contains("Final evaluation +"));
     }
 }
+
+#[test]
+fn eval_gives_the_result_of_a_game_that_is_over() {
+    let said = Session::start().ask("position startpos moves f2f3 e7e5 g2g4 d8h4\neval");
+    assert!(said.ends_with("Final evaluation 0-1 (the game is over)"), "{said}");
+}

@@ -91,3 +91,16 @@ fn published_books_load_and_play() {
         );
     }
 }
+
+#[test]
+fn thousands_of_entries_under_one_key_count_by_their_moves() {
+    use kibitzer_book::{Entry, polyglot_key};
+    let key = polyglot_key(&kibitzer_board::Position::start());
+    let openings = |raw_moves: [u16; 3]| {
+        let entry = |raw_move| Entry { key, raw_move, weight: 1, learn: 0 };
+        let book = raw_moves.into_iter().cycle().take(3000).map(entry).collect();
+        Book::from_polyglot(&book, 8, 1).ok()?.size()
+    };
+    let [d4, e4, illegal] = [0x02db, 0x031c, 0x0324];
+    assert_eq!([openings([illegal; 3]), openings([d4, illegal, e4])], [None, Some(2)]);
+}

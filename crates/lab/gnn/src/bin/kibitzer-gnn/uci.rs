@@ -56,7 +56,7 @@ impl Engine for Player {
         ]
     }
 
-    fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<(), EngineError> {
+    fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<Vec<String>, EngineError> {
         let (evaluation, weights) = match (name, value) {
             ("Evaluation", OptionValue::Text(name)) => {
                 (Kind::from_str(name, true)?, self.flags.weights.weights.clone())
@@ -64,11 +64,11 @@ impl Engine for Player {
             ("WeightsFile", OptionValue::Text(path)) => {
                 (self.flags.evaluation, (!path.is_empty()).then(|| path.into()))
             }
-            _ => return Ok(()),
+            _ => return Ok(Vec::new()),
         };
         let flags = EvaluationFlags { evaluation, weights: WeightsFlag { weights } };
         *self = Self { player: OnePly::new(flags.load()?), flags };
-        Ok(())
+        Ok(Vec::new())
     }
 
     fn search(

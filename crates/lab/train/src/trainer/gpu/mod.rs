@@ -10,8 +10,6 @@ mod teacher;
 #[cfg(test)]
 mod tests;
 
-use std::panic::AssertUnwindSafe;
-
 use bytemuck::cast_slice;
 use kibitzer_nnue::tables;
 
@@ -45,8 +43,7 @@ pub type Open = fn(&str) -> Result<Box<dyn Device>, TrainError>;
 
 /// What a [`Pass`](super::pass::Pass) is for the processor. It has the weights until they are fetched.
 pub struct GpuPass {
-    /// A device holds only numbers, so a panic cannot leave it unsound.
-    device: AssertUnwindSafe<Box<dyn Device>>,
+    device: Box<dyn Device>,
     shape: Shape,
     reader: Reader,
     has_column_scales: bool,
@@ -76,7 +73,6 @@ impl GpuPass {
         if let Some(variety) = &feed.variety {
             teacher::write(&mut *device, variety)?;
         }
-        let device = AssertUnwindSafe(device);
         Ok(Self { device, shape, reader, has_column_scales: weights.has_column_scales() })
     }
 
