@@ -29,5 +29,5 @@ shift 2
 
 mkdir -p -- "$folder"
 exec "${KIBITZER:-kibitzer}" analyse --shard "$index/$count" --resume \
-    --jobs "${SLURM_CPUS_PER_TASK:-1}" --output="$folder/$index-of-$count.${FORMAT:-pgn.zst}" \
+    --jobs "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" --output="$folder/$index-of-$count.${FORMAT:-pgn.zst}" \
     "$@" -- "$input"

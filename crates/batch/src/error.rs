@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use kibitzer_report::Provenance;
+use kibitzer_report::{Presenter, Provenance};
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
@@ -67,8 +67,21 @@ impl ErrorKind {
     }
 }
 
-pub(crate) fn write(output: &mut crate::Output, record: impl AsRef<[u8]>) -> Result<(), Error> {
-    Ok(output.write_record(record)?)
+/// What follows the games of an output.
+pub(crate) fn ending(presenter: &Presenter) -> Result<String, Error> {
+    if presenter.is_cut() {
+        let limit = kibitzer_analysis::review::Players::LIMIT;
+        let problem = format!("insights hold {limit} players at most; choose some with --player");
+        return Err(ErrorKind::Format.saying(problem));
+    }
+    Ok(presenter.end())
+}
+
+/// Fails unless a file was made as this run makes it.
+pub(crate) fn check_provenance(stated: &Provenance, ours: &Provenance) -> Result<(), Error> {
+    check_version(stated)?;
+    let refuse = |other| Err(ErrorKind::OtherRun.saying(format_args!("it was made with {other}")));
+    stated.difference(ours).map_or(Ok(()), refuse)
 }
 
 /// Fails unless this version of Kibitzer is the one that made a file.

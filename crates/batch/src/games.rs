@@ -4,18 +4,22 @@ use std::{
     cell::RefCell,
     fmt,
     io::{self, Read},
-    path::{Path, PathBuf},
+    mem,
     rc::Rc,
-    slice,
 };
 
 use kibitzer_analysis::review::is_player;
 use kibitzer_board::{Color, Game, History};
-use kibitzer_pgn::{Error, Reader};
-use kibitzer_report::archive::InputId;
+use kibitzer_pgn::Scanner;
 use sha2::{Digest, Sha256};
 
-use crate::{ErrorKind, Input, Observer, input::name, is_regular};
+use crate::{
+    ErrorKind, Input, Observer,
+    archive::{InputId, is_mark},
+    is_regular,
+    journal::Work,
+    walk::Walk,
+};
 
 /// A game with its place in the input.
 #[derive(Clone, Debug)]
@@ -29,29 +33,33 @@ pub struct NumberedGame {
     pub game: Game,
 }
 
-impl AsRef<History> for NumberedGame {
-    fn as_ref(&self) -> &History {
-        self.game.history()
+/// A part of the input.
+#[expect(clippy::large_enum_variant, reason = "nearly all are games")]
+pub(crate) enum Piece {
+    Game(NumberedGame),
+    /// The game of this number, which cannot be read, or text after that game.
+    Text(u64, String),
+}
+
+impl Work for Piece {
+    const FAILURE: ErrorKind = ErrorKind::SkippedGame;
+
+    fn to_search(&self) -> Option<(&History, &str)> {
+        match self {
+            Self::Game(game) => Some((game.game.history(), &game.origin)),
+            Self::Text(..) => None,
+        }
     }
 }
 
 /// The games of an [`Input`] that can be read.
 pub struct Games<'a> {
     input: &'a Input,
-    paths: slice::Iter<'a, PathBuf>,
-    observer: &'a dyn Observer,
-    open: Option<OpenFile<'a>>,
-    put_back: Option<NumberedGame>,
+    pub(crate) walk: Walk<'a>,
+    scanner: Option<Scanner<Hashing>>,
     games_of_earlier_files: u64,
     hash: Rc<RefCell<Sha256>>,
-    system_failed: bool,
-    has_given: bool,
-}
-
-struct OpenFile<'a> {
-    path: &'a Path,
-    reader: Reader<Hashing>,
-    is_blank: bool,
+    has_ended: bool,
 }
 
 struct Hashing(kibitzer_text::Input, Rc<RefCell<Sha256>>);
@@ -66,56 +74,100 @@ impl<'a> Games<'a> {
     pub(crate) fn new(input: &'a Input, observer: &'a dyn Observer) -> Self {
         Self {
             input,
-            paths: input.files().iter(),
-            observer,
-            open: None,
-            put_back: None,
+            walk: Walk::new(input.files(), "games", observer),
+            scanner: None,
             games_of_earlier_files: 0,
             hash: Rc::default(),
-            system_failed: false,
-            has_given: false,
+            has_ended: false,
         }
-    }
-
-    /// Makes a game the next one again.
-    pub(crate) fn put_back(&mut self, game: NumberedGame) {
-        self.put_back = Some(game);
     }
 
     /// What was read, once the games have run out. `None` if the system failed to give all of it,
     /// which another attempt might mend.
     pub(crate) fn identity(&self) -> Option<InputId> {
         let sha256 = format!("{:x}", self.hash.borrow().clone().finalize());
-        (!self.system_failed).then_some(InputId { sha256, games: self.games_of_earlier_files })
+        (!self.walk.system_failed).then_some(InputId { sha256, games: self.games_of_earlier_files })
     }
 
-    fn fail(&mut self, path: &Path, error: Error) {
-        self.system_failed |= matches!(&error, Error::Io(error) if error.raw_os_error().is_some());
-        self.observer.problem(unread(path, error));
+    pub(crate) fn next_piece(&mut self) -> Option<Piece> {
+        let (input, walk) = (self.input, &mut self.walk);
+        let is_ours = |number: u64| input.shard().is_none_or(|shard| shard.contains(number.max(1)));
+        loop {
+            let Some(scanner) = &mut self.scanner else {
+                let Some(content) = walk.next_file() else {
+                    if !mem::replace(&mut self.has_ended, true) {
+                        check_player(walk, input.player());
+                    }
+                    return None;
+                };
+                let content = Hashing(content, self.hash.clone());
+                self.scanner = Some(Scanner::with_options(content, input.options()));
+                continue;
+            };
+            let is_next_ours = is_ours(self.games_of_earlier_files + scanner.games_seen() + 1);
+            let item = scanner.next_game().map(|game| {
+                let game = game?;
+                let plays = || !sides_of(|tag| game.tag(tag), input.player()).is_empty();
+                (is_next_ours && plays()).then(|| game.game()).transpose()
+            });
+            let seen = scanner.games_seen();
+            let number = self.games_of_earlier_files + seen;
+            walk.is_blank &= item.is_none();
+            let text = match item {
+                Some(Ok(Some(mut game))) => {
+                    walk.has_found = true;
+                    if !is_regular(walk.path) {
+                        walk.observer.found(game.history());
+                    }
+                    game.preface.retain(|line| !is_mark(line));
+                    let origin = format!("{}: game {seen}", walk.name());
+                    return Some(Piece::Game(NumberedGame { number, origin, game }));
+                }
+                Some(Ok(None)) => {
+                    // A shard may rightly be empty.
+                    walk.has_found |= !is_next_ours;
+                    continue;
+                }
+                Some(Err(error)) => {
+                    let text = without_marks(error.text());
+                    walk.unread(error);
+                    text
+                }
+                None => {
+                    let text = without_marks(scanner.closing_text());
+                    (self.games_of_earlier_files, self.scanner) = (number, None);
+                    text
+                }
+            };
+            if is_ours(number) && !text.trim().is_empty() {
+                return Some(Piece::Text(number, text));
+            }
+        }
     }
 }
 
-/// The sides that a player has in a game; both if none is named.
-pub(crate) fn sides_of(game: &Game, player: Option<&str>) -> Vec<Color> {
-    let plays = |tag| {
-        player.is_none_or(|wanted| game.tags.get(tag).is_some_and(|name| is_player(name, wanted)))
-    };
-    [(Color::White, "White"), (Color::Black, "Black")]
-        .into_iter()
-        .filter(|it| plays(it.1))
-        .map(|it| it.0)
-        .collect()
+/// A shard may be analysed again, and its marks would then be taken for the new file's.
+fn without_marks(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !is_mark(line)).collect()
 }
 
-pub(crate) fn nobody(player: &str) -> crate::Error {
-    ErrorKind::Input.saying(format_args!("no game has a player called {player:?}"))
+/// The sides that a player has in a game with these tags; both if none is named.
+pub(crate) fn sides_of<'a>(
+    tag: impl Fn(&str) -> Option<&'a str>,
+    player: Option<&str>,
+) -> Vec<Color> {
+    let plays =
+        |side| player.is_none_or(|wanted| tag(side).is_some_and(|it| is_player(it, wanted)));
+    let sides = [(Color::White, "White"), (Color::Black, "Black")].into_iter();
+    sides.filter_map(|(color, side)| plays(side).then_some(color)).collect()
 }
 
-/// The problem that a reader has met in a file.
-pub(crate) fn unread(path: &Path, error: Error) -> crate::Error {
-    let kind =
-        if matches!(error, Error::Game(_)) { ErrorKind::SkippedGame } else { ErrorKind::Input };
-    kind.saying(name(path)).because(error)
+/// Says so if the files, now read, had no game of a player who was asked for.
+pub(crate) fn check_player(walk: &Walk<'_>, player: Option<&str>) {
+    if let Some(player) = player.filter(|_| !walk.has_found) {
+        let problem = format!("no game has a player called {player:?}");
+        walk.observer.problem(ErrorKind::Input.saying(problem));
+    }
 }
 
 impl fmt::Debug for Games<'_> {
@@ -128,57 +180,9 @@ impl Iterator for Games<'_> {
     type Item = NumberedGame;
 
     fn next(&mut self) -> Option<NumberedGame> {
-        if let Some(game) = self.put_back.take() {
-            return Some(game);
-        }
         loop {
-            let Some(file) = &mut self.open else {
-                let Some(path) = self.paths.next() else {
-                    let is_first_end = !std::mem::replace(&mut self.has_given, true);
-                    self.input
-                        .player()
-                        .filter(|_| is_first_end)
-                        .into_iter()
-                        .for_each(|it| self.observer.problem(nobody(it)));
-                    return None;
-                };
-                match kibitzer_text::open(path) {
-                    Ok(content) => {
-                        let reader = Reader::with_options(
-                            Hashing(content, self.hash.clone()),
-                            self.input.options(),
-                        );
-                        self.open = Some(OpenFile { path, reader, is_blank: true });
-                    }
-                    Err(error) => self.fail(path, error.into()),
-                }
-                continue;
-            };
-            let (path, item, seen) = (file.path, file.reader.next(), file.reader.games_seen());
-            let (name, number) = (name(path), self.games_of_earlier_files + seen);
-            file.is_blank &= item.is_none();
-            match item {
-                Some(Ok(_) | Err(Error::Game(_) | Error::Slip(_)))
-                    if self.input.shard().is_some_and(|shard| !shard.contains(number)) => {}
-                Some(Ok(game)) if sides_of(&game, self.input.player()).is_empty() => {}
-                Some(Ok(game)) => {
-                    self.has_given = true;
-                    if !is_regular(path) {
-                        self.observer.found(&game);
-                    }
-                    return Some(NumberedGame {
-                        number,
-                        origin: format!("{name}: game {seen}"),
-                        game,
-                    });
-                }
-                Some(Err(error)) => self.fail(path, error),
-                None => {
-                    if file.is_blank {
-                        self.observer.problem(ErrorKind::Input.saying(format!("{name}: no games")));
-                    }
-                    (self.games_of_earlier_files, self.open) = (number, None);
-                }
+            if let Piece::Game(game) = self.next_piece()? {
+                return Some(game);
             }
         }
     }

@@ -6,10 +6,9 @@ use std::{
 };
 
 use kibitzer_pgn::Options;
-use kibitzer_report::archive::Shard;
 use sha2::{Digest, Sha256};
 
-use crate::{Error, ErrorKind, Games, Observer, is_regular};
+use crate::{Error, ErrorKind, Games, Observer, Shard, is_regular};
 
 /// PGN files, plain or compressed, whose games count as one list. `-` is standard input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,12 +108,4 @@ pub(crate) fn existing(
 /// A path for a message.
 pub(crate) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
-}
-
-/// The error for a file that cannot be read as it should.
-pub(crate) fn unreadable(
-    path: &Path,
-    why: impl std::error::Error + Send + Sync + 'static,
-) -> Error {
-    ErrorKind::Input.saying(name(path)).because(why)
 }

@@ -1,7 +1,7 @@
 //! Analyses files of games, as `kibitzer analyse`, `merge` and `verify` do.
 //!
 //! A [`Run`] takes the games of an [`Input`] through an [`Analyst`](analysis::Analyst) to an
-//! [`Output`], and can [resume](Run::resume) one that was stopped. [`Shards`] joins the parts of a
+//! [`Output`], and goes on from one that was stopped. [`Shards`] joins the parts of a
 //! run, and a [`Verifier`] analyses a sample of it again. What is wrong with one game or file does
 //! not end a run: it goes to an [`Observer`], which may be a closure.
 //!
@@ -28,10 +28,12 @@
 
 #![forbid(unsafe_code)]
 
+mod archive;
 mod error;
 mod filter;
 mod games;
 mod input;
+mod journal;
 mod merge;
 mod note;
 mod observer;
@@ -41,7 +43,9 @@ mod resume;
 mod run;
 mod selection;
 mod verify;
+mod walk;
 
+pub use archive::{ParseShardError, Shard};
 pub use error::{Error, ErrorKind};
 pub use filter::{Date, Filter, FilterError, Openings};
 pub use games::{Games, NumberedGame};

@@ -1,14 +1,18 @@
 //! Joining the files of a run's shards.
 
-use std::path::{Path, PathBuf};
-
-use kibitzer_report::Presenter;
-use kibitzer_report::{
-    Report,
-    archive::{Form, ReadError, ShardSummary, check_shards, merge},
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
 };
 
-use crate::{Error, ErrorKind, Format, Output, error::write, input, is_regular};
+use kibitzer_report::{Presenter, Report, archive::Form};
+
+use crate::{
+    Error, ErrorKind, Format, Output,
+    archive::{Entry, Record, Records, Summary, check_set},
+    error::ending,
+    input, is_regular,
+};
 
 /// All the shards of one run, each complete. Any version of Kibitzer may have made them.
 #[derive(Clone, Debug)]
@@ -20,18 +24,18 @@ pub struct Shards {
 }
 
 impl Shards {
-    /// Reads the files, in any order, to check them.
+    /// Reads these files, and the PGN and JSON Lines in these folders, to check them.
     ///
     /// # Errors
     ///
-    /// If one is missing, doubled, incomplete or of another run.
+    /// If a shard is missing, doubled, incomplete or of another run.
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        let files: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let named = |path: &PathBuf| Ok((path.display().to_string(), summarise(path)?));
-        let shards = files.iter().map(named).collect::<Result<Vec<_>, Error>>()?;
-        check_shards(&shards).map_err(|error| ErrorKind::OtherRun.saying(error))?;
-        let games = shards.iter().map(|(_, shard)| shard.games).sum();
-        Ok(Self { files, form: shards[0].1.form, games, input_games: shards[0].1.input.games })
+        let files = input::existing(paths, &["pgn", "jsonl"])?;
+        let summarise = |path: &PathBuf| summarise(&input::name(path), records(path)?);
+        let shards = files.iter().map(summarise).collect::<Result<Vec<_>, _>>()?;
+        check_set(&shards)?;
+        let games = shards.iter().map(|shard| shard.games).sum();
+        Ok(Self { files, form: shards[0].form, games, input_games: shards[0].input.games })
     }
 
     /// Their own format.
@@ -71,40 +75,68 @@ impl Shards {
     pub fn write(&self, mut output: Output, format: Format) -> Result<(), Error> {
         self.check_format(format)?;
         output.refuse_inputs(&self.files)?;
-        let readers = self.files.iter().map(|path| open(path)).collect::<Result<_, _>>()?;
-        let mut presenter =
-            (!matches!(format, Format::Stored(_))).then(|| Presenter::new(format, None));
         output.check_replaceable()?;
-        presenter.iter().try_for_each(|presenter| write(&mut output, presenter.start()))?;
-        for record in merge(readers) {
-            let record =
-                record.map_err(|(index, error)| input::unreadable(&self.files[index], error))?;
-            match &mut presenter {
-                Some(presenter) => {
-                    let place = ErrorKind::Input.saying(format!("line {} of a shard", record.line));
-                    let report =
-                        Report::from_json(record.body()).map_err(|it| place.because(it))?;
-                    write(&mut output, presenter.game(&report))
+        let mut shards: Vec<_> =
+            self.files.iter().map(|path| records(path)).collect::<Result<_, _>>()?;
+        let mut presenter = Presenter::new(format, None);
+        output.write_record(presenter.start())?;
+        // The next record of each shard by its place, and the shards whose next is yet to be read.
+        let (mut heads, mut due) = (BTreeMap::new(), Vec::from_iter(0..shards.len()));
+        loop {
+            while let Some(index) = due.pop() {
+                let Some(record) = shards[index].next().transpose()? else { continue };
+                match record.entry {
+                    Entry::Game(number, _) | Entry::Text(number) => {
+                        heads.insert((number, index), record);
+                    }
+                    Entry::Header(..) | Entry::Footer(_) => due.push(index),
                 }
-                None => write(&mut output, record.body()),
-            }?;
+            }
+            let Some(((_, index), Record { line, mut text, .. })) = heads.pop_first() else {
+                return Ok(output.finish_with(ending(&presenter)?)?);
+            };
+            due.push(index);
+            if format != Format::Stored(self.form) {
+                let place = format!("{}: line {line}", input::name(&self.files[index]));
+                let report = Report::from_json(&text);
+                text = presenter
+                    .game(&report.map_err(|why| ErrorKind::Input.saying(place).because(why))?);
+            }
+            output.write_record(text)?;
         }
-        presenter.iter().try_for_each(|presenter| write(&mut output, presenter.end()))?;
-        Ok(output.finish()?)
     }
 }
 
-fn open(path: &Path) -> Result<kibitzer_text::Input, Error> {
-    kibitzer_text::open(path).map_err(|error| input::unreadable(path, error))
-}
-
-fn summarise(path: &Path) -> Result<ShardSummary, Error> {
-    let refuse = |why: &str| ErrorKind::Input.saying(why).within(path.display());
+fn records(path: &Path) -> Result<Records<kibitzer_text::Input>, Error> {
+    let name = input::name(path);
     if !is_regular(path) {
-        return Err(refuse("a shard must be a file, as it is read twice"));
+        return Err(ErrorKind::Input
+            .saying("a shard must be a file, as it is read twice")
+            .within(name));
     }
-    ShardSummary::read(open(path)?).map_err(|error| match error {
-        ReadError::NoFooter(_) => refuse(&format!("{error}; finish it with `analyse --resume`")),
-        other => input::unreadable(path, other),
-    })
+    let content = kibitzer_text::open(path);
+    Ok(Records::new(
+        name.clone(),
+        content.map_err(|why| ErrorKind::Input.saying(name).because(why))?,
+    ))
+}
+
+/// Reads a file that should be one whole shard.
+pub(crate) fn summarise(
+    name: &str,
+    mut records: impl Iterator<Item = Result<Record, Error>>,
+) -> Result<Summary, Error> {
+    let refuse = |why: &str| Err(ErrorKind::Input.saying(why).within(name));
+    if let Some(Record { entry: Entry::Header(..), .. }) = records.next().transpose()? {
+        while let Some(record) = records.next().transpose()? {
+            match record.entry {
+                Entry::Footer(_) if records.next().is_some() => {
+                    return refuse("more follows its end");
+                }
+                Entry::Footer(summary) => return Ok(summary),
+                _ => {}
+            }
+        }
+    }
+    refuse("it is not a shard")
 }

@@ -1,6 +1,6 @@
 //! Following a run.
 
-use kibitzer_board::Game;
+use kibitzer_board::History;
 
 use crate::Error;
 
@@ -11,10 +11,10 @@ pub trait Observer {
 
     /// A game is about to be analysed that [`Input::rereadable`](crate::Input::rereadable) does not
     /// have, so that it could not be counted ahead.
-    fn found(&self, _game: &Game) {}
+    fn found(&self, _game: &History) {}
 
     /// An earlier run has dealt with this game.
-    fn passed_over(&self, _game: &Game) {}
+    fn passed_over(&self, _game: &History) {}
 }
 
 impl<F: Fn(Error)> Observer for F {

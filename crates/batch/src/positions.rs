@@ -1,16 +1,21 @@
 //! Searching lists of positions, and scoring test suites.
 
 use std::{
-    fmt,
-    ops::ControlFlow,
+    fmt, iter,
     path::{Path, PathBuf},
 };
 
-use kibitzer_analysis::{AnalysisError, Analyst};
+use kibitzer_analysis::Analyst;
 use kibitzer_board::History;
-use kibitzer_report::{PositionReport, TestPosition};
+use kibitzer_report::{PositionReport, Provenance, TestPosition};
+use kibitzer_text::EntryError;
 
-use crate::{Error, ErrorKind, Observer, Output, error::write, input};
+use crate::{
+    Error, ErrorKind, Observer, Output, input,
+    journal::{Journal, Work},
+    note::Recipe,
+    walk::Walk,
+};
 
 /// Lists with a FEN or an EPD record on each line, and single positions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,9 +54,11 @@ struct Numbered {
     test: TestPosition,
 }
 
-impl AsRef<History> for Numbered {
-    fn as_ref(&self) -> &History {
-        self.test.as_ref()
+impl Work for Numbered {
+    const FAILURE: ErrorKind = ErrorKind::Engine;
+
+    fn to_search(&self) -> Option<(&History, &str)> {
+        Some((self.test.as_ref(), &self.origin))
     }
 }
 
@@ -68,95 +75,75 @@ impl Positions {
         Ok(Self { single, files: input::existing(paths, &["epd", "fen"])? })
     }
 
-    /// The files, in order.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
-    }
-
     /// Searches the positions in parallel, and writes them in order. `observer` hears of bad lines,
-    /// which count for the positions' numbers.
+    /// which count for the positions' numbers. A run that was stopped goes on, if `provenance`, which
+    /// should be that of `analyst`, is the same.
     ///
     /// # Errors
     ///
-    /// If the engine cannot start, or the output is an input or cannot be written.
+    /// If the engine cannot start; or if the output is an input, cannot be written, or is another
+    /// run's unfinished work.
     pub fn search(
         &self,
-        analyst: &Analyst<'_>,
+        (analyst, provenance): (&Analyst<'_>, &Provenance),
         mut output: Output,
         format: PositionFormat,
         observer: &dyn Observer,
     ) -> Result<SuiteScore, Error> {
         output.refuse_inputs(&self.files)?;
         output.check_replaceable()?;
-        write(
-            &mut output,
-            if format == PositionFormat::Csv { PositionReport::CSV_HEADINGS } else { "" },
-        )?;
-        let mut score = SuiteScore::default();
-        let flow = analyst.analyse_all(
-            self.read(observer),
-            |Numbered { number, origin, test }, analysis| {
-                let failed = || ErrorKind::Engine.saying(&origin);
-                let deliver = || match analysis {
-                    Ok(analysis) => {
-                        let report = PositionReport::new(number, test, analysis)
-                            .map_err(|it| failed().because(it))?;
-                        score.tests += u64::from(report.is_solved().is_some());
-                        score.solved += u64::from(report.is_solved() == Some(true));
-                        write(
-                            &mut output,
-                            match format {
-                                PositionFormat::Text => report.to_text(),
-                                PositionFormat::Jsonl => report.to_json() + "\n",
-                                PositionFormat::Csv => report.to_csv(),
-                                PositionFormat::Epd => format!("{}\n", report.to_epd()),
-                            },
-                        )
-                    }
-                    Err(error @ AnalysisError::Search { .. }) => {
-                        observer.problem(failed().because(error));
-                        Ok(())
-                    }
-                    Err(error) => Err(failed().because(error)),
-                };
-                deliver().map_or_else(ControlFlow::Break, ControlFlow::Continue)
-            },
-        );
-        flow.break_value().map_or(Ok(()), Err)?;
-        if format == PositionFormat::Text && score.tests > 0 {
-            write(&mut output, format!("{score}\n"))?;
+        let journal = Journal::beside(&output, &Recipe::new(provenance, ("search", format)))?;
+        if format == PositionFormat::Csv {
+            output.write_record(PositionReport::CSV_HEADINGS)?;
         }
-        output.finish()?;
+        let (mut walk, mut score) =
+            (Walk::new(&self.files, "positions", observer), SuiteScore::default());
+        let mut has_found = false;
+        journal.analyse_all(analyst, self.read(&mut walk), observer, |position, analysis| {
+            let Some(analysis) = analysis else { return Ok(()) };
+            let report = PositionReport::new(position.number, position.test, analysis)
+                .map_err(|error| ErrorKind::Engine.saying(position.origin).because(error))?;
+            has_found = true;
+            score.tests += u64::from(report.is_solved().is_some());
+            score.solved += u64::from(report.is_solved() == Some(true));
+            Ok(output.write_record(match format {
+                PositionFormat::Text => report.to_text(),
+                PositionFormat::Jsonl => report.to_json() + "\n",
+                PositionFormat::Csv => report.to_csv(),
+                PositionFormat::Epd => format!("{}\n", report.to_epd()),
+            })?)
+        })?;
+        (walk.has_found, walk.has_failed) = (has_found, walk.has_failed || journal.has_gaps());
+        let shows_score = format == PositionFormat::Text && score.tests > 0;
+        walk.finish(output, if shows_score { format!("{score}\n") } else { String::new() })?;
+        if has_found {
+            journal.remove()?;
+        }
         Ok(score)
     }
 
-    fn read<'a>(&'a self, observer: &'a dyn Observer) -> impl Iterator<Item = Numbered> + 'a {
-        let single = self
-            .single
-            .iter()
-            .map(|test| Some((test.as_ref().position().to_string(), test.clone())));
-        let listed = self.files.iter().flat_map(move |path| {
-            let content = kibitzer_text::open(path)
-                .map_err(|it| observer.problem(input::unreadable(path, it)));
-            let is_open = content.is_ok();
-            let entries = content
-                .into_iter()
-                .flat_map(|it| kibitzer_text::entries(it, str::parse::<TestPosition>));
-            let mut entries = entries.peekable();
-            if is_open && entries.peek().is_none() {
-                observer.problem(
-                    ErrorKind::Input.saying(format!("{}: no positions", input::name(path))),
+    fn read(&self, walk: &mut Walk<'_>) -> impl Iterator<Item = Numbered> {
+        let name = |test: &TestPosition| test.as_ref().position().to_string();
+        let single = self.single.iter().map(move |test| Some((name(test), test.clone())));
+        let mut entries = None;
+        let listed = iter::from_fn(move || {
+            loop {
+                let Some(entry) = entries.as_mut().and_then(Iterator::next) else {
+                    entries = Some(kibitzer_text::entries(walk.next_file()?, str::parse));
+                    continue;
+                };
+                walk.is_blank = false;
+                walk.has_failed |=
+                    matches!(entry, Err(EntryError::Text(kibitzer_text::Error::Io(_))));
+                let entry = entry.map_err(|error| walk.say(error)).ok();
+                return Some(
+                    entry.map(|(line, test)| (format!("{}: line {line}", walk.name()), test)),
                 );
             }
-            entries.map(move |entry| {
-                let (line, test) =
-                    entry.map_err(|it| observer.problem(input::unreadable(path, it))).ok()?;
-                Some((format!("{}: line {line}", input::name(path)), test))
-            })
         });
-        (1..)
-            .zip(single.chain(listed))
-            .filter_map(|(number, it)| it.map(|(origin, test)| Numbered { number, origin, test }))
+        (1..).zip(single.chain(listed)).filter_map(|(number, entry)| {
+            entry.map(|(origin, test)| Numbered { number, origin, test })
+        })
     }
 }
 

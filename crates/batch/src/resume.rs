@@ -3,184 +3,215 @@
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Seek},
+    ops::Range,
     path::Path,
 };
 
-use kibitzer_report::archive::{Entry, Layout, ReadError, Record, Records};
+use kibitzer_board::Game;
+use kibitzer_files::Compression;
+use kibitzer_pgn::Reader;
+use kibitzer_report::archive::Form;
 
-use crate::{Error, ErrorKind, Games, Observer, error::check_version};
+use crate::{
+    Error, ErrorKind, Games,
+    archive::{Entry, Layout, RECORD_BYTES, Records, ends_report},
+    error::check_provenance,
+    games::Piece,
+};
 
-const OTHER_RUN: &str = "it was made from other input or with other settings";
+/// So many games that an earlier run left out are held in memory. Any more wait for another run.
+const MOST_GAPS: usize = 10_000;
 
-/// The part of an output that stays.
+/// The part of an output that stays, and what it lacks.
 #[derive(Default)]
 pub struct Kept {
+    /// A shard's footer is not among them.
     pub bytes: u64,
     pub games: u64,
-    /// Whether it is a complete shard.
-    pub is_all: bool,
+    /// The games on which the engine failed, each with the bytes that stand in its place.
+    pub gaps: Vec<(Range<u64>, Piece)>,
+    /// How many more of those there are.
+    pub further_gaps: u64,
+    /// What was taken from the input, and is due after the bytes.
+    pub due: Vec<Piece>,
 }
 
-pub struct Resume<'a, 'g> {
-    pub layout: &'a Layout,
-    pub games: &'a mut Games<'g>,
-    pub observer: &'a dyn Observer,
-}
-
-impl Resume<'_, '_> {
-    /// Takes the games that the file already has out of the input. It changes no file.
-    pub fn read(mut self, path: &Path) -> Result<Kept, Error> {
-        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        let mut kept = Kept::default();
-        if kibitzer_files::Compression::of_path(path).is_some() {
-            while let Some(record) = read_frame(&mut file).transpose() {
-                if self.accept(record, &mut kept)? {
-                    kept.bytes = file.stream_position().map_err(unreadable)?;
+/// Takes what the file already has out of the input. It changes no file.
+pub fn read(
+    path: &Path,
+    is_noted: bool,
+    layout: &Layout,
+    games: &mut Games<'_>,
+) -> Result<Kept, Error> {
+    check_start(path, layout)?;
+    let file = BufReader::new(File::open(path)?);
+    let compression = Compression::of_path(path);
+    let mut file = Written { file, compression, pending: Vec::new(), has_ended: false, taken: 0 };
+    let mut kept = Kept::default();
+    let mut found = file.find_exactly(&layout.header())?;
+    while found == Found::Whole {
+        kept.bytes = file.taken;
+        let Some(piece) = games.next_piece() else {
+            let footer = games.identity().map(|input| layout.footer(kept.games, input));
+            found = file.find_exactly(&footer.unwrap_or_default())?;
+            if found == Found::Whole {
+                found = file.find(b"", |_| Some(false), 0)?;
+            }
+            break;
+        };
+        let mut is_gap = false;
+        found = match &piece {
+            Piece::Text(number, text) => file.find_exactly(&layout.text(*number, text))?,
+            Piece::Game(next) => {
+                let is_whole = |record: &[u8]| is_report(layout.form, record, &next.game);
+                match file.find(layout.opening(next).as_bytes(), is_whole, RECORD_BYTES)? {
+                    Found::Whole => {
+                        kept.games += 1;
+                        games.walk.observer.passed_over(next.game.history());
+                        Found::Whole
+                    }
+                    Found::Start => Found::Start,
+                    // Without a note or a header, a game that was not analysed may be anyone's.
+                    Found::Other
+                        if !is_noted && layout.shard.is_none() && layout.form == Form::Pgn =>
+                    {
+                        Found::Other
+                    }
+                    Found::Other => {
+                        is_gap = true;
+                        file.find_exactly(&layout.text(next.number, &next.game.to_string()))?
+                    }
                 }
             }
-        } else {
-            for record in Records::new(file) {
-                let length = record.as_ref().map_or(0, |record| record.text.len() as u64);
-                if self.accept(record, &mut kept)? {
-                    kept.bytes += length;
-                }
-            }
+        };
+        match (&found, is_gap) {
+            (Found::Whole, true) if kept.gaps.len() == MOST_GAPS => kept.further_gaps += 1,
+            (Found::Whole, true) => kept.gaps.push((kept.bytes..file.taken, piece)),
+            (Found::Whole, false) => {}
+            _ => kept.due.push(piece),
         }
-        Ok(kept)
+    }
+    if found == Found::Other {
+        return Err(ErrorKind::OtherRun.saying(format_args!(
+            "it was made from other input or with other settings: its game {} is not the one that \
+             is due",
+            kept.games + 1
+        )));
+    }
+    let inner = kept.gaps.partition_point(|(bytes, _)| bytes.start < kept.bytes);
+    kept.due.splice(..0, kept.gaps.drain(inner..).map(|(_, piece)| piece));
+    Ok(kept)
+}
+
+/// Names what the first record shows to be different. Comparing bytes would only say that something is.
+fn check_start(path: &Path, layout: &Layout) -> Result<(), Error> {
+    let mut records = Records::new(String::new(), kibitzer_text::open(path)?);
+    let (shard, provenance) = match records.next().and_then(Result::ok).map(|first| first.entry) {
+        Some(Entry::Header(shard, provenance)) => (Some(shard), provenance),
+        Some(Entry::Game(_, Some(provenance))) => (None, provenance),
+        _ => return Ok(()),
+    };
+    check_provenance(&provenance, &layout.provenance)?;
+    let [found, wanted] = [shard, layout.shard]
+        .map(|shard| shard.map_or("a whole run".into(), |shard| format!("shard {shard}")));
+    if records.form() != layout.form {
+        Err(ErrorKind::OtherRun.saying("it has another format"))
+    } else if found != wanted {
+        Err(ErrorKind::OtherRun.saying(format_args!("it is {found}, not {wanted}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether bytes that open as the report on a game does are all of it, and no more. `None` if they
+/// have not ended yet.
+fn is_report(form: Form, record: &[u8], game: &Game) -> Option<bool> {
+    if form == Form::Jsonl {
+        return Some(serde_json::from_slice::<serde::de::IgnoredAny>(record).is_ok());
+    }
+    record.ends_with(b"\n\n\n").then_some(())?;
+    let Some(text) = str::from_utf8(record).ok().filter(|text| !text.contains('\0')) else {
+        return Some(false);
+    };
+    let moves = Reader::new(record).flatten().map(|found| found.moves().to_vec());
+    ends_report(text).then(|| moves.eq([game.moves()]))
+}
+
+#[derive(PartialEq)]
+enum Found {
+    Whole,
+    /// The file ends before it does. What there is may be dropped, as this run writes it again.
+    Start,
+    Other,
+}
+
+/// An output, read line by line, or frame by frame if it is compressed.
+struct Written {
+    file: BufReader<File>,
+    compression: Option<Compression>,
+    /// What was read beyond the bytes that are `taken`.
+    pending: Vec<u8>,
+    has_ended: bool,
+    taken: u64,
+}
+
+impl Written {
+    fn find_exactly(&mut self, text: &str) -> io::Result<Found> {
+        if text.is_empty() {
+            return Ok(Found::Whole);
+        }
+        self.find(text.as_bytes(), |_| Some(true), text.len())
     }
 
-    /// Whether a record stays. One that does not is the last, and this run will write it again.
-    fn accept(
+    /// Takes the next record if it has this opening, is whole, and is no longer than `most`.
+    fn find(
         &mut self,
-        record: Result<Record, ReadError>,
-        kept: &mut Kept,
-    ) -> Result<bool, Error> {
-        require(!kept.is_all, "more follows the end of the shard")?;
-        let record = match record {
-            Err(ReadError::CutShort { bytes, .. }) => {
-                return self.check_rest(&bytes, kept).map(|()| false);
+        opening: &[u8],
+        is_whole: impl Fn(&[u8]) -> Option<bool>,
+        most: usize,
+    ) -> io::Result<Found> {
+        let mut compared = 0;
+        loop {
+            let (length, common) = (self.pending.len(), self.pending.len().min(opening.len()));
+            if length > most || self.pending[compared..common] != opening[compared..common] {
+                return Ok(Found::Other);
+            } else if self.has_ended {
+                return Ok(Found::Start);
             }
-            other => other.map_err(unreadable)?,
-        };
-        if let Entry::Header(_, stated) | Entry::Game(_, stated) = &record.entry {
-            check_version(stated)?;
-        }
-        require(record.form == self.layout.form, "it has another format")?;
-        if kept.bytes == 0 {
-            let found = if let Entry::Header(shard, _) = record.entry { Some(shard) } else { None };
-            let [found, wanted] = [found, self.layout.shard]
-                .map(|shard| shard.map_or("a whole run".into(), |shard| format!("shard {shard}")));
-            require(found == wanted, &format!("it is {found}, not {wanted}"))?;
-        }
-        if let Entry::Header(_, found) | Entry::Game(_, found) = &record.entry
-            && let Some(difference) = found.difference(&self.layout.provenance)
-        {
-            return Err(ErrorKind::OtherRun.saying(format_args!("it was made with {difference}")));
-        }
-        match record.entry {
-            Entry::Header(..) => require(kept.bytes == 0, "it has a second header")?,
-            Entry::Game(..) => {
-                self.find_game(record.text.as_bytes(), kept.games + 1, true)?;
-                kept.games += 1;
+            match (length > 0 && common == opening.len()).then(|| is_whole(&self.pending)).flatten()
+            {
+                Some(true) => break,
+                Some(false) => return Ok(Found::Other),
+                None => self.read()?,
             }
-            Entry::Footer(..) => {
-                let left = self.games.by_ref().count();
-                require(record.text == self.footer(kept), OTHER_RUN)?;
-                if left > 0 {
-                    let problem = format!("the earlier run left out the last {left} of the games");
-                    self.observer.problem(ErrorKind::Input.saying(problem));
+            compared = common.min(self.pending.len());
+        }
+        self.pending.clear();
+        self.taken = self.file.stream_position()?;
+        Ok(Found::Whole)
+    }
+
+    /// After a power cut, a file may end in zeros.
+    fn read(&mut self) -> io::Result<()> {
+        let (file, pending, limit) = (&mut self.file, &mut self.pending, RECORD_BYTES as u64 + 1);
+        match self.compression {
+            Some(_) if file.fill_buf()?.first().is_none_or(|&byte| byte == 0) => {
+                if !file.bytes().all(|byte| byte.is_ok_and(|byte| byte == 0)) {
+                    return Err(io::Error::other("a frame is damaged"));
                 }
-                kept.is_all = true;
+                self.has_ended = true;
+            }
+            Some(compression) => match compression.read_frame(file, limit, pending) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => self.has_ended = true,
+                other => other?,
+            },
+            None => {
+                let length = file.take(limit).read_until(b'\n', pending)?;
+                self.has_ended =
+                    (length == 0 || !pending.ends_with(b"\n")) && file.fill_buf()?.is_empty();
+                while self.has_ended && pending.pop_if(|byte| *byte == 0).is_some() {}
             }
         }
-        Ok(true)
+        Ok(())
     }
-
-    /// Makes sure that what is about to be dropped is the start of what comes in its place.
-    fn check_rest(&mut self, rest: &[u8], kept: &Kept) -> Result<(), Error> {
-        // After a power cut, a file may end in zeros.
-        let rest = &rest[..rest.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-        let expected = if kept.bytes == 0 && self.layout.shard.is_some() {
-            self.layout.header()
-        } else if let Some(next) = self.games.next() {
-            self.games.put_back(next);
-            return self.find_game(rest, kept.games + 1, false);
-        } else {
-            self.footer(kept)
-        };
-        require(expected.as_bytes().starts_with(rest), OTHER_RUN)
-    }
-
-    fn footer(&self, kept: &Kept) -> String {
-        self.games.identity().map(|input| self.layout.footer(kept.games, input)).unwrap_or_default()
-    }
-
-    /// Finds the game of the input that the `nth` record is of, and takes it if the record is whole.
-    fn find_game(&mut self, text: &[u8], nth: u64, is_whole: bool) -> Result<(), Error> {
-        // Only an outside engine can have failed on a game, and so have left it out.
-        let may_have_gaps = self.layout.provenance.network.is_empty();
-        let (mut gap, mut first_left_out) = (0, None);
-        while let Some(next) = self.games.next() {
-            let opening = self.layout.opening(next.number, &next.game);
-            let is_found =
-                text.starts_with(opening.as_bytes()) || opening.as_bytes().starts_with(text);
-            if !is_found && !may_have_gaps {
-                break;
-            }
-            if !is_found {
-                self.observer.passed_over(&next.game);
-                first_left_out.get_or_insert(next.origin);
-                gap += 1;
-                continue;
-            }
-            if let Some(origin) = first_left_out {
-                let problem = format!("the earlier run left out {gap} of the games from here");
-                self.observer.problem(ErrorKind::Input.saying(problem).within(origin));
-            }
-            if is_whole {
-                self.observer.passed_over(&next.game)
-            } else {
-                self.games.put_back(next)
-            }
-            return Ok(());
-        }
-        let problem = format!("its game {nth} is not the one that is due");
-        Err(ErrorKind::OtherRun.saying(problem).within(OTHER_RUN))
-    }
-}
-
-fn require(holds: bool, otherwise: &str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(ErrorKind::OtherRun.saying(otherwise)) }
-}
-
-fn unreadable(error: impl Into<ReadError>) -> Error {
-    ErrorKind::Input.saying(error.into())
-}
-
-/// The record in the next frame of a compressed file.
-fn read_frame(file: &mut impl BufRead) -> Result<Option<Record>, ReadError> {
-    let cut_short = |bytes| ReadError::CutShort { line: 1, bytes };
-    match file.fill_buf()?.first().copied() {
-        None => return Ok(None),
-        Some(0) if file.bytes().all(|byte| byte.is_ok_and(|byte| byte == 0)) => {
-            return Err(cut_short(Vec::new()));
-        }
-        Some(0) => return Err(io::Error::other("a frame is damaged").into()),
-        Some(_) => {}
-    }
-    let mut records =
-        Records::new(BufReader::new(zstd::Decoder::with_buffer(file)?.single_frame()));
-    match (records.next().transpose(), records.next().transpose()) {
-        (Ok(Some(record)), Ok(None)) => Ok(Some(record)),
-        (Err(ReadError::Io(error)), _) if is_torn(&error) => Err(cut_short(Vec::new())),
-        (Ok(Some(record)), Err(ReadError::Io(error))) if is_torn(&error) => {
-            Err(cut_short(record.text.into()))
-        }
-        (Err(ReadError::Io(error)), _) | (_, Err(ReadError::Io(error))) => Err(error.into()),
-        _ => Err(io::Error::other("another program compressed it; decompress it first").into()),
-    }
-}
-
-fn is_torn(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::UnexpectedEof
 }

@@ -1,27 +1,45 @@
 //! Taking the games of some files through an analyst to an output.
 
-use std::{fmt, ops::ControlFlow};
-
-use kibitzer_analysis::{AnalysisError, Analyst};
-use kibitzer_report::{
-    Presenter, Provenance, Report,
-    archive::{Form, Layout},
+use std::{
+    fmt,
+    fs::File,
+    io::{Read, Seek, SeekFrom},
+    iter, mem,
+    path::Path,
 };
 
+use kibitzer_analysis::Analyst;
+use kibitzer_report::{Presenter, Provenance, Report, archive::Form};
+
 use crate::{
-    Error, ErrorKind, Format, Games, Input, Observer, Output,
-    error::write,
-    note::Note,
-    resume::{Kept, Resume},
+    Error, ErrorKind, Format, Games, Input, NumberedGame, Observer, Output,
+    archive::{Layout, RECORD_BYTES},
+    error::ending,
+    games::Piece,
+    journal::Journal,
+    note::{Note, Recipe, refusal},
+    resume::{self, Kept},
 };
 
 /// The analysis of all the games of an [`Input`], written in their order.
+///
+/// A new file of PGN or JSON Lines grows game by game. Any other output appears when it is whole,
+/// and until then the finished games are kept in a hidden file beside it. Either way, a run that was
+/// stopped goes on when it is started again, and ends with the bytes of one that never was.
 pub struct Run<'a> {
     analyst: &'a Analyst<'a>,
     provenance: Provenance,
     input: &'a Input,
-    games: Games<'a>,
     observer: &'a dyn Observer,
+}
+
+/// Turns pieces of the input into records.
+struct Writer<'a> {
+    run: &'a Run<'a>,
+    layout: Layout,
+    presenter: Presenter,
+    journal: Journal,
+    games: u64,
 }
 
 impl<'a> Run<'a> {
@@ -32,114 +50,177 @@ impl<'a> Run<'a> {
         input: &'a Input,
         observer: &'a dyn Observer,
     ) -> Self {
-        Self { analyst, provenance, input, games: input.games(observer), observer }
+        Self { analyst, provenance, input, observer }
     }
 
-    /// Writes all the games in place of what the output held.
+    /// Writes all the games. PGN also gets what could not be read or analysed, as it was.
     ///
     /// # Errors
     ///
-    /// If the output is an input or cannot be written, the engine cannot start, or a shard is asked
-    /// for in a format that cannot be read back.
-    pub fn write(mut self, mut output: Output, format: Format) -> Result<(), Error> {
-        if let Format::Stored(form) = format {
-            return self.store(output, form, false);
-        } else if self.input.shard().is_some() {
-            return Err(ErrorKind::Format.saying("a shard needs the format pgn or jsonl"));
-        }
-        let mut presenter = Presenter::new(format, self.input.player());
-        output.refuse_inputs(self.input.files())?;
-        output.check_replaceable()?;
-        write(&mut output, presenter.start())?;
-        self.analyse(&mut output, |report| presenter.game(report))?;
-        Ok(output.finish_with(presenter.end())?)
+    /// If the output is an input, cannot be written, [may not be replaced](Output::with_overwrite) or
+    /// is another run's unfinished work; if the engine cannot start; or if a shard is asked for in a
+    /// format that cannot be read back.
+    pub fn write(self, output: Output, format: Format) -> Result<(), Error> {
+        self.start(output, format, false)
     }
 
-    /// Keeps the whole games that the output file has, and goes on after them. The file ends with
-    /// the bytes of a run that was never stopped.
+    /// The same, but it also goes on from a file that is not known to be unfinished: one that was
+    /// moved, or whose input has gained games since.
     ///
     /// # Errors
     ///
-    /// As for [`write`](Self::write), and if the output is no file, or holds anything but the start
-    /// of this very run. It is then unchanged.
+    /// As for [`write`](Self::write), and if the output is no file, or holds anything but a part of
+    /// this very run. It is then unchanged.
     pub fn resume(self, output: Output, form: Form) -> Result<(), Error> {
         if output.path().is_none() {
             return Err(ErrorKind::Format.saying("only a file can be resumed"));
         }
-        self.store(output, form, true)
+        self.start(output, Format::Stored(form), true)
     }
 
-    fn store(mut self, mut output: Output, form: Form, resumes: bool) -> Result<(), Error> {
-        output.refuse_inputs(self.input.files())?;
-        let layout = &Layout::new(form, self.provenance.clone(), self.input.shard());
-        let mut note = output.path().map(Note::beside);
-        let mut kept = Kept::default();
-        if let (true, Some(path), Some(note)) =
-            (resumes && output.has_content(), output.path(), &note)
-        {
-            let refuse = |error: Error| error.within(format!("cannot resume {}", path.display()));
-            let resume = Resume { layout, games: &mut self.games, observer: self.observer };
-            kept = resume.read(path).map_err(refuse)?;
-            if kept.bytes > 0 {
-                note.check(self.input).map_err(refuse)?;
+    fn start(&self, output: Output, format: Format, resumes: bool) -> Result<(), Error> {
+        let (input, shard) = (self.input, self.input.shard());
+        let form = if let Format::Stored(form) = format { Some(form) } else { None };
+        if form.is_none() && shard.is_some() {
+            return Err(ErrorKind::Format.saying("a shard needs the format pgn or jsonl"));
+        }
+        output.refuse_inputs(input.files())?;
+        let recipe =
+            Recipe::new(&self.provenance, (format, shard, input.player(), input.options()));
+        let provenance = self.provenance.clone();
+        let mut writer = Writer {
+            run: self,
+            layout: Layout { form: form.unwrap_or(Form::Jsonl), provenance, shard },
+            presenter: Presenter::new(format, input.player()),
+            journal: Journal::beside(&output, &recipe)?,
+            games: 0,
+        };
+        let mut games = input.games(self.observer);
+        if let Some(path) = output.path().filter(|_| form.is_some() && writer.journal.is_empty()) {
+            let (path, overwrites) = (path.to_owned(), output.overwrites());
+            let mut read = |is_noted| resume::read(&path, is_noted, &writer.layout, &mut games);
+            let kept = match output.has_content().then(|| Note::beside(&path).check(&recipe, input))
+            {
+                None => Some(Ok(Kept::default())),
+                Some(Some(Ok(()))) => Some(read(true)),
+                Some(_) if overwrites => None,
+                Some(Some(Err(why))) => Some(Err(why)),
+                Some(None) => resumes.then(|| read(false)),
+            };
+            match kept {
+                Some(Ok(kept)) => {
+                    mem::take(&mut writer.journal).remove()?;
+                    return writer.grow(output, &path, games, kept, &recipe);
+                }
+                Some(Err(_)) if overwrites && input.rereadable() == *input => {
+                    games = input.games(self.observer);
+                }
+                Some(Err(why)) => return Err(refusal(&path, why)),
+                None => {}
             }
         }
-        if !resumes {
-            output.check_replaceable()?;
+        output.check_replaceable()?;
+        writer.replace(output, games)
+    }
+}
+
+impl Writer<'_> {
+    /// Writes a new output, which takes the place of any old one at the end.
+    fn replace(mut self, mut output: Output, mut games: Games<'_>) -> Result<(), Error> {
+        output.write_record(self.layout.header() + &self.presenter.start())?;
+        self.write(iter::from_fn(|| games.next_piece()), |text| Ok(output.write_record(text)?))?;
+        games.walk.has_failed |= self.journal.has_gaps();
+        games.walk.finish(output, self.footer(&games)? + &ending(&self.presenter)?)?;
+        if games.walk.has_found { self.journal.remove() } else { Ok(()) }
+    }
+
+    /// Writes in the file itself, after the part that is kept.
+    fn grow(
+        mut self,
+        mut output: Output,
+        path: &Path,
+        mut games: Games<'_>,
+        mut kept: Kept,
+        recipe: &Recipe,
+    ) -> Result<(), Error> {
+        let (input, existed, had_content) = (self.run.input, path.exists(), output.has_content());
+        self.games = kept.games;
+        if !kept.gaps.is_empty() {
+            self.fill_gaps(output, path, &mut kept)?;
+            output = Output::open(path)?;
         }
-        if !kept.is_all {
-            output.append_after(kept.bytes)?;
-            if let Some(note) = note.as_mut().filter(|note| kept.bytes == 0 || !note.exists()) {
-                note.write(self.input);
-            }
-            self.finish(&mut output, layout, kept)?;
+        let mut output = output.with_overwrite(true);
+        let mut note = Note::beside(path);
+        note.write(recipe, input)?;
+        output.append_after(kept.bytes)?;
+        if kept.bytes == 0 {
+            output.write_record(self.layout.header())?;
         }
-        note.into_iter().for_each(Note::remove);
+        let pieces = kept.due.into_iter().chain(iter::from_fn(|| games.next_piece()));
+        self.write(pieces, |text| Ok(output.write_record(text)?))?;
+        if games.walk.has_found || had_content {
+            output.finish_with(self.footer(&games)?)?;
+        } else if existed {
+            output.append_after(0)?;
+        } else {
+            output.remove()?;
+        }
+        if kept.further_gaps > 0 {
+            let problem = format!("{} games are still left out; go on again", kept.further_gaps);
+            self.run.observer.problem(ErrorKind::Input.saying(problem));
+        } else if !self.journal.has_gaps() {
+            note.remove();
+        }
         Ok(())
     }
 
-    /// Writes all that follows the part that was kept.
-    fn finish(
-        &mut self,
-        output: &mut Output,
-        layout: &Layout,
-        mut kept: Kept,
-    ) -> Result<(), Error> {
-        if kept.bytes == 0 {
-            write(output, layout.header())?;
-        }
-        self.analyse(output, |report| {
-            kept.games += 1;
-            layout.game(report)
+    /// Replaces the file by one that also has the games that an earlier run had to leave out.
+    fn fill_gaps(&mut self, output: Output, path: &Path, kept: &mut Kept) -> Result<(), Error> {
+        let (mut old, mut output) = (File::open(path)?, output.with_overwrite(true));
+        let (places, pieces): (Vec<_>, Vec<_>) = kept.gaps.drain(..).unzip();
+        let (mut places, mut copied) = (places.into_iter(), 0);
+        self.write(pieces.into_iter(), |text| {
+            let place = places.next().expect("each piece has a place");
+            output.copy_records((&old).take(place.start - copied))?;
+            copied = old.seek(SeekFrom::Start(place.end))?;
+            Ok(output.write_record(text)?)
         })?;
-        let incomplete = || ErrorKind::Input.saying("the output is not complete");
-        write(output, layout.footer(kept.games, self.games.identity().ok_or_else(incomplete)?))
+        output.copy_records(old.take(kept.bytes - copied))?;
+        output.finish()?;
+        kept.bytes = path.metadata()?.len();
+        Ok(())
     }
 
-    /// Analyses the games that are left, and writes each as `render` gives it.
-    fn analyse(
+    /// Analyses the pieces, and hands the record of each to `sink`.
+    fn write(
         &mut self,
-        output: &mut Output,
-        mut render: impl FnMut(&Report) -> String,
+        pieces: impl Iterator<Item = Piece>,
+        mut sink: impl FnMut(String) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let flow = self.analyst.analyse_all(&mut self.games, |game, analysis| {
-            let deliver = || match analysis {
-                Ok(analysis) => {
-                    let report = Report::new(game.number, game.game, analysis)
-                        .map_err(|error| ErrorKind::Engine.saying(game.origin).because(error))?;
-                    write(output, render(&report.with_provenance(self.provenance.clone())))
+        let Self { run, layout, presenter, journal, games } = self;
+        journal.analyse_all(run.analyst, pieces, run.observer, |piece, analysis| {
+            sink(match (piece, analysis) {
+                (Piece::Text(number, text), _) => layout.text(number, &text),
+                (Piece::Game(left), None) => layout.text(left.number, &left.game.to_string()),
+                (Piece::Game(NumberedGame { number, origin, game }), Some(analysis)) => {
+                    let report = Report::new(number, game, analysis)
+                        .map_err(|error| ErrorKind::Engine.saying(&origin).because(error))?;
+                    let text = presenter.game(&report.with_provenance(run.provenance.clone()));
+                    if text.len() > RECORD_BYTES && text.starts_with("{\"") {
+                        let problem = format!("{origin}: its line passes {RECORD_BYTES} bytes");
+                        run.observer.problem(ErrorKind::SkippedGame.saying(problem));
+                        return sink(String::new());
+                    }
+                    *games += 1;
+                    layout.game(number, &text)
                 }
-                // The engine failed on this game only.
-                Err(error @ AnalysisError::Search { .. }) => {
-                    self.observer
-                        .problem(ErrorKind::SkippedGame.saying(game.origin).because(error));
-                    Ok(())
-                }
-                Err(error) => Err(ErrorKind::Engine.saying(game.origin).because(error)),
-            };
-            deliver().map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
-        flow.break_value().map_or(Ok(()), Err)
+            })
+        })
+    }
+
+    fn footer(&self, games: &Games<'_>) -> Result<String, Error> {
+        let incomplete = || ErrorKind::Input.saying("the output is not complete");
+        Ok(self.layout.footer(self.games, games.identity().ok_or_else(incomplete)?))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Counting and converting games, with no engine.
 
 use std::{
-    fmt::{self, Write},
-    io::Read,
+    fmt::{self, Write as _},
+    io::{Read, Write},
     num::NonZeroUsize,
     ops::ControlFlow::{Break, Continue},
 };
@@ -11,12 +11,7 @@ use kibitzer_board::Game;
 use kibitzer_book::BookBuilder;
 use kibitzer_pgn::{MainLine, RawGame, scan_parallel};
 
-use crate::{
-    Error, ErrorKind, Filter, Input, Observer, Output, error::write, games::unread, input::name,
-};
-
-/// Text is written in pieces of about this size.
-const PIECE_BYTES: usize = 1 << 18;
+use crate::{Error, ErrorKind, Filter, Input, Observer, Output, walk::Walk};
 
 type Raw<'a, 'r> = RawGame<'a, &'r mut dyn Read>;
 type Found<T> = Result<Option<T>, kibitzer_pgn::Error>;
@@ -30,6 +25,12 @@ pub struct Selection<'a> {
     jobs: NonZeroUsize,
     most_games: u64,
     observer: &'a dyn Observer,
+}
+
+enum Part<'a, T> {
+    Game(T),
+    /// A game that cannot be read, or text that belongs to none.
+    Text(&'a str),
 }
 
 /// How many games there were, and how long. It is displayed as `<n> games <m> plies`.
@@ -64,27 +65,24 @@ impl<'a> Selection<'a> {
     pub fn count(&self) -> Counts {
         let (filter, mut counts) = (&self.filter, Counts::default());
         let plies = |game: Raw| Ok(main_line(filter, game)?.map(|line| line.moves.len() as u64));
-        let counted = self.each(
-            plies,
-            |_| None,
-            |plies| {
+        let counted = self.each(plies, |part| {
+            if let Part::Game(plies) = part {
                 (counts.games, counts.plies) = (counts.games + 1, counts.plies + plies);
-                Ok(())
-            },
-        );
+            }
+            Ok(())
+        });
         counted.expect("only the sink can fail");
         counts
     }
 
-    /// Writes the games in PGN's export format. What cannot be read goes through as it was.
+    /// Writes the games in PGN's export format, and what cannot be read as it was.
     ///
     /// # Errors
     ///
     /// If the output is an input, or cannot be written.
     pub fn write_pgn(&self, output: Output) -> Result<(), Error> {
         let filter = &self.filter;
-        let text = |game: Raw| Ok(whole(filter, game)?.map(|game| game.to_string()));
-        self.write_text(output, text, |text| Some(text.into()))
+        self.write_text(output, true, |game| Ok(whole(filter, game)?.map(|game| game.to_string())))
     }
 
     /// Writes a line with the FEN of each position of their main lines, or only of the last.
@@ -101,7 +99,7 @@ impl<'a> Selection<'a> {
             text
         };
         let filter = &self.filter;
-        self.write_text(output, |game| Ok(main_line(filter, game)?.map(fens)), |_| None)
+        self.write_text(output, false, |game| Ok(main_line(filter, game)?.map(fens)))
     }
 
     /// Adds the games to a Polyglot book, and writes that.
@@ -111,77 +109,79 @@ impl<'a> Selection<'a> {
     /// If the output is an input, or cannot be written.
     pub fn write_book(&self, output: Output, mut builder: BookBuilder) -> Result<(), Error> {
         output.refuse_inputs(self.input.files())?;
+        output.check_replaceable()?;
         let filter = &self.filter;
-        let add = |game: Game| {
-            builder.add_game(&game);
+        let add = |part: Part<'_, Game>| {
+            if let Part::Game(game) = part {
+                builder.add_game(&game);
+            }
             Ok(())
         };
-        self.each(|game| whole(filter, game), |_| None, add)?;
-        output.check_replaceable()?;
-        Ok(output.finish_with(builder.build().as_bytes())?)
+        let walk = self.each(|game| whole(filter, game), add)?;
+        let book = builder.build();
+        if walk.has_found && book.as_bytes().is_empty() {
+            return Err(ErrorKind::Input.saying("no move was played often enough for the book"));
+        }
+        self.finish(&walk, output, book.as_bytes())
     }
 
     fn write_text(
         &self,
         mut output: Output,
+        keeps_all: bool,
         text: impl Fn(Raw) -> Found<String> + Sync,
-        as_it_was: fn(&str) -> Option<String>,
     ) -> Result<(), Error> {
         output.refuse_inputs(self.input.files())?;
         output.check_replaceable()?;
-        let mut piece = String::new();
-        self.each(text, as_it_was, |text| {
-            piece += &text;
-            if piece.len() >= PIECE_BYTES {
-                write(&mut output, &piece)?;
-                piece.clear();
-            }
-            Ok(())
+        let walk = self.each(text, |part| match part {
+            Part::Game(text) => output.write_all(text.as_bytes()),
+            Part::Text(text) if keeps_all => output.write_all(text.as_bytes()),
+            Part::Text(_) => Ok(()),
         })?;
-        Ok(output.finish_with(piece)?)
+        // A stream gets all, whatever was found.
+        output.flush()?;
+        self.finish(&walk, output, &[])
     }
 
-    /// `as_it_was` is given the text that no game holds.
+    fn finish(&self, walk: &Walk<'_>, output: Output, last: &[u8]) -> Result<(), Error> {
+        if !walk.has_found && self.filter != Filter::default() {
+            self.observer.problem(ErrorKind::Input.saying("no game meets the conditions"));
+        }
+        walk.finish(output, last)
+    }
+
     fn each<T: Send>(
         &self,
         work: impl Fn(Raw) -> Found<T> + Sync,
-        as_it_was: fn(&str) -> Option<T>,
-        mut sink: impl FnMut(T) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut left = self.most_games;
-        for path in self.input.files() {
-            let mut is_blank = true;
-            let mut take = |found: Found<T>| {
-                is_blank = false;
-                let item = match found {
-                    // A game's slips follow it.
-                    _ if left == 0 && !matches!(found, Err(kibitzer_pgn::Error::Slip(_))) => {
-                        return Break(Ok(()));
+        mut sink: impl FnMut(Part<'_, T>) -> std::io::Result<()>,
+    ) -> Result<Walk<'a>, Error> {
+        let (mut walk, mut left) =
+            (Walk::new(self.input.files(), "games", self.observer), self.most_games);
+        while let Some(content) = walk.next_file() {
+            let take = |found: Found<T>| {
+                walk.is_blank = false;
+                let taken = match found {
+                    // The slips of a game follow it.
+                    Err(slip @ kibitzer_pgn::Error::Slip(_)) => {
+                        walk.unread(slip);
+                        Ok(())
                     }
-                    Ok(item) => item.inspect(|_| left -= 1),
-                    Err(error) => {
-                        let item = as_it_was(error.text());
-                        self.observer.problem(unread(path, error));
-                        item
+                    _ if left == 0 => return Break(Ok(())),
+                    Ok(Some(item)) => {
+                        (left, walk.has_found) = (left - 1, true);
+                        sink(Part::Game(item))
                     }
+                    Ok(None) => Ok(()),
+                    Err(error) => sink(Part::Text(error.text())).map(|()| walk.unread(error)),
                 };
-                item.map_or(Ok(()), &mut sink).map_or_else(|error| Break(Err(error)), Continue)
+                taken.map_or_else(|error| Break(Err(error)), Continue)
             };
-            let flow = match kibitzer_text::open(path) {
-                Ok(content) => scan_parallel(content, self.input.options(), self.jobs, &work, take),
-                Err(error) => take(Err(error.into())).map_continue(|()| String::new()),
-            };
-            match flow {
-                Break(ended) => return ended,
-                Continue(_) if is_blank => {
-                    let problem = format!("{}: no games", name(path));
-                    self.observer.problem(ErrorKind::Input.saying(problem));
-                }
-                Continue(_) if left == self.most_games => {}
-                Continue(closing_text) => as_it_was(&closing_text).map_or(Ok(()), &mut sink)?,
+            match scan_parallel(content, self.input.options(), self.jobs, &work, take) {
+                Continue(closing_text) => sink(Part::Text(&closing_text))?,
+                Break(ended) => return Ok(ended.map(|()| walk)?),
             }
         }
-        Ok(())
+        Ok(walk)
     }
 }
 

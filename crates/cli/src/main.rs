@@ -1,11 +1,10 @@
 //! The `kibitzer` program: flags, files and progress. The chess is in the libraries.
 
-#![forbid(unsafe_code)]
-
 mod commands;
 mod digest;
 mod engine_choice;
 mod flags;
+mod memory;
 mod outcome;
 mod output;
 
@@ -89,6 +88,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    memory::fit_to_cap();
     let (arguments, uci_is_implied) = commands::uci::by_default(std::env::args_os());
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,

@@ -30,6 +30,14 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
+    /// The files that some paths name. Of a folder or a pattern, the output is not one.
+    pub fn inputs(&self, paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
+        let mut files = kibitzer_text::files(paths, extensions)?;
+        let all = files.clone();
+        files.retain(|file| paths.contains(file) || !is_same_file(file, &self.path));
+        Ok(if files.is_empty() { all } else { files })
+    }
+
     /// See [`OverwriteFlag::open`].
     pub fn open(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Output> {
         self.existing.open(&self.path, inputs)
@@ -73,7 +81,7 @@ impl OverwriteFlag {
 #[derive(clap::Args, Clone, Copy)]
 pub struct ResumeFlag {
     /// Go on from a finished run too. An unfinished one goes on without this flag
-    #[arg(long, conflicts_with = "overwrite")]
+    #[arg(long)]
     pub resume: bool,
 }
 

@@ -24,9 +24,11 @@ pub enum Format {
 }
 
 impl Format {
-    /// The one that a file's extension names, before any `.zst`. `Err` holds one that names none.
+    /// The one that a file's extension names, before any `.zst` or `.gz`. `Err` holds one that names none.
     pub fn of_path(path: &Path) -> Result<Option<Self>, String> {
-        let is_compressed = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zst"));
+        let is_compressed = path
+            .extension()
+            .is_some_and(|it| matches!(it.to_ascii_lowercase().to_str(), Some("zst" | "gz")));
         let name = path.file_stem().filter(|_| is_compressed).map_or(path, Path::new);
         let format = name.extension().map(|extension| extension.to_string_lossy().parse());
         format.transpose().map_err(|UnknownFormat(extension)| extension)
@@ -106,6 +108,12 @@ impl Presenter {
             Format::Csv => report.to_csv(),
             Format::InsightsText | Format::InsightsJson => String::new(),
         }
+    }
+
+    /// Whether all that is asked for is insights, and there are more players than those hold.
+    pub fn is_cut(&self) -> bool {
+        matches!(self.format, Format::InsightsText | Format::InsightsJson)
+            && self.insights.as_ref().is_some_and(Insights::is_partial)
     }
 
     /// What comes after them.

@@ -2,8 +2,7 @@
 //!
 //! A [`Report`] joins a game and its analysis. It becomes a [table](Report::text) or a page of
 //! [`html`] for people, an [annotated game](Report::annotated) for chess programs, or a line of
-//! [JSON](Report::to_json), which can be [read back](Report::from_json). The [`archive`] module is
-//! for files of many reports, which are written in shards or taken up again after a stop.
+//! [JSON](Report::to_json), which can be [read back](Report::from_json).
 //!
 //! A [`Format`] presents many reports at once, and a [`Presenter`] as they come.
 //! An [`ExerciseReport`] and a [`PositionReport`] present an exercise and a single search, and

@@ -23,13 +23,11 @@ impl AsRef<History> for Claim {
 
 impl Claim {
     pub fn read(found: Found) -> Result<Self, Error> {
-        let text = found.record.body();
+        let text = &found.record.text;
         let damaged = || ErrorKind::Input.saying(format_args!("{} is damaged", found.origin));
-        let (game, report) = match found.record.form {
+        let (game, report) = match found.form {
             Form::Pgn => {
-                let game = Reader::new(text.as_bytes())
-                    .find(|it| !matches!(it, Err(kibitzer_pgn::Error::Slip(_))))
-                    .ok_or_else(damaged)?;
+                let game = Reader::new(text.as_bytes()).last().ok_or_else(damaged)?;
                 (game.map_err(|error| damaged().because(error))?, None)
             }
             Form::Jsonl => {
@@ -47,7 +45,7 @@ impl Claim {
         let ours = ours.with_provenance(self.found.provenance.clone());
         let (is_same, at_ply) = match &self.report {
             Some(theirs) => (
-                ours.to_json() == self.found.record.body().trim_end(),
+                ours.to_json() == self.found.record.text.trim_end(),
                 differing_position(theirs.analysis(), ours.analysis()),
             ),
             None => {

@@ -13,7 +13,7 @@ use std::{
 use kibitzer_analysis::{Analyst, SearchLimit};
 use kibitzer_report::Provenance;
 
-use crate::{Error, ErrorKind, Observer, input};
+use crate::{Error, ErrorKind, Observer, input, walk::Walk};
 use claim::Claim;
 use sample::Sampler;
 
@@ -79,22 +79,25 @@ impl Verifier {
         let (size, seed) = self.sample.unzip();
         let mut sampler = Sampler::new(size, seed.unwrap_or(0));
         let (mut prepared, mut checked, mut different, unreadable) = (None, 0, 0, Cell::new(0));
-        for path in &self.files {
-            let claims = sampler.draw(path).map(|found| found.and_then(Claim::read));
+        let complain = |problem| {
+            unreadable.update(|count| count + 1);
+            observer.problem(problem);
+        };
+        let mut walk = Walk::new(&self.files, "games", &complain);
+        while let Some(records) = walk.next_analysis() {
+            walk.is_blank = false;
+            let claims = sampler.draw(walk.name(), records).map(|it| it.and_then(Claim::read));
             let mut refusal = None;
             let readable = claims.filter_map(|claim| {
                 match claim {
                     Ok(claim) => return Some(claim),
                     // That is no fault of the worker's, so there is no verdict.
                     Err(error) if error.kind() == ErrorKind::OtherVersion => refusal = Some(error),
-                    Err(error) => {
-                        unreadable.update(|count| count + 1);
-                        observer.problem(error);
-                    }
+                    Err(error) => complain(error),
                 }
                 None
             });
-            let mut claims = readable.inspect(|claim| observer.found(&claim.game)).peekable();
+            let mut claims = readable.inspect(|claim| observer.found(claim.as_ref())).peekable();
             if let (None, Some(first)) = (&prepared, claims.peek()) {
                 let (analyst, ours) = prepare(&first.found.provenance)?;
                 check_repeatable(&first.found.provenance, &ours)?;

@@ -1,19 +1,19 @@
 //! Choosing games from a file of any length, in one pass.
 
-use std::{iter, path::Path};
-
 use kibitzer_eval::Random;
-use kibitzer_report::{
-    Provenance,
-    archive::{Entry, ReadError, Record, Records, Shard},
-};
+use kibitzer_report::{Provenance, archive::Form};
 
-use crate::{Error, ErrorKind, error::check_version, input};
+use crate::{
+    Error, ErrorKind,
+    archive::{Entry, Record, Records},
+    error::check_version,
+};
 
 pub struct Found {
     /// The file, and the game's number or else its place in the file.
     pub origin: String,
     pub provenance: Provenance,
+    pub form: Form,
     pub record: Record,
 }
 
@@ -26,6 +26,7 @@ pub struct Sampler {
 }
 
 type Stream<'a> = Box<dyn Iterator<Item = Result<Found, Error>> + 'a>;
+type File = Records<kibitzer_text::Input>;
 
 impl Sampler {
     pub fn new(size: Option<usize>, seed: u64) -> Self {
@@ -33,8 +34,8 @@ impl Sampler {
     }
 
     /// The chosen games in order, and then what is wrong with the file, if anything is.
-    pub fn draw(&mut self, path: &Path) -> Stream<'_> {
-        let games = games(path, &mut self.provenance);
+    pub fn draw(&mut self, name: String, records: File) -> Stream<'_> {
+        let games = games(name, records, &mut self.provenance);
         let Some(size) = self.size else { return games };
         let (mut chosen, mut failure) = (Vec::new(), None);
         for (seen, game) in (1..).zip(games) {
@@ -53,57 +54,38 @@ impl Sampler {
     }
 }
 
-/// The games of one file.
-struct Scan<'a> {
-    name: String,
-    records: Records<kibitzer_text::Input>,
-    expected: &'a mut Option<Provenance>,
-    games: u64,
-    /// The shard that has begun, and whether it has ended.
-    shard: Option<(Shard, bool)>,
-}
-
-impl Scan<'_> {
-    fn next(&mut self) -> Result<Option<Found>, Error> {
-        for record in self.records.by_ref() {
-            let record = record.map_err(|error| ErrorKind::Input.saying(error))?;
-            if let Entry::Header(_, stated) | Entry::Game(_, stated) = &record.entry {
-                check_version(stated)?;
-                let first = self.expected.get_or_insert_with(|| stated.clone());
-                if let Some(other) = stated.difference(first) {
-                    let problem = format!("unlike the first game, this has {other}");
-                    let line = format!("line {}", record.line);
-                    return Err(ErrorKind::OtherRun.saying(problem).within(line));
-                }
-            }
-            match record.entry.clone() {
-                Entry::Header(shard, _) => self.shard = Some((shard, false)),
-                Entry::Footer(..) => self.shard = self.shard.map(|(shard, _)| (shard, true)),
-                Entry::Game(number, provenance) => {
-                    self.games += 1;
-                    let origin = format!("{}: game {}", self.name, number.unwrap_or(self.games));
-                    return Ok(Some(Found { origin, provenance, record }));
-                }
-            }
-        }
-        match self.shard {
-            Some((shard, false)) => Err(ErrorKind::Input.saying(ReadError::NoFooter(shard))),
-            None if self.games == 0 => Err(ErrorKind::Input.saying("no games")),
-            _ => Ok(None),
-        }
-    }
-}
-
 /// Ends at the first error.
-fn games<'a>(path: &Path, expected: &'a mut Option<Provenance>) -> Stream<'a> {
-    let name = input::name(path);
-    let records = match kibitzer_text::open(path) {
-        Ok(content) => Records::new(content),
-        Err(error) => return Box::new(iter::once(Err(input::unreadable(path, error)))),
+fn games(name: String, mut records: File, expected: &mut Option<Provenance>) -> Stream<'_> {
+    let (form, mut games, mut is_blank) = (records.form(), 0, true);
+    let mut next = move || {
+        for record in records.by_ref() {
+            let record = record?;
+            let wrong = |error: Error| error.within(format_args!("{name}: line {}", record.line));
+            let (number, stated) = match &record.entry {
+                Entry::Header(_, stated) => (None, stated.clone()),
+                Entry::Game(number, Some(stated)) => {
+                    games += 1;
+                    (Some(number.unwrap_or(games)), stated.clone())
+                }
+                Entry::Game(_, None) => {
+                    return Err(wrong(ErrorKind::Input.saying("it does not say what analysed it")));
+                }
+                Entry::Text(_) | Entry::Footer(_) => continue,
+            };
+            is_blank = false;
+            check_version(&stated).map_err(|error| error.within(&name))?;
+            if let Some(other) = stated.difference(expected.get_or_insert_with(|| stated.clone())) {
+                let problem = format!("unlike the first game, this has {other}");
+                return Err(wrong(ErrorKind::OtherRun.saying(problem)));
+            } else if let Some(number) = number {
+                let origin = format!("{name}: game {number}");
+                return Ok(Some(Found { origin, provenance: stated, form, record }));
+            }
+        }
+        if is_blank { Err(ErrorKind::Input.saying("no games").within(&name)) } else { Ok(None) }
     };
-    let mut scan = Some(Scan { name: name.clone(), records, expected, games: 0, shard: None });
-    Box::new(iter::from_fn(move || {
-        let next = scan.as_mut()?.next().map_err(|error| error.within(&name));
-        next.inspect_err(|_| scan = None).transpose()
+    let mut has_failed = false;
+    Box::new(std::iter::from_fn(move || {
+        (!has_failed).then(&mut next)?.inspect_err(|_| has_failed = true).transpose()
     }))
 }

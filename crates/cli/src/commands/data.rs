@@ -8,9 +8,8 @@ use kibitzer::eval::Tablebase;
 use kibitzer::train::data::{
     Amount, Counts, DataError, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
 };
-use kibitzer_batch::Input;
+use kibitzer_batch::{Input, Shard};
 use kibitzer_pgn::Language;
-use kibitzer_report::archive::Shard;
 
 use super::analyse::progress::Progress;
 use crate::{

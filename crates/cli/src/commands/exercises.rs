@@ -41,14 +41,15 @@ impl Args {
         let format = self.output.format(Format::Stored(Form::Pgn));
         let is_known = matches!(format, Format::Stored(Form::Pgn) | Format::Csv | Format::Html);
         ensure!(is_known, usage("exercises are written as pgn, csv or html"));
-        let reports = Reports::new(&self.files)?.with_player(self.player);
+        let files = self.output.file.inputs(&self.files, &["jsonl"])?;
+        let reports = Reports::new(&files)?.with_player(self.player);
         let settings =
             Settings::new(Budget::PerSearch(self.nodes)).with_strategy(Strategy::INDEPENDENT);
-        let (analyst, _) = self.engine.analyst(settings)?;
+        let (analyst, provenance) = self.engine.analyst(settings)?;
         let progress = &Progress::without_total();
-        let output = self.output.file.open([reports.files(), &self.engine.files()].concat())?;
+        let output = self.output.file.open([files, self.engine.files()].concat())?;
         let output = progress.around(output, &self.output.file.path);
-        if reports.write_exercises(&analyst, output, format, progress)? == 0 {
+        if reports.write_exercises((&analyst, &provenance), output, format, progress)? == 0 {
             warn("no error in these games had exactly one good alternative");
         }
         Ok(progress.outcome())

@@ -28,8 +28,8 @@ enum Format {
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "A game must meet all the conditions. One that cannot be read is skipped with a \
-    message, and the exit status is then 1."
+    after_help = "A game must meet all the conditions. One that cannot be read is reported, and \
+    goes into PGN as it was. The exit status is 1 then, and if no game is selected."
 )]
 pub struct Args {
     /// PGN files, plain or compressed, or folders of them; - is standard input
@@ -132,7 +132,8 @@ impl Args {
             usage("--book-plies and --min-games need --format book")
         );
 
-        let (input, progress) = (self.reading.input(&self.files)?, Progress::without_bar());
+        let files = self.output.inputs(&self.files, &["pgn"])?;
+        let (input, progress) = (self.reading.input(&files)?, Progress::without_bar());
         let selection = Selection::new(&input, self.conditions.filter(), &progress)
             .with_jobs(NonZeroUsize::new(jobs_or_cores(self.jobs)).unwrap_or(NonZeroUsize::MIN))
             .with_most_games(self.games.unwrap_or(u64::MAX));

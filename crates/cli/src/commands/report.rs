@@ -25,9 +25,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
         let format = self.players.format(&self.output)?;
-        let reports = Reports::new(&self.files)?.with_player(self.players.player);
+        let files = self.output.file.inputs(&self.files, &["jsonl"])?;
+        let reports = Reports::new(&files)?.with_player(self.players.player);
         let progress = Progress::without_bar();
-        reports.write(self.output.file.open(reports.files())?, format, &progress)?;
+        reports.write(self.output.file.open(&files)?, format, &progress)?;
         Ok(progress.outcome())
     }
 }

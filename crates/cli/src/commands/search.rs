@@ -60,14 +60,15 @@ impl Args {
             Some(Format::Csv) => PositionFormat::Csv,
             Some(Format::Epd) => PositionFormat::Epd,
         };
-        let positions = Positions::new(self.fen, &self.files)?;
-        let (analyst, _) =
+        let files = self.output.inputs(&self.files, &["epd", "fen"])?;
+        let positions = Positions::new(self.fen, &files)?;
+        let (analyst, provenance) =
             self.engine.analyst(self.limits.settings(Budget::PerSearch, Strategy::INDEPENDENT))?;
         let progress = &Progress::without_total();
-        let output = self.output.open([positions.files(), &self.engine.files()].concat())?;
+        let output = self.output.open([files, self.engine.files()].concat())?;
         let output = progress.around(output, &self.output.path);
-        let score =
-            positions.search(&analyst.on_progress(progress.counter()), output, format, progress)?;
+        let analyst = analyst.on_progress(progress.counter());
+        let score = positions.search((&analyst, &provenance), output, format, progress)?;
         if score.tests > 0 && format != PositionFormat::Text {
             warn(score);
         }

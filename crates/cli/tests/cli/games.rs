@@ -50,7 +50,9 @@ fn each_condition_selects() {
     ] {
         let expected = format!("{count} games {plies} plies\n");
         assert_eq!(games(&[flags, &["--count"]].concat(), CLUB), expected, "{flags:?}");
-        assert_eq!(games(flags, CLUB).matches("[Event ").count(), count, "{flags:?}");
+        let ran = run(&[&["games", "-"], flags].concat(), CLUB);
+        let written = ran.stdout.matches("[Event ").count();
+        assert_eq!((written, ran.status), (count, i32::from(count == 0)), "{flags:?}");
     }
     for wrong in [
         ["--since", "15.03.1960"],
@@ -74,7 +76,11 @@ fn the_extension_picks_the_format_and_no_input_is_replaced() {
     let best = Book::open(path("a.bin")).unwrap().best(&kibitzer::Position::start());
     assert_eq!(best.unwrap().to_string(), "e2e4");
     assert_eq!(run(&["games", &path(""), "--count"], "").stdout, "3 games 8 plies\n");
-    assert!(run(&["games", &path(""), "-o", &path("a.pgn.zst")], "").stderr.contains("same file"));
+    assert!(
+        run(&["games", &path("a.pgn.zst"), "-o", &path("a.pgn.zst")], "")
+            .stderr
+            .contains("same file")
+    );
 
     for book in [path("a.pgn.zst"), path("")] {
         let ran = run(

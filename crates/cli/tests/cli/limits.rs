@@ -101,3 +101,30 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
         assert_eq!((status, stderr.as_str()), (0, ""), "{words}");
     }
 }
+
+#[test]
+fn a_huge_line_of_json_and_a_flood_of_newlines_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let frame = |text: String| zstd::encode_all(text.as_bytes(), 1).unwrap();
+    let line = [frame("{\"moves\":[".into()), frame("0,".repeat(1 << 20)).repeat(60)].concat();
+    fs::write(folder.path().join("line.zst"), line).unwrap();
+    for command in ["report", "merge", "verify"] {
+        let (status, _, stderr) =
+            capped(folder.path(), &format!("{command} line.zst"), Stdio::piped());
+        assert!(status == 1 && stderr.contains("longer than 16777216 bytes"), "{stderr}");
+    }
+    fs::write(folder.path().join("lines.zst"), frame("\n".repeat(8 << 20))).unwrap();
+    let (status, _, stderr) = capped(folder.path(), "games lines.zst", Stdio::piped());
+    assert!(status == 1 && stderr.contains("1000 times its size"), "{stderr}");
+}
+
+#[test]
+fn many_jobs_fit_under_the_cap() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in.pgn"), GAME.repeat(100)).unwrap();
+    fs::write(folder.path().join("big.pgn"), GAME.repeat(400_000)).unwrap();
+    for words in ["games big.pgn --count -j 24", "analyse in.pgn --nodes 100 --hash 8 -j 24"] {
+        let (status, _, stderr) = capped(folder.path(), words, Stdio::piped());
+        assert_eq!((status, stderr.as_str()), (0, ""), "{words}");
+    }
+}

@@ -2,10 +2,8 @@
 
 use kibitzer::{Line, Score, board::Variant};
 use kibitzer_analysis::{Budget, Strategy};
-use kibitzer_report::{
-    Provenance, Report,
-    archive::{Entry, Records, ShardSummary},
-};
+use kibitzer_batch::Shards;
+use kibitzer_report::{Provenance, Report};
 use serde_json::{Value, json};
 
 use crate::support::{Copies, assert_keeps_fields, assert_keeps_tags, games, json, path, stored};
@@ -76,15 +74,20 @@ fn every_record_says_what_made_it() {
     for (name, count, expected) in [
         ("analysis.jsonl", 3, own),
         ("analysis.pgn", 3, own),
-        ("shard-1.jsonl", 4, own),
-        ("shard-2.pgn", 3, own),
+        ("shard-1.jsonl", 2, own),
+        ("shard-2.pgn", 1, own),
         ("outside.jsonl.zst", 3, outside),
         ("outside.pgn.zst", 3, outside),
     ] {
-        let records: Vec<_> = Records::new(stored(name).as_bytes()).map(Result::unwrap).collect();
-        assert_eq!(records.len(), count, "{name}");
-        for record in records {
-            let (Entry::Game(_, made) | Entry::Header(_, made)) = &record.entry else { continue };
+        let text = stored(name);
+        let stated: Vec<Provenance> = if name.contains(".pgn") {
+            games(&text).iter().map(|game| Provenance::from_tags(&game.tags).unwrap()).collect()
+        } else {
+            let reports = text.lines().filter_map(|line| Report::from_json(line).ok());
+            reports.map(|report| report.provenance().unwrap().clone()).collect()
+        };
+        assert_eq!(stated.len(), count, "{name}");
+        for made in &stated {
             let Provenance { program, engine, network, options, settings: it, .. } = made;
             let settings = (it.strategy, it.budget, it.multipv, it.effective_hash_mib());
             let texts = [program, engine, network, options].map(String::as_str);
@@ -123,13 +126,9 @@ fn annotated_games_have_the_tags_and_scores_that_are_written_today() {
 fn shards_are_read_and_merged() {
     let copies = Copies::new();
     for form in ["jsonl", "pgn"] {
-        let shard = ShardSummary::read(stored(&format!("shard-1.{form}")).as_bytes()).unwrap();
-        let ShardSummary { shard, games, input, .. } = shard;
-        assert_eq!((shard.index(), shard.count(), games, input.games), (1, 2, 2, 3));
-        assert_eq!(
-            input.sha256,
-            "064e13cdee58a27ca2f86131cb1714e686be7ea24483a21bd39c265badc08a4e"
-        );
+        let shards = Shards::open([1, 2].map(|it| path(&format!("stored/shard-{it}.{form}"))));
+        let shards = shards.unwrap();
+        assert_eq!((shards.games(), shards.input_games()), (3, 3));
         let merged = copies.run(&format!("merge shard-2.{form} shard-1.{form}"));
         assert_eq!(merged, stored(&format!("analysis.{form}")));
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::{Mismatch, Provenance, Report, report::check_length, tags};
 use schema::{
-    StoredAnalysis, StoredDetails, StoredGame, StoredLine, StoredMove, StoredOpening,
+    Stored, StoredAnalysis, StoredDetails, StoredGame, StoredLine, StoredMove, StoredOpening,
     StoredPosition, StoredReview, Versioned,
 };
 pub(crate) use schema::{StoredSummary, thousandths};
@@ -55,7 +55,7 @@ impl Report {
             positions: positions.collect(),
             review: Some(store_review(self.review())),
         };
-        opening(self.number(), self.game(), self.provenance()) + &to_line(&analysis)[1..]
+        to_line(&store(self.number(), self.game(), self.provenance(), Some(analysis)))
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote. Unknown fields are passed over.
@@ -96,18 +96,25 @@ impl Report {
 
 /// How a game's object starts: all that does not depend on the analysis.
 pub(crate) fn opening(number: u64, game: &Game, provenance: Option<&Provenance>) -> String {
-    let mut json = to_line(&StoredGame {
+    let mut json = to_line(&store(number, game, provenance, None));
+    json.replace_range(json.len() - 1.., ",");
+    json
+}
+
+fn store(
+    number: u64,
+    game: &Game,
+    provenance: Option<&Provenance>,
+    analysis: Option<StoredAnalysis>,
+) -> Stored {
+    let stored = StoredGame {
         version: JSON_VERSION,
         game: number,
         tags: tags::foreign(game),
         moves: store_moves(game.moves(), game.start().variant()),
         provenance: provenance.cloned(),
-    });
-    json.pop();
-    json += ",";
-    json += &to_line(&store_details(game))[1..];
-    json.pop();
-    json + ","
+    };
+    Stored { game: stored, details: store_details(game), analysis }
 }
 
 fn store_details(game: &Game) -> StoredDetails {
@@ -146,11 +153,6 @@ pub(crate) fn store_position(
         exact: found.exact,
         book: found.is_book,
     }
-}
-
-/// The number and the provenance of a game, without checking its analysis.
-pub(crate) fn identify(text: &str) -> Result<(u64, Option<Provenance>), JsonError> {
-    load_game(text).map(|stored| (stored.game, stored.provenance))
 }
 
 fn load_game(text: &str) -> Result<StoredGame, JsonError> {

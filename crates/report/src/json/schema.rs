@@ -18,6 +18,17 @@ pub(super) struct Versioned {
     pub version: u32,
 }
 
+/// One object. Its parts are read one by one, as flattening would hold a second copy of them all.
+#[derive(Serialize)]
+pub(super) struct Stored {
+    #[serde(flatten)]
+    pub game: StoredGame,
+    #[serde(flatten)]
+    pub details: StoredDetails,
+    #[serde(flatten)]
+    pub analysis: Option<StoredAnalysis>,
+}
+
 /// What is known before the game is analysed.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame {

@@ -1,7 +1,6 @@
 //! Each format, on analyses that are written out here.
 
 mod advice;
-mod archive;
 
 use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
 use kibitzer_board::{Game, History, Position};

@@ -1,6 +1,9 @@
 //! Compression, as a file's name asks for it.
 
-use std::{io, path::Path};
+use std::{
+    io::{self, BufRead, Read},
+    path::Path,
+};
 
 /// How a file is compressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +22,28 @@ impl Compression {
             "zst" => Some(Self::Zstd),
             _ => None,
         }
+    }
+
+    /// Adds the content of the next frame to `bytes`, or its first `limit` bytes. The error for a frame
+    /// that is cut short is [`UnexpectedEof`](io::ErrorKind::UnexpectedEof).
+    pub fn read_frame(
+        self,
+        input: &mut impl BufRead,
+        limit: u64,
+        bytes: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        let magic: &[u8] = if self == Self::Gzip { b"\x1f\x8b" } else { b"\x28\xb5\x2f\xfd" };
+        let decoder: Option<Box<dyn Read>> = match self {
+            _ if input.fill_buf()?.iter().zip(magic).any(|(found, due)| found != due) => None,
+            #[cfg(feature = "gzip")]
+            Self::Gzip => Some(Box::new(flate2::bufread::GzDecoder::new(input))),
+            #[cfg(feature = "zstd")]
+            Self::Zstd => Some(Box::new(zstd::Decoder::with_buffer(input)?.single_frame())),
+            #[cfg(not(all(feature = "gzip", feature = "zstd")))]
+            _ => None,
+        };
+        let decoder = decoder.ok_or_else(|| io::Error::other("a frame cannot be read"))?;
+        decoder.take(limit).read_to_end(bytes).map(drop)
     }
 
     /// Some bytes as a frame of their own, with a checksum. Frames may follow one another in a file.

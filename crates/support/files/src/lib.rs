@@ -38,4 +38,4 @@ mod precious;
 
 pub use compression::{Compression, plain_extension};
 pub use output::Output;
-pub use paths::{destination, hidden_beside, is_regular, is_same_file};
+pub use paths::{destination, hidden_beside, is_regular, is_same_file, unfinished_note};

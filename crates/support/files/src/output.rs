@@ -3,7 +3,7 @@
 use std::{
     fmt,
     fs::{self, File},
-    io::{self, ErrorKind, Seek, SeekFrom, Write},
+    io::{self, ErrorKind, Read, Seek, SeekFrom, Write},
     mem,
     path::{Path, PathBuf},
 };
@@ -16,6 +16,7 @@ use crate::{
     hidden_beside, is_regular,
     paths::{describe, identify, is_standard},
     precious::is_precious,
+    unfinished_note,
 };
 
 /// What is written is passed on, and compressed, in pieces of about this size.
@@ -174,6 +175,15 @@ impl Output {
         self.write_all(record.as_ref()).and_then(|()| self.flush())
     }
 
+    /// Writes records from a file of the same kind, which are not compressed again.
+    pub fn copy_records(&mut self, mut records: impl Read) -> io::Result<()> {
+        self.flush()?;
+        let compression = self.compression.take();
+        let copied = io::copy(&mut records, self).and_then(|_| self.flush());
+        self.compression = compression;
+        copied
+    }
+
     /// Writes the last bytes, and [finishes](Self::finish).
     pub fn finish_with(mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
         self.write_all(bytes.as_ref()).and_then(|()| self.finish())
@@ -186,7 +196,7 @@ impl Output {
             Sink::Draft { draft, target, old } if !self.is_empty => {
                 // Windows replaces no file that is open.
                 drop(old);
-                draft.persist(&target)
+                draft.persist(&target).inspect(|()| drop(fs::remove_file(unfinished_note(&target))))
             }
             Sink::InPlace(file) => file.sync_all(),
             _ => Ok(()),

@@ -53,6 +53,11 @@ pub fn hidden_beside(path: &Path, label: &str) -> PathBuf {
     path.with_file_name(format!(".{end}.{label}"))
 }
 
+/// The hidden file that stands beside one that is still growing. Replacing that one removes it.
+pub fn unfinished_note(path: &Path) -> PathBuf {
+    hidden_beside(path, "unfinished")
+}
+
 pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

@@ -32,7 +32,11 @@ pub fn is_precious(path: &Path) -> io::Result<bool> {
 /// Whether a line starts as a tag pair or as a game's moves do.
 fn is_pgn(line: &str) -> bool {
     let tag = line.strip_prefix('[').and_then(|rest| rest.split_once(" \""));
-    let first_move = line.strip_prefix("1.").map(|rest| rest.trim_start().as_bytes());
+    // A table of moves has columns.
+    let first_move = line
+        .strip_prefix("1.")
+        .filter(|rest| !rest.contains("    "))
+        .map(|rest| rest.trim_start().as_bytes());
     tag.is_some_and(|(name, _)| name.chars().all(char::is_alphanumeric))
         || matches!(first_move, Some([b'a'..=b'h', b'3' | b'4', ..] | [b'N', _, b'3', ..]))
 }

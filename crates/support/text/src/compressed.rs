@@ -8,6 +8,8 @@ use crate::Input;
 const FREE_BYTES: u64 = 256 << 20;
 /// And so much more for each of its bytes. Real games expand about 7 times.
 const EXPANSION: u64 = 1000;
+/// A line counts for so many more bytes, as it takes as long to read.
+const LINE_COST: usize = 100;
 
 #[cfg(feature = "zstd")]
 pub(crate) fn zstd(input: Input) -> io::Result<Input> {
@@ -42,7 +44,10 @@ impl<D: Read> Read for Bounded<D> {
             );
             return Err(io::Error::new(io::ErrorKind::InvalidData, problem));
         }
-        self.decoder.read(buffer).inspect(|&length| self.produced += length as u64)
+        let length = self.decoder.read(buffer)?;
+        let lines = buffer[..length].iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count();
+        self.produced += (length + lines * LINE_COST) as u64;
+        Ok(length)
     }
 }
 

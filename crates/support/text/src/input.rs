@@ -52,7 +52,8 @@ impl Read for Joined {
 
 /// Some input, decompressed if it starts as Zstandard or gzip does.
 ///
-/// Reading fails once the content passes 256 MiB plus 1,000 times the compressed bytes read.
+/// Reading fails once the content passes 256 MiB plus 1,000 times the compressed bytes read. Each
+/// line counts for 100 bytes more.
 ///
 /// # Errors
 ///
@@ -83,7 +84,8 @@ pub fn decompressed(mut input: impl Read + Send + 'static) -> io::Result<Input> 
 /// The paths, with each folder replaced by the files in and below it, in the order of their names.
 ///
 /// Of a folder, only files with one of the `extensions` count, in either case and perhaps with
-/// `.zst` or `.gz` after it. Names that start with a dot do not. `-` stays as it is.
+/// `.zst` or `.gz` after it. Names that start with a dot do not. `-` stays as it is. A path with `*` or `?`
+/// that names no file is a pattern.
 ///
 /// # Errors
 ///
@@ -93,12 +95,11 @@ pub fn files(
     extensions: &[&str],
 ) -> io::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    for path in paths {
-        let path = path.as_ref();
+    for path in paths.into_iter().flat_map(|path| matches(path.as_ref())) {
         if path.as_os_str() != "-" && path.is_dir() {
-            found.extend(files_below(path, extensions).map_err(|error| named(path, &error))?);
+            found.extend(files_below(&path, extensions).map_err(|error| named(&path, &error))?);
         } else {
-            found.push(path.to_owned());
+            found.push(path);
         }
     }
     for path in found.iter().filter(|path| path.as_os_str() != "-") {
@@ -107,6 +108,19 @@ pub fn files(
         fs::metadata(path).and_then(open).map_err(|error| named(path, &error))?;
     }
     Ok(found)
+}
+
+/// What a pattern names, for shells that expand none. Any other path names itself.
+fn matches(path: &Path) -> Vec<PathBuf> {
+    let options =
+        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+    let pattern = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists());
+    let found =
+        pattern.and_then(|pattern| glob::glob_with(pattern, options).ok()).into_iter().flatten();
+    // What cannot be listed fails again when it is opened.
+    let found =
+        Vec::from_iter(found.map(|found| found.unwrap_or_else(|error| error.path().into())));
+    if found.is_empty() { vec![path.into()] } else { found }
 }
 
 fn named(path: &Path, error: &io::Error) -> io::Error {

@@ -1,10 +1,5 @@
 //! The flags that say where reports go, and in which form.
 
-use std::{
-    env,
-    io::{self, IsTerminal},
-};
-
 use clap::{ColorChoice, ValueEnum};
 use kibitzer_batch::{Format, is_regular};
 use kibitzer_report::{Style, archive::Form};
@@ -54,9 +49,7 @@ impl ReportFlags {
             None => self.named_format().unwrap_or(usual),
         };
         let suits_colors = is_standard_stream(&self.file.path)
-            && io::stdout().is_terminal()
-            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            && env::var_os("TERM").is_none_or(|name| name != "dumb");
+            && anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
         match (format, self.color, suits_colors) {
             (Format::Text(_), ColorChoice::Always, _)
             | (Format::Text(_), ColorChoice::Auto, true) => Format::Text(Style::Colored),

@@ -6,8 +6,7 @@ pub mod search;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use kibitzer_batch::{Format, Run, is_regular};
-use kibitzer_report::archive::Shard;
+use kibitzer_batch::{Format, Run, Shard, is_regular};
 
 use crate::{
     flags::ReadingFlags,
@@ -20,8 +19,11 @@ use progress::Progress;
 use search::SearchFlags;
 
 #[derive(clap::Args)]
-#[command(after_help = "The default format is text. A game that cannot be read is skipped with a \
-    message. The other games go on, and the exit status is 1.")]
+#[command(
+    after_help = "The default format is text. A run that was stopped goes on when its command \
+    is given again. A game that cannot be read is reported, and goes into PGN as it was. The other \
+    games go on, and the exit status is 1."
+)]
 pub struct Args {
     /// PGN files, plain or compressed, or folders of them; - is standard input
     #[arg(value_name = "FILE", required = true)]
@@ -54,16 +56,15 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
         let format = self.players.format(&self.output)?;
         ensure!(
-            matches!(format, Format::Stored(_)) || !(self.resume.resume || self.shard.is_some()),
-            usage("--resume and --shard need the format pgn or jsonl")
+            matches!(format, Format::Stored(_)) || self.shard.is_none(),
+            usage("--shard needs the format pgn or jsonl")
         );
         let is_file = is_regular(&self.output.file.path);
         ensure!(is_file || !self.resume.resume, usage("--resume needs an output file: -o FILE"));
-        // All that can fail early does so before an old output file is emptied.
         let settings = self.search.settings()?;
         let input = self
             .reading
-            .input(&self.files)?
+            .input(&self.output.file.inputs(&self.files, &["pgn"])?)?
             .with_shard(self.shard)
             .with_player(self.players.player);
         let (analyst, provenance) = self.engine.analyst(settings)?;

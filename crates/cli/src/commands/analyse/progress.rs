@@ -8,8 +8,8 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use kibitzer::board::Game;
-use kibitzer_batch::{Error, ErrorKind, Input, Observer};
+use kibitzer::board::History;
+use kibitzer_batch::{Error, ErrorKind, Input, NumberedGame, Observer};
 
 use crate::{
     outcome::{Outcome, warn, with_causes},
@@ -46,9 +46,11 @@ impl Progress {
     pub fn count_ahead(&self, input: &Input) {
         if !self.bar.is_hidden() {
             let (input, bar) = (input.rereadable(), self.bar.downgrade());
-            let count = move |game| bar.upgrade().map(|bar| bar.inc_length(positions(&game)));
+            let count = move |found: NumberedGame| {
+                bar.upgrade().map(|bar| bar.inc_length(positions(found.game.history())))
+            };
             let _ = thread::Builder::new()
-                .spawn(move || input.games(&drop::<Error>).map(|it| it.game).try_for_each(count));
+                .spawn(move || input.games(&drop::<Error>).try_for_each(count));
         }
     }
 
@@ -80,11 +82,11 @@ impl Observer for Progress {
         self.bar.suspend(|| warn(with_causes(&problem) + end));
     }
 
-    fn found(&self, game: &Game) {
+    fn found(&self, game: &History) {
         self.bar.inc_length(positions(game));
     }
 
-    fn passed_over(&self, game: &Game) {
+    fn passed_over(&self, game: &History) {
         self.bar.inc(positions(game));
         self.bar.reset_eta();
     }
@@ -110,6 +112,6 @@ impl Drop for Progress {
     }
 }
 
-fn positions(game: &Game) -> u64 {
-    game.history().positions().len() as u64
+fn positions(game: &History) -> u64 {
+    game.positions().len() as u64
 }

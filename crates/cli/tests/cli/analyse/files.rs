@@ -124,7 +124,7 @@ fn a_terminal_gets_a_progress_bar_and_colours() {
 }
 
 #[test]
-fn zstandard_is_read_by_content_and_written_by_name() {
+fn compression_is_read_by_content_and_written_by_name() {
     let (folder, game) = (Folder::new(), fs::read(OPERA).unwrap());
     let frame = zstd::encode_all(&game[..], 19).unwrap();
     let skippable = [0x50, 0x2a, 0x4d, 0x18, 1, 0, 0, 0, 7];
@@ -133,6 +133,11 @@ fn zstandard_is_read_by_content_and_written_by_name() {
     clean(analyse(&[&input, "-o", &output], ""));
     let plain = clean(analyse(&[OPERA, OPERA, "--format", "pgn"], ""));
     assert_eq!(zstd::decode_all(File::open(output).unwrap()).unwrap(), plain.as_bytes());
+
+    let gzipped = folder.path("out.jsonl.gz");
+    clean(analyse(&[&input, "-o", &gzipped], ""));
+    assert!(fs::read(&gzipped).unwrap().starts_with(b"\x1f\x8b"));
+    assert_eq!(clean(crate::support::run(&["report", &gzipped, "--format", "pgn"], "")), plain);
 
     let cut = folder.write("cut.pgn.zst", [&frame, &frame, &frame[..50]].concat());
     let ran = analyse(&[&cut], "");

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod files;
+#[cfg(unix)]
+mod keeping;
 mod lessons;
 #[cfg(unix)]
 mod outside;

@@ -43,7 +43,10 @@ fn a_bad_line_is_named_and_the_others_go_on() {
     let folder = Folder::new();
     let old = folder.write("old.pgn", "kept");
     for command in ["report", "exercises"] {
-        assert_refused(run(&[command, OPERA, "-o", &old], ""), "this is not JSON Lines");
+        assert_refused(
+            run(&[command, OPERA, "--overwrite", "-o", &old], ""),
+            "this is not JSON Lines",
+        );
         assert_eq!(std::fs::read_to_string(&old).unwrap(), "kept");
     }
 }
@@ -55,4 +58,38 @@ fn the_games_of_shards_keep_their_numbers() {
     let games =
         super::json_lines(&clean(run(&["report", "-", "--format", "jsonl"], &shards.concat())));
     assert_eq!(Vec::from_iter(games.iter().filter_map(|it| it["game"].as_u64())), [1, 3, 5, 2, 4]);
+}
+
+#[test]
+fn missing_shards_are_said_and_a_merge_beside_them_counts_once() {
+    let (folder, whole) = (Folder::new(), clean(analyse(&["-", "--format", "jsonl"], AWKWARD)));
+    let shard = |index: u32| {
+        let text =
+            clean(analyse(&["-", "--format", "jsonl", "--shard", &format!("{index}/3")], AWKWARD));
+        folder.write(&format!("{index}.jsonl"), &text);
+        text
+    };
+    let report = || run(&["report", &folder.path(""), "--format", "jsonl"], "");
+    let second = shard(2);
+    assert_refused(report(), "shards 1/3, 3/3 are missing");
+    let unfinished = second.rsplit_once("{\"shard_").unwrap().0;
+    assert_refused(run(&["report", "-"], unfinished), "shard 2/3 is not complete");
+    folder.write("merged.jsonl", &whole);
+    assert_eq!(clean(report()), whole);
+    let _ = [1, 3].map(shard);
+    assert_eq!(clean(report()), whole);
+}
+
+#[test]
+fn insights_into_too_many_players_are_an_error() {
+    let line =
+        clean(analyse(&["-", "--format", "jsonl"], "[White \"Ann\"]\n[Black \"Bob\"]\n1. e4 e5 *"));
+    let game =
+        |number| line.replace("Ann", &format!("A{number}")).replace("Bob", &format!("B{number}"));
+    let ran = run(
+        &["report", "-", "--insights", "--format", "jsonl"],
+        &String::from_iter((0..3000).map(game)),
+    );
+    assert_eq!(ran.stdout, "");
+    assert_refused(ran, "5000 players at most");
 }

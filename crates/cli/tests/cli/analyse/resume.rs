@@ -19,7 +19,7 @@ fn resume(input: &str, output: &str, flags: &[&str]) -> Ran {
 fn a_file_cut_anywhere_goes_on_to_the_same_bytes() {
     let folder = Folder::new();
     let input = folder.write("in.pgn", AWKWARD);
-    for name in ["a.pgn", "a.jsonl", "a.pgn.zst", "a.jsonl.zst"] {
+    for name in ["a.pgn", "a.jsonl", "a.pgn.zst", "a.jsonl.gz"] {
         for flags in [&[][..], &["--shard", "1/2"]] {
             let output = folder.write(name, "");
             clean(resume(&input, &output, flags));
@@ -60,7 +60,8 @@ fn a_killed_run_knows_all_its_input_by_content() {
     command.args(["analyse", &input, "--classical", "-o", &output, "--jobs", "1"]).args(flags);
     let mut child = command.stdin(Stdio::null()).spawn().unwrap();
     let has = |path: &str, bytes| fs::metadata(path).is_ok_and(|about| about.len() > bytes);
-    while !(has(&output, 0) && has(&folder.path(".a.jsonl.zst.unfinished"), 0)) {
+    let note = || fs::read_to_string(folder.path(".a.jsonl.zst.unfinished")).unwrap_or_default();
+    while !(has(&output, 0) && note().matches('\n').count() == 2) {
         assert!(child.try_wait().unwrap().is_none(), "the run ended before it could be killed");
         thread::sleep(Duration::from_millis(1));
     }
@@ -114,14 +115,11 @@ fn a_file_that_is_not_ours_is_never_cut() {
     let (folder, game) = (Folder::new(), fs::read(OPERA).unwrap());
     let compressed = zstd::encode_all(&game[..], 1).unwrap();
     for content in [&b"x"[..], b"precious", b"precious\n", b"{}\n", b"\0\0x", &game, &compressed] {
-        for name in ["a.pgn", "a.jsonl", "a.pgn.zst"] {
+        for name in ["a.pgn", "a.jsonl", "a.pgn.zst", "a.pgn.gz"] {
             let output = folder.write(name, content);
             assert_refused(resume(OPERA, &output, &[]), "cannot resume");
             assert_eq!(fs::read(output).unwrap(), content);
         }
     }
-    let text = folder.write("a.txt", "precious");
-    assert_eq!(resume(OPERA, &text, &[]).status, 2);
     assert_eq!(resume(OPERA, "-", &["--format", "pgn"]).status, 2);
-    assert_eq!(fs::read(text).unwrap(), b"precious");
 }

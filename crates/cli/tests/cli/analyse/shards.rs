@@ -53,12 +53,14 @@ fn merge_names_what_is_wrong_and_writes_nothing() {
     shard("form.jsonl", "3/3", &[], AWKWARD);
     clean(analyse(&[OPERA, "-o", &folder.path("whole.pgn")], ""));
     let third = fs::read(folder.path("3.pgn")).unwrap();
-    folder.write("cut.pgn", &third[..third.len() - 1]);
+    folder.write("cut.pgn", &third[..third.len() - 2]);
     let output = folder.write("out.pgn", "precious");
     let merge = |names: &[&str], output: &str| {
         let paths: Vec<_> =
             ["1.pgn", "2.pgn"].iter().chain(names).map(|name| folder.path(name)).collect();
-        let args = ["merge", "-o", output].into_iter().chain(paths.iter().map(String::as_str));
+        let args = ["merge", "--overwrite", "-o", output]
+            .into_iter()
+            .chain(paths.iter().map(String::as_str));
         let mut ran = run(&args.collect::<Vec<_>>(), "");
         ran.stderr = ran.stderr.replace(&folder.path(""), "");
         ran

@@ -1,13 +1,8 @@
-//! A part of the games, and the lines that say so.
+//! A part of the games.
 
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-
-use super::Form;
-use crate::{Provenance, json::to_line};
-
-pub(super) const SHARD_VERSION: u32 = 1;
 
 /// One of N parts of the games, written `I/N`. It has game I and every Nth after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,30 +68,5 @@ impl TryFrom<String> for Shard {
 
     fn try_from(text: String) -> Result<Self, ParseShardError> {
         text.parse()
-    }
-}
-
-/// What the input of a run was, whatever its files were called.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct InputId {
-    /// The digest of all its bytes, uncompressed, in hexadecimal.
-    pub sha256: String,
-    /// Its games, those that could not be read included.
-    pub games: u64,
-}
-
-/// A line that only shards have.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Mark {
-    Shard { version: u32, part: Shard, provenance: Provenance },
-    Game(u64),
-    ShardComplete { games: u64, input: InputId },
-}
-
-impl Mark {
-    /// Readers of PGN pass over a line that starts with `%`.
-    pub fn line(&self, form: Form) -> String {
-        format!("{}{}\n", if form == Form::Pgn { "%" } else { "" }, to_line(self))
     }
 }
