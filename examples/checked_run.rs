@@ -3,7 +3,7 @@
 
 use std::{error::Error, fs};
 
-use kibitzer::{Analyser, Engine};
+use kibitzer::Engine;
 use kibitzer_batch::{
     Format, Input, Output, Run, Verifier,
     analysis::{Analyst, Settings, quality::Metric},
@@ -27,8 +27,7 @@ fn best_settings() -> Result<Settings, Box<dyn Error>> {
 
 fn analyst(settings: Settings) -> Result<(Analyst<'static>, Provenance), Box<dyn Error>> {
     let engine = Engine::new();
-    let network = engine.evaluation().name(None);
-    let provenance = Provenance::new(&engine.name(), settings).with_network(&network);
+    let provenance = engine.provenance(settings, None);
     Ok((Analyst::new(engine, settings)?, provenance))
 }
 

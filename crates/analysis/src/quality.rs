@@ -7,7 +7,7 @@
 //! use kibitzer_analysis::quality::{Metric, Tally, Verdict};
 //!
 //! let verdict = |expectation| Verdict { expectation, best: None };
-//! let games = [0.6, 0.5].map(|found| Tally::of([(verdict(found), verdict(0.5))]));
+//! let games = [0.6, 0.5].map(|found| Tally::of([(verdict(found), verdict(0.5))], &Default::default(), &[], &[]));
 //! let error = Metric::SquaredError.mean(&games).expect("there are positions");
 //! assert!((error.value - 0.005).abs() < 1e-9 && error.low < error.high);
 //! ```
@@ -56,27 +56,21 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Compares pairs of what was found and what the reference says.
-    pub fn of(pairs: impl IntoIterator<Item = (Verdict, Verdict)>) -> Self {
-        pairs.into_iter().fold(Self::default(), |tally, (found, reference)| {
-            let error = found.expectation - reference.expectation;
-            Self {
-                positions: tally.positions + 1,
-                squared_error: tally.squared_error + error * error,
-                missed_moves: tally.missed_moves + u64::from(found.best != reference.best),
-                ..tally
-            }
-        })
-    }
-
-    /// Adds the moves of a game for which there are opinions of the position before and after.
-    #[must_use]
-    pub fn with_moves(
-        mut self,
+    /// Compares `verdicts`, each a pair of what was found and what the reference says, and the moves
+    /// of the game for which there are opinions of the position before and after.
+    pub fn of(
+        verdicts: impl IntoIterator<Item = (Verdict, Verdict)>,
         game: &History,
         found: &[Opinion],
         reference: &[Option<Opinion>],
     ) -> Self {
+        let mut tally = Self::default();
+        for (found, reference) in verdicts {
+            let error = found.expectation - reference.expectation;
+            tally.positions += 1;
+            tally.squared_error += error * error;
+            tally.missed_moves += u64::from(found.best != reference.best);
+        }
         let grade = |played, (before, best): Opinion, (after, _): Opinion| {
             let judgement = Judgement::of(before, -after);
             if best == Some(played) { 0 } else { (judgement as u8).saturating_sub(1) }
@@ -90,11 +84,11 @@ impl Tally {
             let own = if own == 1 && is_known_move(position, played) { 0 } else { own };
             let gap = own.abs_diff(grade(played, before, after));
             let error = win_percent(found[0].0) - win_percent(before.0);
-            self.moves += 1;
-            self.wrong_verdicts += u64::from(gap >= 2);
-            self.win_percent_squared_error += error * error;
+            tally.moves += 1;
+            tally.wrong_verdicts += u64::from(gap >= 2);
+            tally.win_percent_squared_error += error * error;
         }
-        self
+        tally
     }
 }
 
@@ -191,8 +185,12 @@ mod tests {
         let verdict =
             |expectation, to| Verdict { expectation, best: Some(Move::normal(Square::A2, to)) };
         let truth = verdict(0.5, Square::A3);
-        let found =
-            Tally::of([(verdict(1.0, Square::A3), truth), (verdict(0.25, Square::A4), truth)]);
+        let found = Tally::of(
+            [(verdict(1.0, Square::A3), truth), (verdict(0.25, Square::A4), truth)],
+            &History::default(),
+            &[],
+            &[],
+        );
         assert_eq!(found, Tally { squared_error: 0.3125, ..tally(2, 1) });
     }
 
@@ -203,7 +201,7 @@ mod tests {
         game.play(played).unwrap();
         let opinions = |best, loss| [(Score::DRAW, best), (Score::Cp(loss), None)];
         let wrong = |found: [Opinion; 2], reference: [Opinion; 2]| {
-            Tally::default().with_moves(&game, &found, &reference.map(Some)).wrong_verdicts
+            Tally::of([], &game, &found, &reference.map(Some)).wrong_verdicts
         };
         // These losses are no error, an inaccuracy, a mistake and a blunder.
         for (grade, loss) in [0, 70, 130, 300].into_iter().enumerate() {
@@ -213,7 +211,7 @@ mod tests {
         assert_eq!(wrong(opinions(Some(played), 300), opinions(None, 0)), 0);
 
         let reference = [Some((Score::Cp(100), None)); 2];
-        let tally = Tally::default().with_moves(&game, &opinions(None, 0), &reference);
+        let tally = Tally::of([], &game, &opinions(None, 0), &reference);
         assert!((Metric::WinPercentError.mean(&[tally]).unwrap().value - 9.1026).abs() < 1e-4);
     }
 

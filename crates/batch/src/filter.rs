@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, str::FromStr};
 
-use kibitzer_analysis::review::is_player;
+use kibitzer_analysis::review::{folded, is_player};
 use kibitzer_board::{Outcome, Position};
 use kibitzer_book::Opening;
 use kibitzer_pgn::MainLine;
@@ -71,7 +71,7 @@ impl FromStr for Date {
 }
 
 /// Some named openings. They parse from the start of an ECO code (`B9`), a range (`B20-B99`), or a
-/// part of a name in either case (`najdorf`).
+/// part of a name in either case, with or without accents (`grunfeld`).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Openings(Vec<Opening>);
 
@@ -79,12 +79,12 @@ impl FromStr for Openings {
     type Err = FilterError;
 
     fn from_str(text: &str) -> Result<Self, FilterError> {
-        let upper = text.trim().to_uppercase();
+        let (upper, part) = (text.trim().to_uppercase(), folded(text.trim()));
         let (low, high) = upper.split_once('-').unwrap_or((&upper, &upper));
         let is_code = |code: &str| matches!(code.as_bytes(), [b'A'..=b'E', digits @ ..] if digits.len() <= 2 && digits.iter().all(u8::is_ascii_digit));
         let fits = |opening: &Opening| match is_code(low) && is_code(high) {
             true => low <= opening.eco() && &opening.eco()[..high.len()] <= high,
-            false => !upper.is_empty() && opening.name().to_uppercase().contains(&upper),
+            false => !part.is_empty() && folded(opening.name()).contains(&part),
         };
         let openings: Vec<_> = Opening::all().filter(fits).collect();
         if openings.is_empty() {

@@ -77,7 +77,7 @@ impl EngineChoice {
         self.outside.engine_arg.iter().map(|argument| argument.display().to_string())
     }
 
-    /// All that the engine is given, each with a name.
+    /// All that the engine is given, each with a name. The declared options come first.
     pub fn settings(&self) -> Vec<(String, String)> {
         let arguments = self.arguments().map(|argument| ("argument".into(), argument));
         self.options().cloned().chain(arguments).collect()

@@ -57,13 +57,17 @@ impl EvaluationFlags {
 
     /// Names what [`load`](Self::load) gave.
     pub fn name(&self, loaded: &Evaluation) -> anyhow::Result<String> {
+        Ok(loaded.name(self.id(loaded)?))
+    }
+
+    /// The network's id, where its file is a quicker way to it.
+    pub fn id(&self, loaded: &Evaluation) -> anyhow::Result<Option<NetworkId>> {
         // A pipe cannot be read again.
-        let id = match &self.net {
+        Ok(match &self.net {
             None => loaded.network().map(|_| NetworkId::of_bytes(built_in())),
             Some(path) if !path.is_file() => None,
             Some(path) => Some(File::open(path).and_then(NetworkId::of_reader).context("--net")?),
-        };
-        Ok(loaded.name(id))
+        })
     }
 
     pub fn loader(&self) -> Loader {

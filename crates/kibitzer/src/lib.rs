@@ -69,6 +69,8 @@ mod engine;
 mod evaluation;
 #[cfg(feature = "networks")]
 pub mod networks;
+#[cfg(feature = "report")]
+mod provenance;
 mod rating;
 #[cfg(feature = "review")]
 mod review;

@@ -27,8 +27,8 @@
 //!
 //! # What is accepted
 //!
-//! - UTF-8, Latin-1 (Windows-1252), and UTF-16 with a byte-order mark; LF, CRLF or CR.
-//!   [`Options`] name any other encoding.
+//! - UTF-8, and UTF-16 with a byte-order mark; LF, CRLF or CR. Another encoding, such as Latin-1 or
+//!   Windows-1251, is guessed unless [`Options`] name it.
 //! - Games without tags, moves or a result; blank lines anywhere, or none between games.
 //! - `0-0`, figurines, `e.p.`, long algebraic and UCI moves, null moves, and signs such as `+-`.
 //! - Typed games: either case, commas, curly quotes, a FEN above the moves, and the piece letters of

@@ -5,8 +5,7 @@ use std::{
     ops::Range,
 };
 
-use kibitzer_text::{Encoding, Growth, Window};
-use memchr::memchr2;
+use kibitzer_text::{Encoding, Growth, Window, first_line};
 
 use crate::limits::GAME_BYTES;
 
@@ -122,10 +121,4 @@ impl<R: Read> Lines<R> {
         }
         Ok(answer)
     }
-}
-
-/// The first line of some text, and its length with its end.
-fn first_line(text: &str) -> (&str, usize) {
-    let Some(end) = memchr2(b'\n', b'\r', text.as_bytes()) else { return (text, text.len()) };
-    (&text[..end], end + 1 + usize::from(text[end..].starts_with("\r\n")))
 }

@@ -15,7 +15,7 @@ use std::{
     thread,
 };
 
-use kibitzer_text::Decoded;
+use kibitzer_text::{Decoded, Encoding};
 use memchr::{memrchr, memrchr2};
 
 use crate::{Error, Options, RawGame, Scanner, regular::split_result};
@@ -62,8 +62,9 @@ pub fn scan_parallel<T: Send, B>(
     }
     let (queue, parts) = sync_channel(8 * jobs.get());
     let input = Decoded::new(input, options.encoding);
-    let source = &Mutex::new(Source { input, rest: Vec::new(), offset: 0, queue: Some(queue) });
-    let (options, work) = (Options { encoding: None, ..options }, &work);
+    let source = Source { input, encoding: None, rest: Vec::new(), offset: 0, queue: Some(queue) };
+    let source = &Mutex::new(source);
+    let work = &work;
     thread::scope(|scope| {
         let spawn =
             |_| thread::Builder::new().spawn_scoped(scope, move || serve(source, options, work));
@@ -88,7 +89,8 @@ pub fn scan_parallel<T: Send, B>(
 }
 
 struct Source<R, T> {
-    input: R,
+    input: Decoded<R>,
+    encoding: Option<Encoding>,
     /// What was read beyond the last part.
     rest: Vec<u8>,
     offset: u64,
@@ -115,7 +117,9 @@ fn serve<R: Read, T>(
         let mut source = shared.lock().ok()?;
         let (results, receiver) = sync_channel(1);
         source.queue.as_ref()?.send(receiver).ok()?;
-        let offset = source.offset;
+        let (offset, flow) = (source.offset, source.read_part(&mut part));
+        // One guess must hold for all the parts.
+        let options = Options { encoding: source.encoding, ..options };
         let scan = |input: &mut dyn Read| {
             let mut scanner = Scanner::with_options(input, options).starting_at(offset);
             let mut batch = Vec::new();
@@ -128,7 +132,7 @@ fn serve<R: Read, T>(
             let closing_text = scanner.closing_text().into();
             results.send((batch, scanner.games_seen(), scanner.lines_seen(), closing_text)).ok()
         };
-        match source.read_part(&mut part) {
+        match flow {
             Continue(()) => drop(source),
             Break(failure) => {
                 source.queue = None;
@@ -154,6 +158,7 @@ impl<R: Read, T> Source<R, T> {
                 other => return Break(other.err()),
             }
             if let Some(end) = last_boundary(part) {
+                self.encoding = self.input.guess(part);
                 self.rest.extend(part.drain(end..));
                 self.offset += end as u64;
                 return Continue(());

@@ -10,7 +10,7 @@ use crate::{Encoding, Error, Language, RawGame, Scanner};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The text's encoding, if it is not one of [the usual ones](crate#what-is-accepted).
+    /// The text's encoding, if it is not to be [guessed](crate#what-is-accepted).
     pub encoding: Option<Encoding>,
     /// The language of the piece letters.
     pub language: Language,

@@ -6,7 +6,7 @@ use kibitzer::{
     Engine, StopHandle,
     analysis::{Analyst, Settings},
     board::Color,
-    report::{Format, Provenance, Report},
+    report::{Format, Report},
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 
@@ -104,7 +104,7 @@ pub fn review_all(
     jobs: Option<NonZeroUsize>,
     stop: &StopHandle,
 ) -> PyResult<Vec<Review>> {
-    let provenance = Provenance::of(engine, settings).with_network(&engine.evaluation().name(None));
+    let provenance = engine.provenance(settings, None);
     let analyst = match jobs {
         Some(jobs) => Analyst::new_with_jobs(engine, settings, jobs),
         None => Analyst::new(engine, settings),

@@ -1,16 +1,14 @@
 //! Lichess's comment on a bad move: `(0.42 → -0.35) Inaccuracy. O-O was best.`
 
-use std::ops::Range;
-
 use kibitzer_analysis::review::{Judgement, MateSwing, Motif, MoveReview};
-use kibitzer_board::Position;
+use kibitzer_board::{Position, San};
 use kibitzer_eval::Score;
 
 const MATE_ALLOWED: &str = "Checkmate is now unavoidable";
 const MATE_LOST: &str = "Lost forced checkmate sequence";
 const ERRORS: [&str; 3] = ["Inaccuracy", "Mistake", "Blunder"];
 const TABLE_RESULTS: [&str; 2] = ["Table win", "Table loss"];
-const WHY: &str = "Why:";
+pub(crate) const WHY: &str = "Why:";
 const ENDING: &str = " was best.";
 
 /// Why a move is an error; `None` if it is none.
@@ -43,59 +41,30 @@ pub(crate) fn why(review: &MoveReview) -> Option<String> {
     Some(format!("{WHY} {}", explanation.text))
 }
 
-fn remove_why(comments: &mut Vec<String>) {
-    let is_ours = |text: &str| {
-        ["Allows", "Misses", "Turns", "Ends"].iter().any(|verb| skip_words(text, verb).is_some())
-    };
-    comments.retain_mut(|comment| {
-        let start = comment
-            .match_indices(WHY)
-            .map(|it| it.0)
-            .find(|at| is_ours(&comment[at + WHY.len()..]));
-        let Some((before, (_, after))) =
-            start.and_then(|at| Some((&comment[..at], comment[at..].split_once('.')?)))
-        else {
-            return true;
-        };
-        *comment = format!("{} {}", before.trim(), after.trim()).trim().into();
-        !comment.is_empty()
-    });
-}
-
-/// Takes all such comments out, even where another program has joined them to others or broken
-/// their lines, and returns the moves that they called best.
-pub(crate) fn remove(comments: &mut Vec<String>) -> Vec<String> {
-    let mut moves = Vec::new();
-    comments.retain_mut(|comment| {
-        let (mut pieces, mut rest) = (Vec::new(), comment.as_str());
-        while let Some((place, best)) = find(rest) {
-            moves.push(best.to_owned());
-            pieces.push(rest[..place.start].trim());
-            rest = &rest[place.end..];
-        }
-        if pieces.is_empty() {
-            return true;
-        }
-        pieces.push(rest.trim());
-        pieces.retain(|piece| !piece.is_empty());
-        *comment = pieces.join(" ");
-        !comment.is_empty()
-    });
-    if !moves.is_empty() {
-        remove_why(comments);
+/// Whether a sentence has one of the forms in which format 1 explained errors.
+pub(crate) fn is_first_format_why(text: &str) -> bool {
+    let words = Vec::from_iter(text.split_whitespace());
+    let is_move = |word: &&str| word.trim_end_matches([',', '.']).parse::<San>().is_ok();
+    match &words[..] {
+        [WHY, "Allows" | "Misses", "mate", "by" | "in", .., last] => is_move(last),
+        [WHY, "Allows" | "Misses", rest @ ..] => rest
+            .iter()
+            .position(|word| !is_move(word))
+            .is_some_and(|at| at > 0 && rest[at] == "which"),
+        [WHY, "Turns", "a", _, "ending", "into", "a", _, "one."]
+        | [WHY, "Ends", "the", "game", "in", "a", "draw", "by", ..] => true,
+        _ => false,
     }
-    moves
 }
 
-fn find(comment: &str) -> Option<(Range<usize>, &str)> {
-    comment.match_indices('(').find_map(|(start, _)| {
-        let rest = skip_words(skip_score(&comment[start + 1..])?, "→")?;
-        let rest = skip_score(rest)?.strip_prefix(')')?;
-        let mut reasons = ERRORS.into_iter().chain([MATE_ALLOWED, MATE_LOST]);
-        let rest = reasons.find_map(|reason| skip_words(rest, reason))?.strip_prefix('.')?;
-        let (best, rest) = rest.trim_start().split_once(char::is_whitespace)?;
-        Some((start..comment.len() - skip_words(rest, ENDING)?.len(), best))
-    })
+/// The length of the [`comment`] that a text starts with, however it is spaced.
+pub(crate) fn length(text: &str) -> Option<usize> {
+    let rest = skip_words(skip_score(text.strip_prefix('(')?)?, "→")?;
+    let rest = skip_score(rest)?.strip_prefix(')')?;
+    let mut reasons = ERRORS.into_iter().chain([MATE_ALLOWED, MATE_LOST]);
+    let rest = reasons.find_map(|reason| skip_words(rest, reason))?.strip_prefix('.')?;
+    let (_best, rest) = rest.trim_start().split_once(char::is_whitespace)?;
+    Some(text.len() - skip_words(rest, ENDING)?.len())
 }
 
 fn skip_score(text: &str) -> Option<&str> {

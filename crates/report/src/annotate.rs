@@ -1,60 +1,35 @@
-//! Writing the analysis into a game, in place of any earlier one.
+//! Writing the analysis into a game.
 
-use kibitzer_analysis::{
-    PositionAnalysis,
-    review::{Judgement, MoveReview},
-};
-use kibitzer_board::{Game, Move, Nag, Notes, Position, Variation, commands};
+use kibitzer_analysis::PositionAnalysis;
+use kibitzer_board::{Eval, Game, Notes, Position, Variation, commands};
 use kibitzer_eval::{Line, Score};
 
-use crate::{
-    Report, advice,
-    eval_command::{eval_of, has_eval, set_eval},
-    report::VARIATION_PLIES,
-    tags,
-    text::numbered,
-};
-
-/// Opens the command that gives a further line's rank, and so tells it from a person's variation.
-const RANK: &str = "[%multipv ";
+use crate::{Report, advice, marks, report::VARIATION_PLIES, tags, text::numbered};
 
 impl Report {
     /// The game as Lichess would annotate it.
     ///
-    /// Each move of the main line but a mating one gets an `[%eval]` from White's side. An error
-    /// also gets a glyph, a comment and the better line. Where the analysis has several lines for
-    /// a position, they become variations too, unless the game already has their move. In a game
-    /// without moves they have nothing to branch off, so each is a comment: `[%line RANK EVAL MOVES]`.
+    /// Each move of the main line but a mating one gets an `[%eval]` from White's side, ahead of any
+    /// other. An error also gets a comment, a glyph unless it has one, and the better line. Where
+    /// the analysis has several lines for a position, they become variations too. No line is added
+    /// whose move the game already has there. In a game without moves they have nothing to branch
+    /// off, so each is a comment: `[%line RANK EVAL MOVES]`.
     ///
-    /// What an earlier analysis added in these forms is replaced. All else stays.
+    /// A `[%kibitzer]` command lists what was added to a move, and a later analysis replaces only that.
     pub fn annotated(&self) -> Game {
         let mut game = self.game().clone();
         game.tags = tags::with_summaries(self);
-        let line = &mut game.main_line;
-        if self.game().moves().is_empty() || line.introduction.iter().any(has_eval) {
-            let score = self.analysis().positions[0].score();
-            set_eval(&mut line.introduction, eval_of(score, self.game().start()));
-        }
-        let moves = self.positions().zip(self.review().moves()).zip(self.game().moves());
-        for (ply, (((position, found), review), &played)) in moves.enumerate() {
-            let mut variations = line.take_alternatives(ply);
-            let notes = line.notes_mut(ply).expect("each move has notes");
-            remove_advice(notes, &mut variations, position);
-            set_eval(&mut notes.comments, eval_of(review.after, position));
-            add_advice(notes, &mut variations, review, position);
-            replace_further_lines(&mut variations, found, played, position);
-            for variation in variations {
-                line.add_alternative(ply, variation)
-                    .expect("the variation starts before this move");
+        marks::edit_places(&mut game.main_line, |plies, notes, variations| {
+            let mut place = Place { notes, variations, keys: Vec::new() };
+            match plies.checked_sub(1) {
+                Some(index) => place.annotate_move(self, index),
+                None if self.game().moves().is_empty() => {
+                    place.annotate_start(self.game().start(), &self.analysis().positions[0]);
+                }
+                None => {}
             }
-        }
-        if self.game().moves().is_empty() {
-            replace_start_lines(
-                &mut line.introduction,
-                &self.analysis().positions[0],
-                self.game().start(),
-            );
-        }
+            marks::add(&mut place.notes.comments, &place.keys);
+        });
         game
     }
 
@@ -65,98 +40,108 @@ impl Report {
     }
 }
 
-/// The comments less the scores and the advice of any analysis.
-pub(crate) fn foreign_comments(comments: &[String]) -> Vec<String> {
-    let mut comments = comments.to_vec();
-    advice::remove(&mut comments);
-    set_eval(&mut comments, None);
-    commands::set(&mut comments, "line", None);
-    comments
+/// What stands after a move, and the keys of what was added there.
+struct Place<'a> {
+    notes: &'a mut Notes,
+    variations: &'a mut Vec<Variation>,
+    keys: Vec<String>,
 }
 
-/// A move's glyphs and variations, less those of any analysis.
-pub(crate) fn foreign_notes(line: &Variation, index: usize) -> (Vec<Nag>, Vec<Variation>) {
-    let mut notes = line.notes(index).cloned().unwrap_or_default();
-    let mut variations = line.alternatives(index).to_vec();
-    remove_advice(&mut notes, &mut variations, &line.history().positions()[index]);
-    variations.retain(|other| !is_further_line(other));
-    (notes.nags, variations)
-}
-
-/// Undoes [`add_advice`], but leaves a better line that somebody has since written on.
-fn remove_advice(notes: &mut Notes, variations: &mut Vec<Variation>, position: &Position) {
-    let Some(best) = advice::remove(&mut notes.comments).pop() else { return };
-    let marks_error = |&nag| Judgement::ALL.iter().any(|judgement| judgement.nag() == Some(nag));
-    if let Some(index) = notes.nags.iter().position(marks_error) {
-        notes.nags.remove(index);
-    }
-    let Ok(best) = position.parse_san(&best) else { return };
-    let is_better_line =
-        |other: &_| first_move(other) == Some(best) && only_comments(other) == Some(&[]);
-    if let Some(index) = variations.iter().position(is_better_line) {
-        variations.remove(index);
-    }
-}
-
-/// The glyph and the line go ahead of any others, which is how they are known again.
-fn add_advice(
-    notes: &mut Notes,
-    variations: &mut Vec<Variation>,
-    review: &MoveReview,
-    position: &Position,
-) {
-    let (Some(nag), Some(better)) = (review.judgement.nag(), &review.better) else { return };
-    notes.nags.retain(|&other| other != nag);
-    notes.nags.insert(0, nag);
-    let eval = notes.comments.iter().position(has_eval).unwrap_or(0);
-    notes.comments.splice(eval..eval, advice::comment(review, position));
-    notes.comments.extend(advice::why(review));
-    variations.insert(0, variation(position, better));
-}
-
-fn replace_further_lines(
-    variations: &mut Vec<Variation>,
-    found: &PositionAnalysis,
-    played: Move,
-    position: &Position,
-) {
-    variations.retain(|other| !is_further_line(other));
-    if found.alternatives.is_empty() {
-        return;
-    }
-    for (rank, line) in (1..).zip(found.lines()) {
-        let first = line.pv.first().copied();
-        if first == Some(played) || variations.iter().any(|other| first_move(other) == first) {
-            continue;
+impl Place<'_> {
+    fn annotate_move(&mut self, report: &Report, index: usize) {
+        let history = report.game().history();
+        let (position, played) = (&history.positions()[index], history.moves()[index]);
+        let (found, review) =
+            (&report.analysis().positions[index], &report.review().moves()[index]);
+        let eval_index = self.add_eval(review.after, position);
+        if let (Some(nag), Some(better)) = (review.judgement.nag(), &review.better) {
+            if self.notes.nags.iter().all(|nag| nag.suffix().is_none()) {
+                self.notes.nags.insert(0, nag);
+                self.keys.push(nag.to_string());
+            }
+            self.add_comment(eval_index, advice::comment(review, position));
+            self.add_comment(self.notes.comments.len(), advice::why(review));
+            self.add_line(0, variation(position, better));
         }
-        // The command speaks of the position after the move, where a mate is one move nearer.
-        let after = match line.score {
-            Score::Mating(moves) => Score::Mating(moves.saturating_sub(1)),
-            other => other,
-        };
-        let mut further = variation(position, line);
-        if let Some(notes) = further.notes_mut(0) {
-            notes.comments.push(format!("{RANK}{rank}]"));
-            set_eval(&mut notes.comments, eval_of(after, position));
+        for (rank, line) in ranked(found).filter(|(_, line)| line.pv.first() != Some(&played)) {
+            // The command speaks of the position after the move, where a mate is one move nearer.
+            let after = match line.score {
+                Score::Mating(moves) => Score::Mating(moves.saturating_sub(1)),
+                other => other,
+            };
+            let mut further = variation(position, line);
+            let notes = further.notes_mut(0).expect("a report's lines have a move");
+            notes.comments.push(format!("[%multipv {rank}]"));
+            notes.set_eval(eval_of(after, position));
+            self.add_line(self.variations.len(), further);
         }
-        variations.push(further);
+    }
+
+    fn annotate_start(&mut self, position: &Position, found: &PositionAnalysis) {
+        self.add_eval(found.score(), position);
+        for (rank, line) in ranked(found) {
+            let moves = numbered(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]);
+            let text =
+                eval_of(line.score, position).map(|it| format!("[%line {rank} {it} {moves}]"));
+            self.add_comment(self.notes.comments.len(), text);
+        }
+    }
+
+    /// Notes the key of a text that is to be added. `None` if the comments have that text already.
+    fn claim(&mut self, text: Option<String>) -> Option<String> {
+        let key = marks::key(text.as_ref()?);
+        let is_new = marks::texts(&self.notes.comments).all(|other| marks::key(other) != key);
+        self.keys.extend(is_new.then_some(key));
+        text.filter(|_| is_new)
+    }
+
+    /// It goes ahead of the clock, and of any other eval, as programs read the first. Gives the
+    /// index of its comment.
+    fn add_eval(&mut self, score: Score, position: &Position) -> usize {
+        let command = self.claim(eval_of(score, position).map(|eval| format!("[%eval {eval}]")));
+        let comments = &mut self.notes.comments;
+        let has_eval = |text: &String| commands::get(std::slice::from_ref(text), "eval").is_some();
+        let index = comments.iter().position(|text| text.starts_with("[%") || has_eval(text));
+        let index = index.unwrap_or(comments.len());
+        match (command, comments.get_mut(index)) {
+            (None, _) => {}
+            (Some(command), Some(others)) if others.starts_with("[%") => {
+                *others = format!("{command} {others}");
+            }
+            (Some(command), _) => comments.insert(index, command),
+        }
+        index
+    }
+
+    fn add_comment(&mut self, index: usize, text: Option<String>) {
+        if let Some(text) = self.claim(text) {
+            self.notes.comments.insert(index, text);
+        }
+    }
+
+    fn add_line(&mut self, index: usize, line: Variation) {
+        let first = line.history().moves().first();
+        if self.variations.iter().all(|other| other.history().moves().first() != first) {
+            self.keys.extend(marks::line_key(&line));
+            self.variations.insert(index, line);
+        }
     }
 }
 
-fn replace_start_lines(comments: &mut Vec<String>, found: &PositionAnalysis, position: &Position) {
-    commands::set(comments, "line", None);
-    for (rank, line) in (1..).zip(found.lines()).filter(|_| !found.alternatives.is_empty()) {
-        let moves = numbered(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]);
-        comments.extend(
-            eval_of(line.score, position).map(|eval| format!("[%line {rank} {eval} {moves}]")),
-        );
-    }
+/// A position's lines with their ranks, if it has more than one.
+fn ranked(found: &PositionAnalysis) -> impl Iterator<Item = (u32, &Line)> {
+    (1..).zip(found.lines()).filter(|_| !found.alternatives.is_empty())
 }
 
-fn is_further_line(variation: &Variation) -> bool {
-    let is_rank = |text: &str| text.strip_prefix(RANK)?.strip_suffix(']')?.parse::<u32>().ok();
-    let comments = only_comments(variation).map(foreign_comments);
-    matches!(comments.as_deref(), Some([comment]) if is_rank(comment).is_some())
+/// `score` is for the side to move. A mate on the board has none.
+fn eval_of(score: Score, position: &Position) -> Option<Eval> {
+    match score.for_white(position.turn()) {
+        Score::Mating(0) | Score::Mated(0) => None,
+        // The command has no word for a table win.
+        score => {
+            score.uci_centipawns().map(Eval::Centipawns).or(score.signed_mate().map(Eval::Mate))
+        }
+    }
 }
 
 fn variation(start: &Position, line: &Line) -> Variation {
@@ -165,18 +150,4 @@ fn variation(start: &Position, line: &Line) -> Variation {
         variation.play(mv).expect("a report's lines are legal");
     }
     variation
-}
-
-fn first_move(variation: &Variation) -> Option<Move> {
-    variation.history().moves().first().copied()
-}
-
-/// The comments on the first move, if the variation holds nothing else but moves.
-fn only_comments(variation: &Variation) -> Option<&[String]> {
-    let is_bare = (0..variation.history().moves().len()).all(|index| {
-        let is_plain =
-            |notes: &Notes| notes.nags.is_empty() && (index == 0 || notes.comments.is_empty());
-        variation.notes(index).is_some_and(is_plain) && variation.alternatives(index).is_empty()
-    });
-    (is_bare && variation.introduction.is_empty()).then_some(&variation.notes(0)?.comments)
 }

@@ -2,7 +2,7 @@
 
 use kibitzer_board::Game;
 
-use crate::{Provenance, json, tags};
+use crate::{Provenance, json, marks::without_analysis, tags};
 
 /// The formats that can be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,7 @@ impl Form {
     /// How the report on a game will start, whatever its analysis finds. That on another game, or
     /// with another provenance, starts otherwise.
     pub fn opening(self, number: u64, game: &Game, provenance: &Provenance) -> String {
+        let game = &without_analysis(game.clone());
         if self == Self::Jsonl {
             return json::opening(number, game, Some(provenance));
         }

@@ -1,14 +1,17 @@
-//! A row for each move.
+//! Moves, searches and exercises as CSV.
 
 use kibitzer_analysis::{
     book::Opening,
     insights::date_of,
     review::{Phase, win_percent},
 };
-use kibitzer_board::{Color, Outcome};
+use kibitzer_board::{Color, Move, Outcome, Position, Setup};
 use kibitzer_chart::{csv_line, text_cell};
 
-use crate::{Report, json::thousandths};
+use crate::{
+    ExerciseReport, PositionReport, Report,
+    json::{store_moves, thousandths},
+};
 
 /// Columns that are added at the end do not change it.
 const CSV_VERSION: u32 = 2;
@@ -22,29 +25,26 @@ impl Report {
 
     /// A row for each move. Scores and points are the mover's, and no name can become a formula.
     pub fn to_csv(&self) -> String {
-        fn cell(value: Option<impl ToString>) -> String {
-            value.map(|it| it.to_string()).unwrap_or_default()
-        }
         let (game, opening) = (self.game(), Opening::of_game(self.game()));
+        let clocks = Vec::from_iter(game.clocks());
         let names =
             ["White", "Black"].map(|tag| text_cell(game.tags.get(tag).unwrap_or_default().trim()));
         let moves =
             game.main_line.iter().zip(self.review().moves()).zip(Phase::of_game(game.history()));
-        let rows = moves.enumerate().map(|(index, (((position, mv, notes), review), phase))| {
+        let rows = moves.enumerate().map(|(index, (((position, mv, _), review), phase))| {
             let (side, best) = (review.mover, self.analysis().positions[index].best_move());
             // A spreadsheet would take `1-0` for a date.
             let points =
                 game.result.winner().map_or(0.5, |winner| f64::from(u8::from(winner == side)));
-            let san =
-                |mv| position.san(mv).ok().map(|san| text_cell(&san.to_string()).into_owned());
+            let san = |mv| position.san(mv).ok().map(|san| text_cell(&san.to_string()));
             let explanation = review.explanation.as_ref();
             csv_line([
                 self.number().to_string(),
                 cell(date_of(game)),
                 cell(opening.map(Opening::eco)),
                 cell(opening.map(Opening::name)),
-                names[side.index()].to_string(),
-                names[(!side).index()].to_string(),
+                names[side.index()].clone(),
+                names[(!side).index()].clone(),
                 if side == Color::White { "white" } else { "black" }.into(),
                 cell((game.result != Outcome::Unknown).then_some(points)),
                 (index + 1).to_string(),
@@ -52,7 +52,7 @@ impl Report {
                 cell(san(mv)),
                 mv.to_uci(position.variant()).to_string(),
                 phase.to_string(),
-                cell(notes.clock().map(|time| time.as_secs_f64())),
+                cell(clocks[index].map(|time| time.as_secs_f64())),
                 review.judgement.to_string(),
                 cell(review.accuracy().map(thousandths)),
                 cell(review.centipawn_loss()),
@@ -74,4 +74,64 @@ impl Report {
         });
         rows.collect()
     }
+}
+
+impl PositionReport {
+    /// The line above those of [`to_csv`](Self::to_csv), with a byte-order mark for Excel.
+    pub const CSV_HEADINGS: &str =
+        "\u{feff}position,id,fen,rank,cp,mate,best,san,pv,depth,nodes,solved,version,table\n";
+
+    /// A row for each line, with its score for the side to move.
+    pub fn to_csv(&self) -> String {
+        let (position, found) = (self.position(), self.analysis());
+        let rows = found.lines().zip(1_u32..).map(|(line, rank)| {
+            let pv = store_moves(&line.pv, position.variant());
+            csv_line([
+                self.report.number().to_string(),
+                cell(self.id().as_deref().map(text_cell)),
+                position.to_string(),
+                rank.to_string(),
+                cell(line.score.centipawns()),
+                cell(line.score.signed_mate()),
+                cell(pv.first()),
+                cell(line.pv.first().and_then(|&mv| position.san(mv).ok())),
+                pv.join(" "),
+                cell(found.depth),
+                self.report.analysis().nodes.to_string(),
+                cell(self.is_solved()),
+                CSV_VERSION.to_string(),
+                cell(line.score.table_result()),
+            ])
+        });
+        rows.collect()
+    }
+}
+
+impl ExerciseReport<'_> {
+    /// The line above those of [`to_csv`](Self::to_csv).
+    pub const CSV_HEADINGS: &'static str =
+        "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags\n";
+
+    /// A row in the columns of Lichess's puzzles, in which the opponent moves first. An exercise from a
+    /// game's start begins with a null move. What only solvers can tell is left empty.
+    pub fn to_csv(&self) -> String {
+        let (game, ply, start) = (self.report.game(), self.exercise.ply, self.line.start());
+        let (before, last): (Setup, _) = match ply.checked_sub(1) {
+            Some(last) => ((&game.history().positions()[last]).into(), game.moves()[last]),
+            None => (Setup { turn: !start.turn(), en_passant: None, ..start.into() }, Move::NULL),
+        };
+        let fen =
+            Position::try_from(before).map_or_else(|_| before.to_string(), |it| it.to_string());
+        let moves = store_moves(&[&[last], self.line.moves()].concat(), start.variant()).join(" ");
+        let url = game.tags.get("Site").filter(|site| site.starts_with("http")).unwrap_or_default();
+        let opening =
+            Opening::last_named(&game.history().positions()[..=ply]).map(|(_, it)| it.family());
+        let opening = opening.unwrap_or_default().replace(' ', "_").replace(['\'', ',', '.'], "");
+        let id = format!("g{}p{ply}", self.report.number());
+        csv_line([&id, &fen, &moves, "", "", "", "", &self.themes(), &text_cell(url), &opening])
+    }
+}
+
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|it| it.to_string()).unwrap_or_default()
 }

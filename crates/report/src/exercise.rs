@@ -2,14 +2,12 @@
 
 use kibitzer_analysis::{
     Exercise,
-    book::Opening,
     review::{Motif, Phase},
 };
-use kibitzer_board::{Color, Game, History, Move, Position, Setup};
-use kibitzer_chart::{csv_line, text_cell};
+use kibitzer_board::{Color, Game, History, Move};
 use kibitzer_eval::Score;
 
-use crate::{Mismatch, Report, json::store_moves, text::numbered};
+use crate::{Mismatch, Report, text::numbered};
 
 /// An exercise with the game that it comes from.
 #[derive(Clone, Debug)]
@@ -21,10 +19,6 @@ pub struct ExerciseReport<'a> {
 }
 
 impl<'a> ExerciseReport<'a> {
-    /// The line above those of [`to_csv`](Self::to_csv).
-    pub const CSV_HEADINGS: &'static str =
-        "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags\n";
-
     /// Joins the two.
     ///
     /// # Errors
@@ -65,27 +59,8 @@ impl<'a> ExerciseReport<'a> {
         game
     }
 
-    /// A row in the columns of Lichess's puzzles, in which the opponent moves first. An exercise from a
-    /// game's start begins with a null move. What only solvers can tell is left empty.
-    pub fn to_csv(&self) -> String {
-        let (game, ply, start) = (self.report.game(), self.exercise.ply, self.line.start());
-        let (before, last): (Setup, _) = match ply.checked_sub(1) {
-            Some(last) => ((&game.history().positions()[last]).into(), game.moves()[last]),
-            None => (Setup { turn: !start.turn(), en_passant: None, ..start.into() }, Move::NULL),
-        };
-        let fen =
-            Position::try_from(before).map_or_else(|_| before.to_string(), |it| it.to_string());
-        let moves = store_moves(&[&[last], self.line.moves()].concat(), start.variant()).join(" ");
-        let url = game.tags.get("Site").filter(|site| site.starts_with("http")).unwrap_or_default();
-        let opening =
-            Opening::last_named(&game.history().positions()[..=ply]).map(|(_, it)| it.family());
-        let opening = opening.unwrap_or_default().replace(' ', "_").replace(['\'', ',', '.'], "");
-        let id = format!("g{}p{ply}", self.report.number());
-        csv_line([&id, &fen, &moves, "", "", "", "", &self.themes(), &text_cell(url), &opening])
-    }
-
     /// In Lichess's words.
-    fn themes(&self) -> String {
+    pub(crate) fn themes(&self) -> String {
         let steps = self.line.moves().len().div_ceil(2);
         let goal = match self.exercise.score {
             Score::Mating(moves) if moves as usize == steps => format!("mate mateIn{moves}"),

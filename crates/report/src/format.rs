@@ -16,6 +16,7 @@ pub enum Format {
     /// One that can be read back.
     Stored(Form),
     /// A row for each move.
+    #[cfg(feature = "csv")]
     Csv,
     /// No games, but tables of what each player keeps getting wrong.
     InsightsText,
@@ -56,6 +57,7 @@ impl FromStr for Format {
         Ok(match &*name.to_ascii_lowercase() {
             "txt" | "text" => Self::Text(Style::Plain),
             "html" | "htm" => Self::Html,
+            #[cfg(feature = "csv")]
             "csv" => Self::Csv,
             "pgn" => Self::Stored(Form::Pgn),
             "jsonl" => Self::Stored(Form::Jsonl),
@@ -78,7 +80,7 @@ impl Presenter {
         let has_insights = match format {
             Format::Html | Format::InsightsText | Format::InsightsJson => true,
             Format::Text(_) => player.is_some(),
-            Format::Stored(_) | Format::Csv => false,
+            _ => false,
         };
         let insights =
             has_insights.then(|| player.map_or_else(Insights::default, Insights::of_player));
@@ -89,6 +91,7 @@ impl Presenter {
     pub fn start(&self) -> String {
         match self.format {
             Format::Html => html::start(),
+            #[cfg(feature = "csv")]
             Format::Csv => Report::CSV_HEADINGS.into(),
             _ => String::new(),
         }
@@ -105,6 +108,7 @@ impl Presenter {
             Format::Html => html::game(report),
             Format::Stored(Form::Pgn) => report.to_pgn(),
             Format::Stored(Form::Jsonl) => report.to_json() + "\n",
+            #[cfg(feature = "csv")]
             Format::Csv => report.to_csv(),
             Format::InsightsText | Format::InsightsJson => String::new(),
         }

@@ -6,7 +6,6 @@ use kibitzer_analysis::{
     insights::{CLOCK_BANDS, Figures, Insights, PlayerInsights, Share},
     review::Players,
 };
-use kibitzer_chart::{FirstColumn, table};
 use serde_json::{Value, json};
 
 use crate::{
@@ -54,26 +53,20 @@ pub fn insights_text(insights: &Insights) -> impl fmt::Display {
 
 fn write_player(f: &mut fmt::Formatter<'_>, name: &str, player: &PlayerInsights) -> fmt::Result {
     writeln!(f, "{}. Games: {}\n", printable(name), player.games)?;
-    let row = |label: String, it: Figures| {
-        let errors = it.inaccuracies + it.mistakes + it.blunders;
-        [
-            ("", label),
-            ("Moves", it.moves.to_string()),
-            ("Mean accuracy", it.accuracy().map_or("-".into(), |it| format!("{it:.1}%"))),
-            ("?!", it.inaccuracies.to_string()),
-            ("?", it.mistakes.to_string()),
-            ("??", it.blunders.to_string()),
-            ("Errors in 100", format!("{:.1}", 100.0 * errors as f64 / it.moves.max(1) as f64)),
-        ]
-    };
-    let parts = divisions(player).into_iter().flat_map(|(division, parts)| {
-        parts.into_iter().map(move |(part, figures)| row(format!("{division}: {part}"), figures))
-    });
-    writeln!(
-        f,
-        "{}",
-        table([row("all".into(), player.all)].into_iter().chain(parts), FirstColumn::Left)
-    )?;
+    let mut rows = vec![("all".to_owned(), player.all)];
+    for (division, parts) in divisions(player) {
+        rows.extend(parts.into_iter().map(|(part, it)| (format!("{division}: {part}"), it)));
+    }
+    let width = rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+    writeln!(f, "{:width$}    Moves  Mean accuracy     ?!      ?     ??  Errors in 100", "")?;
+    for (label, figures) in rows {
+        let Figures { moves, inaccuracies, mistakes, blunders, .. } = figures;
+        let accuracy = figures.accuracy().map_or("-".into(), |it| format!("{it:.1}%"));
+        let errors = 100.0 * (inaccuracies + mistakes + blunders) as f64 / moves.max(1) as f64;
+        write!(f, "{label:width$} {moves:8} {accuracy:>14} ")?;
+        writeln!(f, "{inaccuracies:6} {mistakes:6} {blunders:6} {errors:14.1}")?;
+    }
+    writeln!(f)?;
     let (Share { games: won, of: winning, .. }, Share { games: saved, of: lost, .. }) =
         (player.converted, player.saved);
     writeln!(

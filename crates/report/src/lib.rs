@@ -18,23 +18,28 @@
 //!     r#"{"ply":1,"fen":"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1","#,
 //!     r#""score":{"cp":-20},"wdl":[10,955,35],"best":"c7c5","pv":["c7c5"]}]}"#,
 //! ))?;
-//! assert!(report.to_pgn().contains("1. e4 { [%eval 0.2] } *"));
+//! assert!(report.to_pgn().contains("1. e4 { [%eval 0.2] [%kibitzer 0.2] } *"));
 //! assert!(report.text(Style::Plain).to_string().contains("1. d4 d5"));
 //! # Ok::<(), kibitzer_report::JsonError>(())
 //! ```
+//!
+//! # Features
+//!
+//! `csv`, which is on by default, adds that format.
 
 #![forbid(unsafe_code)]
 
 mod advice;
 mod annotate;
 pub mod archive;
+#[cfg(feature = "csv")]
 mod csv;
-mod eval_command;
 mod exercise;
 mod format;
 pub mod html;
 mod insights;
 mod json;
+mod marks;
 mod position;
 mod provenance;
 mod report;

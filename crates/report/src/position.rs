@@ -2,13 +2,12 @@
 
 use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
 use kibitzer_board::{Epd, FenError, History, Move, Operation, Position, PositionError};
-use kibitzer_chart::{csv_line, text_cell};
 use kibitzer_eval::Score;
 use serde::Serialize;
 
 use crate::{
     Mismatch, Report,
-    json::{JSON_VERSION, store_moves, store_position, to_line},
+    json::{JSON_VERSION, store_position, to_line},
     report::VARIATION_PLIES,
     score_text,
     text::{numbered, printable},
@@ -78,14 +77,10 @@ impl AsRef<History> for TestPosition {
 pub struct PositionReport {
     test: TestPosition,
     /// Of a game without moves.
-    report: Report,
+    pub(crate) report: Report,
 }
 
 impl PositionReport {
-    /// The line above those of [`to_csv`](Self::to_csv), with a byte-order mark for Excel.
-    pub const CSV_HEADINGS: &str =
-        "\u{feff}position,id,fen,rank,cp,mate,best,san,pv,depth,nodes,solved,version,table\n";
-
     /// The report on a position, which is the `number`th of its input.
     ///
     /// # Errors
@@ -114,7 +109,7 @@ impl PositionReport {
         is_test.then(|| (best.is_empty() || is_among(best)) && !is_among(avoid) && mates)
     }
 
-    fn id(&self) -> Option<String> {
+    pub(crate) fn id(&self) -> Option<String> {
         self.test.epd.operands("id").map(|words| words.join(" "))
     }
 
@@ -156,34 +151,6 @@ impl PositionReport {
             nodes: self.report.analysis().nodes,
             solved: self.is_solved(),
         })
-    }
-
-    /// A row for each line, with its score for the side to move.
-    pub fn to_csv(&self) -> String {
-        fn cell(value: Option<impl ToString>) -> String {
-            value.map(|it| it.to_string()).unwrap_or_default()
-        }
-        let (position, found) = (self.position(), self.analysis());
-        let rows = found.lines().zip(1_u32..).map(|(line, rank)| {
-            let pv = store_moves(&line.pv, position.variant());
-            csv_line([
-                self.report.number().to_string(),
-                cell(self.id().as_deref().map(text_cell)),
-                position.to_string(),
-                rank.to_string(),
-                cell(line.score.centipawns()),
-                cell(line.score.signed_mate()),
-                cell(pv.first()),
-                cell(line.pv.first().and_then(|&mv| position.san(mv).ok())),
-                pv.join(" "),
-                cell(found.depth),
-                self.report.analysis().nodes.to_string(),
-                cell(self.is_solved()),
-                "2".into(),
-                cell(line.score.table_result()),
-            ])
-        });
-        rows.collect()
     }
 
     /// The record with the best line in the standard's `acd`, `acn`, `ce`, `pm` and `pv`. Its other

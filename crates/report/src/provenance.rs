@@ -4,13 +4,10 @@ use std::fmt;
 
 use kibitzer_analysis::{Budget, Settings};
 use kibitzer_board::Tags;
-use kibitzer_eval::Analyser;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use crate::tags::PREFIX;
-
-/// The version of the tags and comments in an annotated game.
-const PGN_VERSION: &str = "1";
+use crate::tags::{FORMAT, PREFIX};
 
 /// All that decides an analysis, besides the game. The number of jobs and the processor do not.
 ///
@@ -51,16 +48,17 @@ pub enum ProvenanceError {
     #[error("the tag {0} is missing or wrong")]
     Tag(String),
     /// The annotations have this version, which is not ours.
-    #[error("the annotations have version {0:?}, but only version {PGN_VERSION} can be read")]
+    #[error("the annotations have version {0:?}, but only versions 1 to {FORMAT} can be read")]
     Version(String),
 }
 
 impl Provenance {
     /// This version of Kibitzer. After the `+` stands a digest of some of its results, which a test
     /// keeps true, so the name changes whenever results do.
-    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "685f225e");
+    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "e393f314");
 
-    /// An analysis by this version of Kibitzer with the engine of this name.
+    /// An analysis by this version of Kibitzer with the engine of this name. For our own engine,
+    /// `kibitzer::Engine::provenance` also names the network and the tables.
     pub fn new(engine: &str, settings: Settings) -> Self {
         Self {
             program: Self::PROGRAM.into(),
@@ -70,12 +68,6 @@ impl Provenance {
             tables: String::new(),
             settings: settings_text::as_read_back(settings),
         }
-    }
-
-    /// An analysis by this engine, with its name and its tables.
-    pub fn of(engine: &impl Analyser, settings: Settings) -> Self {
-        let tables = engine.tablebase().map(|tables| tables.name()).unwrap_or_default();
-        Self::new(&engine.name(), settings).with_tables(&tables)
     }
 
     /// Names the network.
@@ -90,12 +82,24 @@ impl Provenance {
         Self { tables: as_tag(tables), ..self }
     }
 
-    /// Lists an outside engine's options, each with its value.
+    /// Lists an outside engine's options. People share reports, so only numbers, `true` and `false`
+    /// are shown, and no value of a `hidden` option. One digest stands for all the others.
     #[must_use]
-    pub fn with_options(self, options: &[(String, String)]) -> Self {
-        let options: Vec<_> =
-            options.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        Self { options: as_tag(&options.join(", ")), ..self }
+    pub fn with_options(self, declared: &[(String, String)], hidden: &[(String, String)]) -> Self {
+        let (mut words, mut withheld) = (Vec::new(), Vec::new());
+        for (index, (name, value)) in declared.iter().chain(hidden).enumerate() {
+            let is_plain = value.parse::<i64>().is_ok() || value.parse::<bool>().is_ok();
+            if is_plain && index < declared.len() {
+                words.push(format!("{name}={value}"));
+            } else {
+                words.push(name.clone());
+                withheld.push(value.as_str());
+            }
+        }
+        if !withheld.is_empty() {
+            words.push(format!("digest {:.16x}", Sha256::digest(withheld.join("\0"))));
+        }
+        Self { options: as_tag(&words.join(", ")), ..self }
     }
 
     /// Reads the tags of an [annotated](crate::Report::annotated) game.
@@ -107,7 +111,7 @@ impl Provenance {
         let wrong = |name| ProvenanceError::Tag(format!("{PREFIX}{name}"));
         let tag = |name| tags.get(&format!("{PREFIX}{name}")).ok_or_else(|| wrong(name));
         match tag("Format")? {
-            PGN_VERSION => Ok(Self {
+            "1" | FORMAT => Ok(Self {
                 program: tag("Program")?.into(),
                 engine: tag("Engine")?.into(),
                 network: tag("Network").unwrap_or_default().into(),
@@ -121,8 +125,7 @@ impl Provenance {
     }
 
     pub(crate) fn add_to(&self, tags: &mut Tags) {
-        let fields = [("Format", PGN_VERSION.into())].into_iter().chain(self.fields());
-        let known = fields.filter(|(_, value)| !value.is_empty());
+        let known = self.fields().into_iter().filter(|(_, value)| !value.is_empty());
         tags.extend(known.map(|(name, value)| (format!("{PREFIX}{name}"), value)));
     }
 

@@ -1,10 +1,10 @@
 //! A game with an analysis that fits it.
 
 use kibitzer_analysis::{GameAnalysis, PositionAnalysis, review::Review};
-use kibitzer_board::{Game, Position};
+use kibitzer_board::{Game, Move, Position};
 use kibitzer_eval::Line;
 
-use crate::Provenance;
+use crate::{Provenance, marks::without_analysis};
 
 /// The end of a longer line rests on too shallow a search to be worth replaying.
 pub(crate) const VARIATION_PLIES: usize = 12;
@@ -47,12 +47,11 @@ impl Report {
     /// If the analysis is not one of this game's main line.
     pub fn new(number: u64, game: Game, analysis: GameAnalysis) -> Result<Self, Mismatch> {
         check_length(game.moves().len() + 1, analysis.positions.len())?;
+        let mut positions = game.history().positions().iter().zip(&analysis.positions);
+        let misfit = positions.position(|(at, found)| !found.lines().all(|line| fits(line, at)));
+        misfit.map_or(Ok(()), |ply| Err(Mismatch::Line { ply }))?;
         let review = Review::new(&game, &analysis);
-        let report = Self { number, game, analysis, review, provenance: None };
-        let misfit = report
-            .positions()
-            .position(|(position, found)| !found.lines().all(|line| fits(line, position)));
-        misfit.map_or(Ok(report), |ply| Err(Mismatch::Line { ply }))
+        Ok(Self { number, game: without_analysis(game), analysis, review, provenance: None })
     }
 
     /// Says what made the analysis. Every format then records it.
@@ -72,7 +71,7 @@ impl Report {
         self.number
     }
 
-    /// The game as it was given.
+    /// The game as it was given, less what an earlier analysis by Kibitzer added.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -104,5 +103,6 @@ pub(crate) fn check_length(game: usize, analysis: usize) -> Result<(), Mismatch>
 
 fn fits(line: &Line, position: &Position) -> bool {
     line.pv.is_empty() == (position.count_moves() == 0)
+        && !line.pv.contains(&Move::NULL)
         && line.pv.iter().try_fold(*position, |position, &mv| position.play(mv)).is_ok()
 }

@@ -4,7 +4,7 @@ use kibitzer_analysis::review::{Judgement, Summary};
 use kibitzer_board::{Color, Game, Tags};
 use sha2::{Digest, Sha256};
 
-use crate::{Provenance, Report, annotate::foreign_comments};
+use crate::{Provenance, Report};
 
 /// The name of each of our tags is this and one of [`NAMES`].
 pub(crate) const PREFIX: &str = "Kibitzer";
@@ -13,22 +13,32 @@ const NAMES: [&str; 10] = [
     "Black",
 ];
 
-/// The game's own tags, without those of an earlier analysis.
-pub(crate) fn foreign(game: &Game) -> Tags {
-    let is_ours = |name: &str| name.strip_prefix(PREFIX).is_some_and(|rest| NAMES.contains(&rest));
-    game.completed_tags().iter().filter(|(name, _)| !is_ours(name)).collect()
+/// The version of the tags and comments in an annotated game.
+pub(crate) const FORMAT: &str = "2";
+
+pub(crate) fn is_ours(name: &str) -> bool {
+    name.strip_prefix(PREFIX).is_some_and(|rest| NAMES.contains(&rest))
+}
+
+/// Format 1 stated its version only with a provenance.
+pub(crate) fn is_of_first_format(tags: &Tags) -> bool {
+    let tag = |name| tags.get(&format!("{PREFIX}{name}"));
+    let has_summary = |name| tag(name).is_some_and(|text| text.contains("acpl="));
+    tag("Format").map_or(has_summary("White") || has_summary("Black"), |version| version == "1")
 }
 
 /// All the tags that do not depend on the analysis.
 pub(crate) fn opening(game: &Game, provenance: Option<&Provenance>) -> Tags {
-    let mut tags =
-        Game { tags: foreign(game), result: game.result, ..Game::new(*game.start()) }.export_tags();
+    let mut tags = game.export_tags();
     if tags.get("Annotator").is_none() {
         tags.set("Annotator", "Kibitzer");
     }
+    tags.set(format!("{PREFIX}Format"), FORMAT);
     if let Some(provenance) = provenance {
         provenance.add_to(&mut tags);
-        tags.set(format!("{PREFIX}Source"), source(game));
+        // Neither annotating nor writing a game changes this.
+        let moves = Game { main_line: game.main_line.clone(), ..Game::default() }.to_string();
+        tags.set(format!("{PREFIX}Source"), format!("{:.16x}", Sha256::digest(moves)));
     }
     tags
 }
@@ -48,23 +58,4 @@ fn summary(side: &Summary) -> Option<String> {
     let accuracy = side.accuracy().map(|percent| format!("accuracy={} ", percent.round()));
     let counts = Judgement::ALL.map(|judgement| format!("{judgement}={}", side.count(judgement)));
     Some(format!("{}acpl={acpl} {}", accuracy.unwrap_or_default(), counts.join(" ")))
-}
-
-/// A digest of the main line and its comments, which neither annotating nor writing them changes.
-fn source(game: &Game) -> String {
-    let line = &game.main_line;
-    let mut hash = Sha256::new();
-    for ply in 0..=game.moves().len() {
-        let (step, comments) = match ply.checked_sub(1) {
-            None => (game.start().to_string(), &line.introduction),
-            Some(index) => (
-                game.moves()[index].to_string(),
-                &line.notes(index).expect("each move has notes").comments,
-            ),
-        };
-        let comments = foreign_comments(comments).concat().replace('｝', "}");
-        hash.update(step + " ");
-        hash.update(comments.replace(|c: char| c.is_whitespace() || c.is_control(), "") + "\n");
-    }
-    format!("{:.16x}", hash.finalize())
 }

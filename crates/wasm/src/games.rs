@@ -3,10 +3,11 @@
 use std::io::Cursor;
 
 use kibitzer::{
+    Network,
     analysis::{Analyst, Budget, Settings},
     board::Game,
     pgn::{Options, Reader},
-    report::{Format, Provenance, Report},
+    report::{Format, Report},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -72,10 +73,11 @@ impl Core {
     /// A report's line of JSON. It emits once for each position.
     pub fn review(&self, job: &str) -> Result<String, JsError> {
         let Job { number, game, settings } = serde_json::from_str(job)?;
-        let network = self.network_name.get_or_init(|| self.engine.evaluation().name(None));
+        let id =
+            self.network_id.get_or_init(|| self.engine.evaluation().network().map(Network::id));
         let analyst = Analyst::without_threads(&self.engine, settings)?.on_progress(|| emit(""));
         let analysis = analyst.analyse(&game)?;
-        let provenance = Provenance::of(&self.engine, settings).with_network(network);
+        let provenance = self.engine.provenance(settings, *id);
         Ok(Report::new(number, game, analysis)?.with_provenance(provenance).to_json())
     }
 

@@ -23,7 +23,7 @@ extern "C" {
 pub struct Core {
     engine: Engine,
     /// What reviews name the network by. Hashing it takes a while.
-    network_name: OnceCell<String>,
+    network_id: OnceCell<Option<kibitzer::nnue::NetworkId>>,
     dialogue: Option<Dialogue<FrontEnd>>,
 }
 
@@ -36,7 +36,7 @@ impl Core {
             None => Engine::new(),
         };
         hash_mib.map(|mib| engine.set_hash_mib(mib)).transpose()?;
-        Ok(Self { engine, network_name: OnceCell::new(), dialogue: None })
+        Ok(Self { engine, network_id: OnceCell::new(), dialogue: None })
     }
 
     pub fn clear(&mut self) {

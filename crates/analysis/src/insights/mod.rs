@@ -17,14 +17,14 @@
 
 mod figures;
 
-use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use kibitzer_board::{Color, Game, Outcome};
 use kibitzer_book::Opening;
 use kibitzer_eval::Score;
 
 pub use self::figures::{Figures, Trend, date_of};
-use crate::review::{MoveReview, Phase, Players, Review, is_player, named_players};
+use crate::review::{MoveReview, Phase, Review, Roster, is_player, named_players};
 
 /// The bands of time left after a move: the seconds that each is below, and its name.
 pub const CLOCK_BANDS: [(u64, &str); 5] = [
@@ -38,12 +38,11 @@ pub const CLOCK_BANDS: [(u64, &str); 5] = [
 pub const WINNING: Score = Score::Cp(300);
 const COSTLIEST: usize = 5;
 
-/// The insights of the players whom `White` and `Black` tags name, up to [`Players::LIMIT`] of them.
+/// The insights of the players whom `White` and `Black` tags name, up to a [limit](crate::review::Players::LIMIT).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Insights {
-    by_name: BTreeMap<String, PlayerInsights>,
+    by_name: Roster<PlayerInsights>,
     only: Option<String>,
-    is_partial: bool,
 }
 
 /// How one player plays.
@@ -111,44 +110,35 @@ impl Insights {
         let is_wanted =
             |(_, name): &(_, &str)| self.only.as_ref().is_none_or(|only| is_player(name, only));
         for (color, name) in Vec::from_iter(named_players(game).filter(is_wanted)) {
-            if self.by_name.len() < Players::LIMIT || self.by_name.contains_key(name) {
-                self.by_name.entry(name.to_owned()).or_default().add(number, game, review, color);
-            } else {
-                self.is_partial = true;
+            if let Some(player) = self.by_name.entry(name) {
+                player.add(number, game, review, color);
             }
         }
     }
 
-    /// One player's insights.
-    pub fn get(&self, name: &str) -> Option<&PlayerInsights> {
-        self.by_name.get(name)
-    }
-
     /// Whether players were left out because of the limit.
     pub fn is_partial(&self) -> bool {
-        self.is_partial
+        self.by_name.is_partial
     }
 
     /// The names and insights: those with the most games first, and then by name.
     pub fn listed(&self) -> Vec<(&str, &PlayerInsights)> {
-        let mut list: Vec<_> = self.by_name.iter().map(|(name, it)| (name.as_str(), it)).collect();
-        list.sort_by_cached_key(|(name, player)| (Reverse(player.games), name.to_lowercase()));
-        list
+        self.by_name.listed(|player| player.games)
     }
 }
 
 impl PlayerInsights {
     fn add(&mut self, number: u64, game: &Game, review: &Review, color: Color) {
-        let mut in_game = Figures::default();
+        let (mut in_game, clocks) = (Figures::default(), Vec::from_iter(game.clocks()));
         let moves =
             review.moves().iter().zip(game.main_line.iter()).zip(Phase::of_game(game.history()));
-        for (ply, ((review, (position, mv, notes)), phase)) in
+        for (ply, ((review, (position, mv, _)), phase)) in
             (1..).zip(moves).filter(|it| it.1.0.0.mover == color)
         {
             let figures = Figures::of_move(review);
             in_game += figures;
             *self.by_phase.entry(phase).or_default() += figures;
-            if let Some(clock) = notes.clock() {
+            if let Some(clock) = clocks[ply - 1] {
                 let band =
                     CLOCK_BANDS.iter().position(|&(below, _)| clock < Duration::from_secs(below));
                 self.by_clock[band.unwrap_or(CLOCK_BANDS.len() - 1)] += figures;

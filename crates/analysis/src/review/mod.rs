@@ -18,6 +18,7 @@
 
 mod accuracy;
 mod judgement;
+mod names;
 mod phase;
 mod remark;
 mod summary;
@@ -27,11 +28,12 @@ pub use accuracy::win_percent;
 pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
+pub(crate) use names::{Roster, named_players};
+pub use names::{folded, is_player};
 pub use phase::Phase;
 pub use remark::Remark;
 pub(crate) use remark::is_worth_finding;
-pub(crate) use summary::named_players;
-pub use summary::{Player, Players, Summary, is_player};
+pub use summary::{Player, Players, Summary};
 pub use why::{Explanation, Motif};
 
 use crate::GameAnalysis;

@@ -1,10 +1,10 @@
 //! Totals for one side of a game, and for each player of many.
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::AddAssign};
+use std::ops::AddAssign;
 
-use kibitzer_board::{Color, Game, Outcome};
+use kibitzer_board::{Game, Outcome};
 
-use super::{Judgement, MoveReview, Review};
+use super::{Judgement, MoveReview, Review, Roster, named_players};
 
 /// How somebody played, in one game or, added up with `+=`, in many.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,14 +79,14 @@ pub struct Player {
     pub summary: Summary,
 }
 
-/// The totals of each player whom a `White` or `Black` tag names.
+/// The totals of each player whom a `White` or `Black` tag names. The order of a name's words,
+/// their case and their accents do not count.
 ///
 /// So that memory is bounded on any stream, only the first [`LIMIT`](Self::LIMIT) names are kept.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Players {
-    by_name: BTreeMap<String, Player>,
+    by_name: Roster<Player>,
     games: u64,
-    is_partial: bool,
 }
 
 impl Players {
@@ -97,11 +97,7 @@ impl Players {
     pub fn add(&mut self, game: &Game, review: &Review) {
         self.games += 1;
         for (color, name) in named_players(game) {
-            if self.by_name.len() >= Self::LIMIT && !self.by_name.contains_key(name) {
-                self.is_partial = true;
-                continue;
-            }
-            let player = self.by_name.entry(name.to_owned()).or_default();
+            let Some(player) = self.by_name.entry(name) else { continue };
             player.games += 1;
             player.wins += u64::from(game.result.winner() == Some(color));
             player.draws += u64::from(game.result == Outcome::Draw);
@@ -117,36 +113,11 @@ impl Players {
 
     /// Whether players were left out because of the limit. The totals of the others are complete.
     pub fn is_partial(&self) -> bool {
-        self.is_partial
+        self.by_name.is_partial
     }
 
     /// The names and totals: those with the most games first, and then by name.
     pub fn listed(&self) -> Vec<(&str, &Player)> {
-        let mut list: Vec<_> = self.by_name.iter().map(|(name, p)| (name.as_str(), p)).collect();
-        list.sort_by_cached_key(|(name, player)| (Reverse(player.games), name.to_lowercase()));
-        list
+        self.by_name.listed(|player| player.games)
     }
-}
-
-/// The sides whose tags name somebody.
-pub(crate) fn named_players(game: &Game) -> impl Iterator<Item = (Color, &str)> {
-    let name = |(color, tag)| Some((color, game.tags.get(tag)?.trim()));
-    let sides = [(Color::White, "White"), (Color::Black, "Black")];
-    sides.into_iter().filter_map(name).filter(|(_, name)| !matches!(*name, "" | "?" | "-"))
-}
-
-/// Whether a player's name has every word of `wanted`, in any order and either case.
-///
-/// ```
-/// use kibitzer_analysis::review::is_player;
-///
-/// assert!(is_player("Tal, Mikhail", "mikhail tal") && is_player("Tal, Mikhail", "Tal"));
-/// assert!(!is_player("Tseshkovsky, Vitaly", "Tal"));
-/// ```
-pub fn is_player(name: &str, wanted: &str) -> bool {
-    fn words(text: &str) -> impl Iterator<Item = impl Iterator<Item = char> + Clone> {
-        let words = text.split([' ', ',', '.']).filter(|word| !word.is_empty());
-        words.map(|word| word.chars().flat_map(char::to_lowercase))
-    }
-    words(wanted).all(|wanted| words(name).any(|word| word.eq(wanted.clone())))
 }

@@ -10,6 +10,7 @@ use core::{fmt, str::FromStr};
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Eval {
     /// An advantage in hundredths of a pawn.
+    #[cfg_attr(feature = "serde", serde(rename = "cp", alias = "centipawns"))]
     Centipawns(i32),
     /// White mates in so many moves, or Black if it is negative. 0: the side to move is mated.
     Mate(i32),

@@ -1,5 +1,6 @@
 //! The record of a game: tags, moves, notes and result.
 
+mod clocks;
 pub mod commands;
 mod edit;
 mod eval;

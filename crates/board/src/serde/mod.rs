@@ -7,7 +7,7 @@ use core::{fmt::Display, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::{CastlingNotation, Move, MoveKind, Outcome, Position, Square, Variant};
+use crate::{CastlingNotation, Move, MoveKind, Outcome, Position, Square, UciMove, Variant};
 
 fn parse<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
     String::deserialize(input)?.parse().map_err(Error::custom)
@@ -55,16 +55,49 @@ struct MoveParts {
     kind: MoveKind,
 }
 
-/// As its squares and its kind, as its UCI text would mean nothing without a position.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a move")]
+enum ReadableMove {
+    Text(String),
+    Parts(MoveParts),
+}
+
+/// What follows the squares of the moves that UCI tells from others only by the position.
+const KIND_WORDS: [(MoveKind, &str); 2] =
+    [(MoveKind::Castle, " castle"), (MoveKind::EnPassant, " en passant")];
+
+/// As UCI text, such as `e2e4`, but `e1h1 castle` and `e5d6 en passant`. Binary formats have the
+/// squares and the kind.
 impl Serialize for Move {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        MoveParts { from: self.from(), to: self.to(), kind: self.kind() }.serialize(output)
+        let (from, to, kind) = (self.from(), self.to(), self.kind());
+        if !output.is_human_readable() {
+            return MoveParts { from, to, kind }.serialize(output);
+        }
+        let word = KIND_WORDS.iter().find(|it| it.0 == kind).map_or("", |it| it.1);
+        output.collect_str(&format_args!("{}{word}", self.to_uci(Variant::Chess960)))
     }
 }
 
 impl<'de> Deserialize<'de> for Move {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let MoveParts { from, to, kind } = MoveParts::deserialize(input)?;
+        let stored = match input.is_human_readable() {
+            true => ReadableMove::deserialize(input)?,
+            false => ReadableMove::Parts(MoveParts::deserialize(input)?),
+        };
+        let MoveParts { from, to, kind } = match stored {
+            ReadableMove::Parts(parts) => parts,
+            ReadableMove::Text(text) => {
+                let named = KIND_WORDS.iter().find_map(|it| Some((it.0, text.strip_suffix(it.1)?)));
+                let (kind, uci) = named.unwrap_or((MoveKind::Normal, &text));
+                let UciMove::Squares { from, to, promotion } =
+                    uci.parse().map_err(Error::custom)?
+                else {
+                    return Ok(Self::NULL);
+                };
+                MoveParts { from, to, kind: promotion.map_or(kind, MoveKind::Promotion) }
+            }
+        };
         let others = [Self::normal(from, to), Self::castle(from, to), Self::en_passant(from, to)];
         let mut moves = others.into_iter().chain(Self::promotions(from, to)).chain([Self::NULL]);
         moves

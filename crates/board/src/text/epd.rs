@@ -159,16 +159,17 @@ impl Operation {
     }
 }
 
-/// Text is quoted, such as that of `id` and `c0` to `c9`. Line breaks in it become spaces.
+/// Text is quoted, such as that of `id` and `c0` to `c9`. Control characters become spaces.
 impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.opcode)?;
+        f.write_str(&self.opcode.replace(char::is_control, "_"))?;
         if self.is_text() {
             return write_quoted(f, &self.operands.join(" "));
         }
         for operand in &self.operands {
             if operand.is_empty()
-                || operand.contains(|c: char| c.is_whitespace() || c == ';' || c == '"')
+                || operand
+                    .contains(|c: char| c.is_whitespace() || c.is_control() || c == ';' || c == '"')
             {
                 write_quoted(f, operand)?;
             } else {
@@ -180,5 +181,9 @@ impl fmt::Display for Operation {
 }
 
 fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
-    write!(f, " \"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " "))
+    write!(
+        f,
+        " \"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+    )
 }

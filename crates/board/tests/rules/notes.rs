@@ -74,3 +74,24 @@ fn setting_leaves_one_command_and_the_other_text() {
     notes.set_elapsed(None);
     assert_eq!(notes.comments, ["Why?", "a b [%evaluation x]"]);
 }
+
+#[test]
+fn clocks_are_read_by_the_time_control() {
+    for (control, clocks, seconds) in [
+        ("5400+30", ["1:30", "0:59"], [Some(5400), Some(3540)]),
+        ("40/7200:3600", ["2:00", "0:10:05"], [Some(7200), Some(605)]),
+        ("5400+30", ["1:30:00", "9:58"], [Some(5400), Some(598)]),
+        ("180+2", ["1:30", "0:59"], [Some(90), Some(59)]),
+        ("-", ["1:30", "0:59"], [Some(90), Some(59)]),
+        ("1/259200", ["0:00:00.8", "0:41:10.2"], [None, None]),
+    ] {
+        let main_line = crate::line(&kibitzer_board::Position::start(), "e4 e5");
+        let mut game = kibitzer_board::Game { main_line, ..Default::default() };
+        game.tags.set("TimeControl", control);
+        for (index, clock) in clocks.into_iter().enumerate() {
+            game.main_line.notes_mut(index).unwrap().comments.push(format!("[%clk {clock}]"));
+        }
+        let read = Vec::from_iter(game.clocks().map(|left| Some(left?.as_secs())));
+        assert_eq!(read, seconds, "{control}");
+    }
+}

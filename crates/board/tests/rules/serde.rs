@@ -31,6 +31,30 @@ fn version_1_is_written_and_read() {
 }
 
 #[test]
+fn a_move_is_uci_text_and_its_stored_parts_are_still_read() {
+    let start = position("4k3/P7/8/3pP3/8/8/8/4K2R w K d6");
+    for (san, text, stored) in [
+        ("e6", "e5e6", r#"{"from":"e5","to":"e6","kind":"normal"}"#),
+        ("a8=N", "a7a8n", r#"{"from":"a7","to":"a8","kind":{"promotion":"knight"}}"#),
+        ("O-O", "e1h1 castle", r#"{"from":"e1","to":"h1","kind":"castle"}"#),
+        ("exd6", "e5d6 en passant", r#"{"from":"e5","to":"d6","kind":"en_passant"}"#),
+        ("--", "0000", r#"{"from":"a1","to":"a1","kind":"null"}"#),
+    ] {
+        let (mv, text) = (start.parse_san(san).unwrap(), format!("{text:?}"));
+        assert_eq!(to_string(&mv).unwrap(), text);
+        assert_eq!([from_str(&text).ok(), from_str(stored).ok()], [Some(mv); 2]);
+        assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&mv).unwrap()), Ok(mv));
+    }
+}
+
+#[test]
+fn an_eval_is_written_as_a_score_is() {
+    let eval = kibitzer_board::Eval::Centipawns(5);
+    assert_eq!(to_string(&eval).unwrap(), r#"{"cp":5}"#);
+    assert_eq!(from_str(r#"{"centipawns":5}"#).ok(), Some(eval));
+}
+
+#[test]
 fn a_preface_makes_version_2() {
     let game = Game { preface: vec!["% a".into()], ..annotated() };
     let preface = r#"]},{"replaces":null,"introduction":["% a"],"moves":[],"notes":[]}]}"#;

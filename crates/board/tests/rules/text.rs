@@ -160,3 +160,10 @@ fn a_null_move_among_move_texts_passes_the_turn() {
         assert!(History::parse(&start, Variant::Standard, ["e4", "f6", "Qh5", null]).is_err());
     }
 }
+
+#[test]
+fn no_control_character_is_written_in_epd() {
+    let text = "k7/8/8/8/8/8/8/K7 w - - id \"a\x1b[2J\"; x\x1b 1\x07 2;";
+    let written = text.parse::<kibitzer_board::Epd>().unwrap().to_string();
+    assert_eq!(written, "k7/8/8/8/8/8/8/K7 w - - id \"a [2J\"; x_ \"1 \" 2;");
+}

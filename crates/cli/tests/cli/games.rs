@@ -128,6 +128,7 @@ fn the_known_faults_of_reading_are_mended() {
         ("fen-line-above-moves", "--format fen", "4k3/8/8/8/4P3/8/8/4K3 b"),
         ("forfeit-results", "", "7 games 18 plies"),
         ("dutch-knights", "--format pgn --language nl", "1. Nf3 Nf6"),
+        ("cp1251", "--format pgn", "Белые"),
         ("cp1251", "--format pgn --encoding windows-1251", "Белые"),
         ("mixed-encodings", "--white Whïte --black Šlack --count", "2 games"),
         ("comment-tag-line", "", "1 games 3 plies"),
@@ -161,5 +162,19 @@ fn converting_keeps_what_no_game_holds_and_reports_each_slip() {
         let middle = format!("1. e4 *\n\n{unread}{{ Round 2 }}\n\n[Event \"b\"]");
         assert!(ran.stdout.starts_with("; Club\n% x\n\n[") && ran.stdout.contains(&middle));
         assert!(ran.stdout.ends_with("1. d4 d5 { 2. Ke3 } *\n\n{ End }\n\n"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn names_are_found_without_their_accents() {
+    let pgn = "[White \"Núñez, José\"] 1. d4 Nf6 2. c4 g6 3. Nc3 d5 1-0\n\
+        [Black \"Núñez, José\"] 1. Nf3 d5 2. c4 0-1";
+    for (flag, name, games) in
+        [("--player", "Nunez", "2 "), ("--opening", "Grunfeld", "1 "), ("--opening", "Reti", "1 ")]
+    {
+        assert!(
+            run(&["games", "-", "--count", flag, name], pgn).stdout.starts_with(games),
+            "{name}"
+        );
     }
 }

@@ -115,7 +115,13 @@ fn annotated_games_have_the_tags_and_scores_that_are_written_today() {
             for game in [input, &released] {
                 let today = Report::new(report.number(), game.clone(), report.analysis().clone());
                 let today = today.unwrap().with_provenance(report.provenance().unwrap().clone());
-                assert_keeps_tags(&today.annotated(), &released);
+                // The format has a new version, and its digest covers more.
+                let mut annotated = today.annotated();
+                for name in ["KibitzerFormat", "KibitzerSource"] {
+                    assert!(annotated.tags.get(name).is_some());
+                    annotated.tags.set(name, released.tags.get(name).unwrap());
+                }
+                assert_keeps_tags(&annotated, &released);
                 assert_eq!(commands(&today.to_pgn()), commands(&released.to_string()));
             }
         }

@@ -75,8 +75,8 @@ impl Reference {
         let (mut read, mut games, mut truths) = (numbered(pgn), Vec::new(), Vec::new());
         for (number, entries) in entries.into_iter().take(most) {
             let is_wanted = |(seen, game): &(u64, Result<_, Error>)| match game {
-                Ok(_) | Err(Error::Game(_) | Error::Slip(_)) => *seen == number,
-                Err(error) => !matches!(error, Error::StrayText { .. }),
+                Ok(_) | Err(Error::Game(_)) => *seen == number,
+                Err(error) => !matches!(error, Error::StrayText { .. } | Error::Slip(_)),
             };
             let (_, history) = read.find(is_wanted).ok_or(StudyError::MissingGame(number))?;
             let game = Game { number, history: history? };

@@ -35,8 +35,8 @@ impl Row {
                 let (score, best) = found[ply];
                 (Verdict { expectation: expectation(score, &positions[ply]), best }, truth)
             };
-            let tally = Tally::of(truth.verdicts.iter().map(pair));
-            tallies.push(tally.with_moves(&game.history, &found, &truth.opinions));
+            let verdicts = truth.verdicts.iter().map(pair);
+            tallies.push(Tally::of(verdicts, &game.history, &found, &truth.opinions));
         }
         let sum =
             |part: fn(&Record) -> u64| records.iter().map(|game| part(game) as f64).sum::<f64>();

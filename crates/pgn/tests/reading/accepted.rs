@@ -171,8 +171,11 @@ fn no_tag_is_lost() {
 }
 
 #[test]
-fn one_line_may_mix_encodings() {
-    assert_eq!(games(b"1. e4 {caf\xc3\xa9} e5 {caf\xe9} *"), games("1. e4 {café} e5 {café} *"));
+fn joined_files_may_differ_in_encoding() {
+    assert_eq!(
+        games(b"1. e4 {caf\xc3\xa9} *\n1. d4 {caf\xe9} *"),
+        games("1. e4 {café} *\n1. d4 {café} *")
+    );
 }
 
 #[test]

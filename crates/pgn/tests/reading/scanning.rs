@@ -134,3 +134,21 @@ fn threads_keep_the_order_and_the_places_of_errors() {
         assert_eq!(first.break_value().unwrap().ok(), read(&pgn[..1000]).remove(0).ok());
     }
 }
+
+#[test]
+fn one_guess_of_the_encoding_holds_on_any_number_of_threads() {
+    let filler = b"[Event \"a\"]\n\n1. e4 *\n\n".repeat(30_000);
+    // Alone, the second name would be read as Latin-1.
+    let pgn = [&filler[..], b"[Event \"\xd2\xe0\xeb\xfc\"] *\n\n", &filler, b"[Event \"\xe8\"] *"]
+        .concat();
+    for jobs in [1, 3] {
+        let mut names = Vec::new();
+        let name = |game: RawGame<'_, &mut dyn Read>| Ok(game.tag("Event").map(String::from));
+        let flow =
+            scan_parallel(&pgn[..], Options::default(), jobs.try_into().unwrap(), name, |name| {
+                names.extend(name.unwrap().filter(|name| name != "a"));
+                ControlFlow::<()>::Continue(())
+            });
+        assert!(flow.is_continue() && names == ["Таль", "и"], "{names:?}");
+    }
+}

@@ -10,17 +10,16 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     ExerciseReport, Report, advice,
-    annotate::{foreign_comments, foreign_notes},
     json::{StoredSummary, thousandths},
     report::VARIATION_PLIES,
-    score_text, tags,
+    score_text,
 };
 
 /// What the index needs, so that a game's own block is read only when it is opened.
 pub(super) fn row(report: &Report) -> Value {
     let game = report.game();
     let mut tags: Map<_, _> =
-        tags::foreign(game).iter().map(|(name, value)| (name.into(), value.into())).collect();
+        game.completed_tags().iter().map(|(name, value)| (name.into(), value.into())).collect();
     if let Some(opening) = Opening::of_game(game) {
         tags.entry("Opening").or_insert(opening.name().into());
     }
@@ -46,11 +45,12 @@ pub(super) fn game(report: &Report) -> Value {
         json!({
             "score": score_text::of_position(found, position),
             "lines": lines(position, found),
-            "comment": foreign_comments(comments).join(" "),
+            "comment": comments.join(" "),
         })
     });
     let verdicts = report.review().moves().iter().enumerate().map(|(index, mv)| {
-        let (nags, variations) = foreign_notes(&game.main_line, index);
+        let nags = &game.main_line.notes(index).expect("each move has notes").nags;
+        let variations = game.main_line.alternatives(index);
         let mut verdict = Map::from_iter([
             ("judgement".into(), mv.judgement.as_str().into()),
             ("reason".into(), advice::reason(mv).into()),
@@ -60,7 +60,7 @@ pub(super) fn game(report: &Report) -> Value {
             ),
             ("why".into(), mv.explanation.as_ref().map(|it| &*it.text).into()),
             ("remarks".into(), mv.remarks.iter().map(|it| it.as_str()).collect()),
-            ("glyphs".into(), (!nags.is_empty()).then(|| glyphs(&nags)).into()),
+            ("glyphs".into(), (!nags.is_empty()).then(|| glyphs(nags)).into()),
             ("variations".into(), variations.iter().map(variation).collect()),
         ]);
         verdict.retain(|_, value: &mut Value| !value.is_null() && *value != json!([]));

@@ -7,7 +7,7 @@ use kibitzer_board::{Color, Game, History, Move, Position, Setup, Tags, Variant}
 use kibitzer_eval::{Line, Wdl};
 use serde::Serialize;
 
-use crate::{Mismatch, Provenance, Report, report::check_length, tags};
+use crate::{Mismatch, Provenance, Report, report::check_length};
 use schema::{
     Stored, StoredAnalysis, StoredDetails, StoredGame, StoredLine, StoredMove, StoredOpening,
     StoredPosition, StoredReview, Versioned,
@@ -110,7 +110,7 @@ fn store(
     let stored = StoredGame {
         version: JSON_VERSION,
         game: number,
-        tags: tags::foreign(game),
+        tags: game.completed_tags(),
         moves: store_moves(game.moves(), game.start().variant()),
         provenance: provenance.cloned(),
     };
@@ -119,8 +119,7 @@ fn store(
 
 fn store_details(game: &Game) -> StoredDetails {
     let line = &game.main_line;
-    let mut clocks: Vec<_> =
-        line.iter().map(|(_, _, notes)| notes.clock().map(|it| it.as_secs_f64())).collect();
+    let mut clocks: Vec<_> = game.clocks().map(|left| Some(left?.as_secs_f64())).collect();
     if clocks.iter().all(Option::is_none) {
         clocks.clear();
     }

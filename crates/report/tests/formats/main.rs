@@ -1,9 +1,10 @@
 //! Each format, on analyses that are written out here.
 
 mod advice;
+mod keeping;
 
 use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
-use kibitzer_board::{Game, History, Position};
+use kibitzer_board::{Game, History, Position, commands};
 use kibitzer_eval::{
     Line,
     Score::{self, Cp, Mated, Mating},
@@ -52,7 +53,13 @@ fn one_move_report(fen: &str, mv: &str, lines: &[&[(Score, &str)]]) -> Report {
     Report::new(1, game.clone(), analysis(&game, lines)).unwrap()
 }
 
+/// Without the marks.
 fn movetext(game: &Game) -> String {
+    let mut game = game.clone();
+    commands::set(&mut game.main_line.introduction, "kibitzer", None);
+    for index in 0..game.moves().len() {
+        commands::set(&mut game.main_line.notes_mut(index).unwrap().comments, "kibitzer", None);
+    }
     format!("{game:#}").split_once("\n\n").unwrap().1.trim().replace('\n', " ")
 }
 
@@ -93,7 +100,7 @@ Result: 0-1 (checkmate). Nodes: 3000.
 }
 
 #[test]
-fn evals_are_added_or_replaced_and_the_rest_stays() {
+fn evals_go_ahead_of_any_others_and_the_rest_stays() {
     let mut game = fools_game();
     let comments = [
         vec!["Why?", "[%clk 0:01:00]"],
@@ -109,9 +116,10 @@ fn evals_are_added_or_replaced_and_the_rest_stays() {
     assert_eq!(
         movetext(&annotated),
         "1. f3?! { Why? } { (0.25 → -0.70) Inaccuracy. e4 was best. } { [%eval -0.7] [%clk 0:01:00] } \
-         (1. e4 e5) 1... e5 { a [%eval -1.0] b [%evaluation x] } 2. g4?? \
-         { (-1.00 → Mate in 1) Checkmate is now unavoidable. Nc3 was best. } { ｝ [%eval #-1] } \
-         { Why: Allows mate by Qh4#. } (2. Nc3) 2... Qh4# { [%clk 0:00:59] } 0-1"
+         (1. e4 e5) 1... e5 { [%eval -1.0] } { a [%eval 0.3,20] b [%eval 9] [%evaluation x] } \
+         { [%eval #2] } 2. g4?? \
+         { (-1.00 → Mate in 1) Checkmate is now unavoidable. Nc3 was best. } { [%eval #-1] } { ｝ [%eval 1] } \
+         { Why: Allows mate by Qh4#. } (2. Nc3) 2... Qh4# { [%eval #-1] [%clk 0:00:59] } 0-1"
     );
     assert_eq!(fools_report(annotated.clone()).annotated(), annotated);
 }

@@ -1,7 +1,5 @@
 //! CSV that a spreadsheet opens as it is meant.
 
-use std::borrow::Cow;
-
 /// One record, with its line end.
 pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -13,16 +11,14 @@ pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
 ///
 /// ```
 /// assert_eq!(kibitzer_chart::text_cell("=1+1"), "'=1+1");
+/// assert_eq!(kibitzer_chart::text_cell("a;=1+1"), "a;'=1+1");
 /// assert_eq!(kibitzer_chart::text_cell("Tal"), "Tal");
 /// ```
-pub fn text_cell(text: &str) -> Cow<'_, str> {
-    let text: Cow<_> = match text.contains(char::is_control) {
-        true => text.replace(char::is_control, " ").into(),
-        false => text.into(),
+pub fn text_cell(text: &str) -> String {
+    // Where `;` separates cells, each part starts one, and quotes around the whole do not count.
+    let as_text = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@']) { format!("'{part}") } else { part.into() }
     };
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}").into()
-    } else {
-        text
-    }
+    Vec::from_iter(text.replace(char::is_control, " ").split(';').map(as_text)).join(";")
 }

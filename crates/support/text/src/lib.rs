@@ -10,8 +10,8 @@
 //! # Ok::<(), kibitzer_text::Error>(())
 //! ```
 //!
-//! The text may be UTF-8, Latin-1 (Windows-1252), or UTF-16 with a byte-order mark. [`Decoded`]
-//! reads any other [`Encoding`] by name. Lines end in LF, CRLF or CR.
+//! The text may be UTF-8, or UTF-16 with a byte-order mark. For other lines chardetng guesses
+//! one [`Encoding`], unless [`Decoded`] is given its name. Lines end in LF, CRLF or CR.
 //!
 //! [`files`] finds the files in folders, [`open`] decompresses them, and [`entries`] reads a list
 //! with comments. A [`Window`] holds many lines at once, for a parser that copies none.
@@ -37,5 +37,5 @@ pub use count::{CountError, count};
 pub use encoding::{Decoded, Encoding, UnknownEncoding};
 pub use entries::{EntryError, entries, is_entry};
 pub use input::{Input, decompressed, files, joined, open};
-pub use lines::{Error, LINE_BYTES, Line, Lines, read_to_string};
+pub use lines::{Error, LINE_BYTES, Line, Lines, first_line, read_to_string};
 pub use window::{Growth, Window};

@@ -2,10 +2,10 @@
 
 use std::{
     fmt,
-    io::{self, BufRead, BufReader, Read},
+    io::{self, Read},
 };
 
-use crate::encoding::{Decoded, runs};
+use crate::{Growth, Window};
 
 /// The most bytes in a line, unless [`Lines::with_limit`] says otherwise.
 pub const LINE_BYTES: usize = 1 << 16;
@@ -49,13 +49,11 @@ impl From<Error> for io::Error {
 
 /// An iterator over the lines of some input, which it buffers.
 pub struct Lines<R> {
-    input: BufReader<Decoded<R>>,
+    window: Window<R>,
+    /// Where the next line starts in the window.
+    next: usize,
     limit: usize,
     number: u64,
-    bytes: Vec<u8>,
-    after_cr: bool,
-    /// Whether `bytes` stops short of its line's end.
-    unfinished: bool,
     has_failed: bool,
 }
 
@@ -68,61 +66,41 @@ impl<R: Read> Lines<R> {
     /// Reads lines of up to so many bytes.
     pub fn with_limit(input: R, limit: usize) -> Self {
         Self {
-            input: BufReader::with_capacity(1 << 16, Decoded::new(input, None)),
+            window: Window::new(input, None, limit),
+            next: 0,
             limit,
             number: 0,
-            bytes: Vec::new(),
-            after_cr: false,
-            unfinished: false,
             has_failed: false,
         }
     }
 
     fn next_line(&mut self) -> Result<Option<Line>, Error> {
-        while self.unfinished {
-            self.read_bytes()?;
-        }
-        if !self.read_bytes()? {
-            return Ok(None);
-        }
         self.number += 1;
+        if self.next == self.window.text().len() {
+            self.window.discard(std::mem::take(&mut self.next));
+            match self.window.grow()? {
+                Growth::Lines => {}
+                Growth::End => return Ok(None),
+                Growth::LongLine => {
+                    let start = Line { number: self.number, text: self.window.skip_long_line() };
+                    return Err(Error::TooLong { start, limit: self.limit });
+                }
+            }
+        }
+        let (text, length) = first_line(&self.window.text()[self.next..]);
+        self.next += length;
         // Files that were joined have a byte-order mark at the start of each.
-        let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
-        let line = Line { number: self.number, text: runs(bytes).map(|(_, text)| text).collect() };
-        match self.unfinished {
-            true => Err(Error::TooLong { start: line, limit: self.limit }),
-            false => Ok(Some(line)),
-        }
+        Ok(Some(Line { number: self.number, text: text.trim_start_matches('\u{feff}').into() }))
     }
+}
 
-    fn read_bytes(&mut self) -> io::Result<bool> {
-        self.bytes.clear();
-        self.unfinished = false;
-        loop {
-            let buffer = match self.input.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                other => other?,
-            };
-            let Some(&first) = buffer.first() else {
-                return Ok(!self.bytes.is_empty());
-            };
-            if std::mem::take(&mut self.after_cr) && first == b'\n' {
-                self.input.consume(1);
-                continue;
-            }
-            let room = self.limit.saturating_add(1) - self.bytes.len();
-            let buffer = &buffer[..buffer.len().min(room)];
-            let end = memchr::memchr2(b'\n', b'\r', buffer);
-            let length = end.unwrap_or(buffer.len());
-            self.bytes.extend_from_slice(&buffer[..length]);
-            self.after_cr = buffer.get(length) == Some(&b'\r');
-            self.input.consume(length + usize::from(end.is_some()));
-            self.unfinished = self.bytes.len() > self.limit;
-            if end.is_some() || self.unfinished {
-                return Ok(true);
-            }
-        }
-    }
+/// The first line of some text, and its length with its end.
+#[inline]
+pub fn first_line(text: &str) -> (&str, usize) {
+    let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {
+        return (text, text.len());
+    };
+    (&text[..end], end + 1 + usize::from(text[end..].starts_with("\r\n")))
 }
 
 impl<R: Read> Iterator for Lines<R> {

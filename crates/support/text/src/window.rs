@@ -7,14 +7,13 @@ use std::{
 
 use memchr::{memchr2, memrchr2};
 
-use crate::encoding::{Decoded, Encoding, runs};
+use crate::encoding::{Decoded, Encoding, ends_line};
 
 const READ_BYTES: usize = 1 << 16;
 
 /// A stretch of whole lines that slides over some input, for a parser that copies none of them.
 ///
-/// It reads the same text as [`Lines`](crate::Lines), but leaves line ends and byte-order marks of
-/// UTF-8 in place. A last line without an end gets an LF.
+/// It leaves line ends and byte-order marks of UTF-8 in place. A last line without an end gets an LF.
 ///
 /// ```
 /// use kibitzer_text::{Growth, Window};
@@ -72,8 +71,8 @@ impl<R> Window<R> {
         self.text.drain(..index);
     }
 
-    /// How many bytes of the input come before an index into the text. For UTF-16 and named
-    /// encodings they are counted after conversion to UTF-8.
+    /// How many bytes of the input come before the word at an index into the text. For UTF-16 and
+    /// named encodings they are counted after conversion to UTF-8.
     pub fn offset(&self, index: usize) -> u64 {
         let (at, offset) = self.offsets[self.offsets.partition_point(|&(at, _)| at <= index) - 1];
         offset + (index - at) as u64
@@ -126,9 +125,9 @@ impl<R: Read> Window<R> {
                     return Ok(Growth::Lines);
                 }
                 None if self.has_ended && self.filled > 0 => {
-                    self.take(self.filled);
-                    self.text.push('\n');
-                    return Ok(Growth::Lines);
+                    self.bytes.insert(self.filled, b'\n');
+                    self.filled += 1;
+                    continue;
                 }
                 None => {}
             }
@@ -142,7 +141,7 @@ impl<R: Read> Window<R> {
     /// Passes over the line that gave [`Growth::LongLine`], and returns as much of it as was read.
     pub fn skip_long_line(&mut self) -> String {
         self.in_long_line = true;
-        runs(&self.bytes[..self.filled.min(self.limit)]).map(|(_, text)| text).collect()
+        String::from_utf8_lossy(&self.bytes[..self.filled.min(self.limit)]).into()
     }
 
     fn read(&mut self) -> io::Result<()> {
@@ -164,11 +163,18 @@ impl<R: Read> Window<R> {
         if let Ok(text) = str::from_utf8(bytes) {
             self.text.push_str(text);
         } else {
+            let guess = self.input.guess(&self.bytes[..self.filled]).expect("a line is not UTF-8");
             let mut offset = self.taken;
-            for (length, text) in runs(bytes) {
-                self.text.push_str(&text);
-                offset += length as u64;
-                self.offsets.extend((length != text.len()).then_some((self.text.len(), offset)));
+            for line in bytes.split_inclusive(ends_line) {
+                let encoding = str::from_utf8(line).map_or(guess.known, |_| encoding_rs::UTF_8);
+                // Word by word, as a game may start in the middle of a line.
+                for word in line.split_inclusive(u8::is_ascii_whitespace) {
+                    let text = encoding.decode_without_bom_handling(word).0;
+                    self.text.push_str(&text);
+                    offset += word.len() as u64;
+                    self.offsets
+                        .extend((word.len() != text.len()).then_some((self.text.len(), offset)));
+                }
             }
         }
         self.drop_bytes(length);
@@ -206,9 +212,9 @@ mod tests {
             }
             assert_eq!(window.text(), "\u{feff}a\r\né“\r12345\r\n\nz\n", "{split}");
             assert_eq!(long_lines, ["12345", "12345"]);
-            window.discard(window.text().find('“').unwrap());
-            let offsets = ['“', '1', 'z'].map(|c| window.offset(window.text().find(c).unwrap()));
-            assert_eq!(offsets, [7, 17, 33]);
+            window.discard(window.text().find('é').unwrap());
+            let offsets = ['é', '1', 'z'].map(|c| window.offset(window.text().find(c).unwrap()));
+            assert_eq!(offsets, [6, 17, 33]);
         }
     }
 }

@@ -41,11 +41,13 @@ impl EngineFlags {
         if self.choice.is_outside() {
             let engine = self.choice.analyser()?;
             let provenance = Provenance::new(&engine.name(), settings);
-            return Ok((engine, provenance.with_options(&self.choice.settings())));
+            let settings = self.choice.settings();
+            let (declared, hidden) = settings.split_at(self.choice.outside.option.len());
+            return Ok((engine, provenance.with_options(declared, hidden)));
         }
         let engine: Engine = self.choice.evaluation.engine()?;
-        let network = self.choice.evaluation.name(engine.evaluation())?;
-        let provenance = Provenance::of(&engine, settings).with_network(&network);
+        let provenance =
+            engine.provenance(settings, self.choice.evaluation.id(engine.evaluation())?);
         Ok((Box::new(engine), provenance))
     }
 

@@ -42,11 +42,12 @@ fn an_engine_that_ignores_nodes_is_refused_and_can_search_by_depth_or_time() {
 }
 
 #[test]
-fn a_hidden_option_is_sent_and_recorded() {
+fn a_hidden_option_is_sent_and_only_its_digest_recorded() {
     let folder = Folder::new();
     assert_refused(analyse(&folder, &["--depth", "1", "--option", "Secret=5"]), "Secret");
     let text = clean(analyse(&folder, &["--depth", "1", "--hidden-option", "Secret=5"]));
-    assert!(text.contains("Secret=5"), "{text}");
+    assert!(text.contains(", Secret, argument, ") && text.contains(", digest "), "{text}");
+    assert!(!text.contains("Secret=") && !text.contains(&folder.path("")), "{text}");
     let log = fs::read_to_string(folder.path("log")).unwrap();
     assert!(log.contains("setoption name Secret value 5\n"), "{log}");
 }

@@ -13,6 +13,7 @@ import chess.pgn
 
 ADVICE = re.compile(r"\([^()]* → [^()]*\) [A-Za-z ]+\. (\S+) was best\.")
 ERROR_GLYPHS = {2, 4, 6}
+MOVE_GLYPHS = {1, 2, 3, 4, 5, 6}
 
 
 def games(path: str) -> Iterator[chess.pgn.Game]:
@@ -33,16 +34,12 @@ def text(node: chess.pgn.GameNode, field: str = "comment") -> str:
     return " ".join(" ".join(comments).split())
 
 
-def words(node: chess.pgn.GameNode, field: str) -> list[str]:
-    return re.sub(r"\[%eval\s[^]]*]", " ", ADVICE.sub(" ", text(node, field))).split()
-
-
-def own_variations(node: chess.pgn.GameNode) -> list[chess.pgn.ChildNode]:
-    """The moves from a position, less the better line that an advice must bring."""
-    variations = list(node.variations)
-    if variations and (advice := ADVICE.search(text(variations[0]))):
-        assert variations[0].nags & ERROR_GLYPHS
-        assert variations.pop(1).san() == advice[1]
+def own_variations(old: chess.pgn.GameNode, new: chess.pgn.GameNode) -> list[chess.pgn.ChildNode]:
+    """The moves from a position, less a better line that the original lacks."""
+    variations = list(new.variations)
+    if len(variations) > len(old.variations):
+        assert variations[0].nags & MOVE_GLYPHS
+        assert variations.pop(1).san() in ADVICE.findall(text(variations[0]))
     return variations
 
 
@@ -53,15 +50,12 @@ def compare(original: chess.pgn.Game, annotated: chess.pgn.Game) -> None:
     while pairs:
         old, new = pairs.pop()
         assert (old.move, old.clock()) == (new.move, new.clock())
-        old_advice, new_advice = (
-            ERROR_GLYPHS if ADVICE.search(text(node)) else set() for node in (old, new)
-        )
-        assert old.nags - old_advice <= new.nags <= old.nags | new_advice
+        may_gain = ADVICE.search(text(new)) and not old.nags & MOVE_GLYPHS
+        assert old.nags <= new.nags <= old.nags | (ERROR_GLYPHS if may_gain else set())
         for field in ("comment", "starting_comment"):
-            # python-chess drops the comments that begin with ";", so there may be more now.
-            kept = iter(words(new, field))
-            assert all(word in kept for word in words(old, field)), words(old, field)
-        pairs.extend(zip(own_variations(old), own_variations(new), strict=True))
+            kept = iter(text(new, field).split())
+            assert all(word in kept for word in text(old, field).split()), text(old, field)
+        pairs.extend(zip(old.variations, own_variations(old, new), strict=True))
     for node in annotated.mainline():
         assert node.eval() is not None or node.board().is_checkmate(), node.ply()
 

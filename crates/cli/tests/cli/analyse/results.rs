@@ -29,10 +29,15 @@ fn jobs_and_neighbours_never_change_a_byte() {
 fn annotations_survive() {
     let pgn = "[Event \"a \\\"b\\\"\"]\n1. e4! { [%eval 77] [%clk 0:01:00] } (1. d4 ; why\n) e5 *";
     let written = clean(analyse(&["-", "--format", "pgn"], pgn)).replace('\n', " ");
-    for kept in [r#"[Event "a \"b\""]"#, "1. e4! { [%eval ", "] [%clk 0:01:00] } (1. d4 { why })"] {
+    for kept in [
+        r#"[Event "a \"b\""]"#,
+        "1. e4! { [%eval ",
+        "] [%eval 77] [%clk 0:01:00] [%kibitzer ",
+        "] } (1. d4 { why })",
+    ] {
         assert!(written.contains(kept), "{written}");
     }
-    assert_eq!((written.matches("[%eval").count(), written.contains("eval 77")), (2, false));
+    assert_eq!(written.matches("[%eval").count(), 3);
 }
 
 #[test]
@@ -96,10 +101,10 @@ fn bad_games_are_named_and_the_others_go_on() {
         "1. d4 *\n\n1. e4\ne9 2. Zf3 *\n\n[Variant \"Atomic\"]\n1. e4 *\n\n1. c4 -- 2. g3 *\n";
     let ran = analyse(&[OPERA, "-", "--format", "jsonl"], pgn);
     let numbers: Vec<_> = json_lines(&ran.stdout).iter().map(|game| game["game"].clone()).collect();
-    assert_eq!((ran.status, json!(numbers)), (1, json!([1, 2, 5])));
+    assert_eq!((ran.status, json!(numbers)), (1, json!([1, 2, 3, 5])));
     assert_eq!(
         ran.stderr,
-        "kibitzer: standard input: line 4: game 2: \"e9\" is not a move; the game is skipped\n\
+        "kibitzer: standard input: line 4: game 2: \"e9\" is not a move; the rest of the game is kept as a comment\n\
          kibitzer: standard input: line 6: game 3: \"Atomic\" is a variant other than chess and \
          Chess960; the game is skipped\n"
     );

@@ -34,7 +34,7 @@ fn one_altered_figure_is_caught() {
     let [pgn, jsonl] = ["pgn", "jsonl"].map(|format| analysed(format, &[]));
     for (text, old, new, reason) in [
         (&pgn, "[%eval #-1]", "[%eval #-2]", "game 2 differs at ply 3: it says"),
-        (&pgn, "2. g4??", "2. g4?", "game 2 differs at ply 3: in a glyph"),
+        (&pgn, "2. g4??", "2. g4?", "game 2 differs at ply 3"),
         (&pgn, "acpl=", "acpl=1", "game 1 differs in its totals"),
         (&pgn, "1. e4", "1. e9", "game 1 is damaged"),
         (&jsonl, r#"{"mate":1}"#, r#"{"mate":2}"#, "the score is #2, not #1"),
