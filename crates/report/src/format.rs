@@ -1,6 +1,6 @@
 //! The forms that reports can take.
 
-use std::{path::Path, str::FromStr};
+use std::str::FromStr;
 
 use crate::{Report, Style, archive::Form, html, insights_json, insights_text, players_text};
 use kibitzer_analysis::{insights::Insights, review::Players};
@@ -25,16 +25,6 @@ pub enum Format {
 }
 
 impl Format {
-    /// The one that a file's extension names, before any `.zst` or `.gz`. `Err` holds one that names none.
-    pub fn of_path(path: &Path) -> Result<Option<Self>, String> {
-        let is_compressed = path
-            .extension()
-            .is_some_and(|it| matches!(it.to_ascii_lowercase().to_str(), Some("zst" | "gz")));
-        let name = path.file_stem().filter(|_| is_compressed).map_or(path, Path::new);
-        let format = name.extension().map(|extension| extension.to_string_lossy().parse());
-        format.transpose().map_err(|UnknownFormat(extension)| extension)
-    }
-
     /// The whole output for some reports.
     pub fn present<'a>(self, reports: impl IntoIterator<Item = &'a Report>) -> String {
         let mut presenter = Presenter::new(self, None);

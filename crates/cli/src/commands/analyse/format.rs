@@ -1,23 +1,25 @@
 //! The flags that say where reports go, and in which form.
 
 use clap::{ColorChoice, ValueEnum};
-use kibitzer_batch::{Format, is_regular};
+use kibitzer_batch::Format;
 use kibitzer_report::{Style, archive::Form};
 
 use crate::{
-    outcome::{usage, warn},
-    output::{OutputFlags, is_standard_stream},
+    outcome::usage,
+    output::{OutputFlags, format_by_extension, is_standard_stream},
 };
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FormatName {
     /// A table for each game, and one of the players
+    #[value(alias = "txt")]
     Text,
     /// The games, with scores, glyphs and better lines
     Pgn,
     /// One JSON object for each game
     Jsonl,
     /// One page with a board and a graph for each game
+    #[value(alias = "htm")]
     Html,
     /// A row for each move
     Csv,
@@ -40,13 +42,13 @@ pub struct ReportFlags {
 impl ReportFlags {
     /// The format that the flag or the file's name asks for, or else `usual`.
     pub fn format(&self, usual: Format) -> Format {
-        let format = match self.format {
+        let format = match self.format.or_else(|| format_by_extension(&self.file.path)) {
             Some(FormatName::Text) => Format::Text(Style::Plain),
             Some(FormatName::Pgn) => Format::Stored(Form::Pgn),
             Some(FormatName::Jsonl) => Format::Stored(Form::Jsonl),
             Some(FormatName::Html) => Format::Html,
             Some(FormatName::Csv) => Format::Csv,
-            None => self.named_format().unwrap_or(usual),
+            None => usual,
         };
         let suits_colors = is_standard_stream(&self.file.path)
             && anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
@@ -55,17 +57,6 @@ impl ReportFlags {
             | (Format::Text(_), ColorChoice::Auto, true) => Format::Text(Style::Colored),
             _ => format,
         }
-    }
-
-    fn named_format(&self) -> Option<Format> {
-        let unknown = |extension: &String| {
-            if is_regular(&self.file.path) {
-                warn(format_args!(
-                    ".{extension} names no format, so the default is written; see --format"
-                ));
-            }
-        };
-        Format::of_path(&self.file.path).inspect_err(unknown).ok()?
     }
 }
 

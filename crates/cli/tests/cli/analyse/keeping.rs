@@ -32,7 +32,10 @@ fn what_cannot_be_analysed_goes_through_a_run_its_shards_and_a_stop() {
     let whole = write("whole.pgn", &[]);
     let places = FOREIGN.map(|text| whole.find(text).expect(text));
     assert!(places.is_sorted() && whole.matches("[KibitzerFormat ").count() == 4, "{whole}");
-    assert!(clean(run(&["verify", "-"], &whole)).starts_with("Games analysed again: 4."));
+    assert!(
+        clean(run(&["verify", "-", "--sample", "all"], &whole))
+            .starts_with("Games analysed again: 4.")
+    );
 
     for end in places.into_iter().flat_map(|place| [place, place + 9]) {
         folder.write("cut.pgn", &whole[..end]);
