@@ -10,3 +10,8 @@ pub fn digest(path: &Path) -> io::Result<String> {
     io::copy(&mut File::open(path)?, &mut hasher)?;
     Ok(format!("{:.16x}", hasher.finalize()))
 }
+
+/// The start of a text's SHA-256.
+pub fn digest_of(text: &str) -> String {
+    format!("{:.16x}", Sha256::digest(text))
+}

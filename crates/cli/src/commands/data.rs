@@ -1,12 +1,12 @@
 //! `kibitzer data`: labelled positions from self-play or from PGN files.
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
-use anyhow::bail;
+use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 use kibitzer::eval::Tablebase;
 use kibitzer::train::data::{
-    Amount, Counts, DataError, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
+    Amount, Counts, Folder, Generator, Mover, PositionSource, Recipe, Sampling, SelfPlay,
 };
 use kibitzer_batch::{Input, Shard};
 use kibitzer_pgn::Language;
@@ -16,8 +16,11 @@ use crate::{
     engine_choice::EngineChoice,
     flags::{ReadingFlags, count, jobs_or_cores, tables},
     outcome::{Outcome, usage},
-    output::{print, refuse_to_overwrite},
+    output::{Output, print},
 };
+
+/// Stands for the digest of an input that cannot be read twice.
+const PIPE: &str = "a pipe";
 
 #[derive(clap::Args)]
 #[command(after_help = "Without --label-nodes, a position's label is its static value by --net, \
@@ -39,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count)]
     positions: Option<u64>,
 
-    /// Add to the folder: after a kill, or with a larger --games or --positions
+    /// Add to a finished folder, with a larger --games or --positions. An unfinished run goes on anyway
     #[arg(long)]
     resume: bool,
 
@@ -161,6 +164,9 @@ impl Args {
         for (name, value) in &self.engine.settings() {
             recipe = recipe.with(&format!("option {name}"), value);
         }
+        for (name, value) in &self.engine.outside.hidden_option {
+            recipe = recipe.with_secret(&format!("option {name}"), value);
+        }
         if !self.engine.evaluation.syzygy.is_empty() {
             recipe = recipe.with("tables", tables(&self.engine.evaluation.syzygy)?.name());
         }
@@ -194,7 +200,7 @@ impl Args {
         match input.digest() {
             Some(digest) => Ok(digest),
             None if self.resume => Err(usage("--resume needs files, not pipes")),
-            None => Ok("a pipe".into()),
+            None => Ok(PIPE.into()),
         }
     }
 
@@ -202,17 +208,19 @@ impl Args {
         let engine_files = self.engine.files();
         let inputs = input.files().iter().chain(&engine_files);
         for file in Folder::files(&self.output) {
-            refuse_to_overwrite(&file, inputs.clone().map(PathBuf::as_path))?;
+            Output::stream(file, io::sink()).refuse_inputs(inputs.clone())?;
         }
-        if self.resume {
-            return Ok(Folder::resume(&self.output, recipe)?);
-        }
-        match Folder::create(&self.output, recipe) {
-            Err(error @ DataError::NotEmpty(_)) => {
-                bail!("{error}; to add to the data there, give --resume")
-            }
-            folder => Ok(folder?),
-        }
+        let is_from_pipe = recipe.get("input") == Some(PIPE);
+        let (folder, name) = (Folder::open(&self.output, recipe)?, self.output.display());
+        ensure!(
+            !is_from_pipe || folder.counts().games == 0,
+            "{name} holds the games of a pipe, so it cannot be added to"
+        );
+        ensure!(
+            self.resume || !folder.is_finished(),
+            "{name} exists; to add to the data there, give --resume"
+        );
+        Ok(folder)
     }
 }
 

@@ -5,7 +5,6 @@ use std::{
     time::Duration,
 };
 
-use anyhow::ensure;
 use kibitzer::{
     Network,
     train::{
@@ -19,7 +18,7 @@ use super::data::{progress_bar, show_counts};
 use crate::{
     flags::{EvaluationFlags, count, jobs_or_cores},
     outcome::{Outcome, usage},
-    output::{Output, is_standard_stream},
+    output::{Output, OverwriteFlag, check_distinct},
 };
 
 /// How often each position of data that is made on the spot is learnt from.
@@ -44,11 +43,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 
-    /// Go on from the checkpoint (the output's name plus .checkpoint), if there is one
-    #[arg(long)]
+    /// Changes nothing: a run always goes on from its checkpoint
+    #[arg(long, hide = true)]
     resume: bool,
 
-    /// The time between checkpoints
+    #[command(flatten)]
+    existing: OverwriteFlag,
+
+    /// The time between checkpoints, which a stopped run goes on from when its command is given again
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     checkpoint_every: u64,
 
@@ -168,19 +170,18 @@ impl Args {
         let teacher = self.run.teacher.as_ref().map(Network::open).transpose()?;
         let settings = self.run.settings(start.as_ref());
         settings.check().map_err(usage)?;
-        if is_standard_stream(&self.output) || self.plot.as_ref() == Some(&self.output) {
-            return Err(usage("--output must be a file of its own"));
-        }
         let own_data = [self.output.with_added_extension("data")];
         let folders = if self.data.is_empty() { &own_data[..] } else { &self.data };
         let networks = [&self.run.start, &self.run.teacher, &self.evaluation.net];
-        let files = self.validation.iter().chain(networks.into_iter().flatten());
-        let plot_file = self.plot.as_deref().filter(|path| !is_standard_stream(path));
-        let run = Run::open(&self.output, plot_file, folders.iter().chain(files))?
+        let files = folders.iter().chain(&self.validation).chain(networks.into_iter().flatten());
+        let inputs = Vec::from_iter(files.cloned().chain(folders.iter().flat_map(Folder::files)));
+        let run = Run::new(self.existing.open(&self.output, &inputs)?)
+            .map_err(usage)?
             .with_checkpoint_interval(Duration::from_secs(self.checkpoint_every));
-        if let Some(path) = run.unfinished().map(|path| path.display()) {
-            ensure!(self.resume, "{path} is from an unfinished run: give --resume, or delete it");
-        }
+        self.existing.open_to_resume(run.checkpoint(), &inputs)?;
+        let outputs = [&self.output, run.checkpoint(), &own_data[0]];
+        check_distinct(outputs.into_iter().chain(self.plot.as_deref()))?;
+        let plot = self.plot.as_ref().map(|path| self.existing.open(path, &inputs)).transpose()?;
         if self.data.is_empty() {
             self.make_data(&own_data[0])?;
         }
@@ -206,7 +207,7 @@ impl Args {
         let mut print = |line: &str| drop(bar.suspend(|| out.write_record(line)));
         print("     Positions  Training loss  Validation loss  Spearman\n");
         let mut printed = 0;
-        run.train(trainer, |trainer| {
+        let trainer = run.train(trainer, |trainer| {
             if bar.position() == 0 {
                 // What a resumed run had done says nothing of its speed.
                 bar.set_position(trainer.positions());
@@ -215,10 +216,10 @@ impl Args {
             bar.set_position(trainer.positions());
             trainer.reports()[printed..].iter().for_each(|report| print(&row(report)));
             printed = trainer.reports().len();
-            if trainer.is_finished() && self.plot.as_deref() != plot_file {
-                print(&loss_plot(trainer.reports(), settings.positions));
-            }
         })?;
+        if let Some(plot) = plot {
+            plot.finish_with(loss_plot(trainer.reports(), settings.positions))?;
+        }
         Ok(Outcome::Done)
     }
 
@@ -234,7 +235,7 @@ impl Args {
             .with_duplicate_filter((positions >> 19).max(1) as usize);
         let amount = Amount::new(None, Some(positions));
         generator.play_into(
-            &mut Folder::resume(path, recipe)?,
+            &mut Folder::open(path, recipe)?,
             &play,
             0..,
             amount,

@@ -6,6 +6,7 @@ mod basics;
 mod endgames;
 mod games;
 mod limits;
+mod match_files;
 mod matches;
 mod net;
 mod sprt;

@@ -16,29 +16,33 @@ use crate::support::{PROGRAM, outside};
 const QUICK: &str = "--nodes 300 --vs-nodes 60 --hash 1 --adjudicate";
 
 /// A folder to run matches in.
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
     }
 
-    fn games(&self, name: &str) -> Vec<Game> {
+    pub fn games(&self, name: &str) -> Vec<Game> {
         kibitzer_pgn::Reader::new(self.read(name).as_bytes()).map(Result::unwrap).collect()
     }
 
-    fn command(&self, flags: &str) -> Command {
+    pub fn program(&self, words: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.current_dir(&self.0).arg("match").args(flags.split_whitespace());
+        command.current_dir(&self.0).args(words.split_whitespace());
         command
+    }
+
+    fn command(&self, flags: &str) -> Command {
+        self.program(&format!("match {flags}"))
     }
 
     fn summary(&self, flags: &str) -> Value {
@@ -56,7 +60,7 @@ impl Folder {
     }
 }
 
-fn succeed(command: &mut Command) -> Output {
+pub fn succeed(command: &mut Command) -> Output {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{output:?}");
     output
@@ -205,7 +209,7 @@ fn an_outside_engine_gets_hidden_options_and_its_files_are_never_outputs() {
     assert!(folder.read("log").contains("setoption name Net value weights\n"));
     for name in ["logged.sh", "weights"] {
         let before = folder.read(name);
-        folder.assert_refused(&format!("{flags} -o {name}"), 2, "it is an input");
+        folder.assert_refused(&format!("{flags} -o {name}"), 1, "same file as the input");
         assert_eq!(folder.read(name), before);
     }
 }
@@ -285,7 +289,7 @@ fn mistakes_are_named_before_any_game() {
         ("--referee-classical", 2, "--max-plies"),
         ("--referee-default --referee-classical --max-plies 9", 2, "cannot be used with"),
         ("--referee-depth 3 --max-plies 9", 2, "--referee"),
-        ("--book one.epd --journal ./one.epd --overwrite", 2, "it is an input"),
+        ("--book one.epd --journal ./one.epd --overwrite", 1, "same file as the input"),
         ("--resume", 2, "--pgn"),
     ] {
         folder.assert_refused(&format!("--nodes 1 {flags}"), status, message);

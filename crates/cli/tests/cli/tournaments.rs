@@ -160,7 +160,7 @@ fn a_match_takes_a_polyglot_book_and_logs_both_engines() {
             "{name} {text}"
         );
     }
-    assert_eq!(run(&[&flags[..], &QUICK, &["--log", &book]].concat(), "").status, 2);
+    assert_eq!(run(&[&flags[..], &QUICK, &["--log", &book]].concat(), "").status, 1);
 }
 
 #[test]

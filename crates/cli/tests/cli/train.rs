@@ -50,12 +50,45 @@ fn shards_and_resumed_runs_give_the_same_records() {
 }
 
 #[test]
+fn killed_data_goes_on_without_a_flag_and_drops_nothing_foreign() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (at, data) = (scratch.path(), "data --classical --duplicate-filter 1 -j1 -o");
+    let records = at.join("cut/training.bin");
+    let mut child = start_in(at, &format!("{data} @cut --games 100M"));
+    while !records.metadata().is_ok_and(|it| it.len() > 0) {
+        assert!(child.try_wait().unwrap().is_none());
+        thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let manifest: serde_json::Value =
+        serde_json::from_slice(&fs::read(at.join("cut/manifest.json")).unwrap()).unwrap();
+    let games = manifest["counts"]["games"].as_u64().unwrap() + 2;
+    let refuses_with = |added: &[u8]| {
+        let own = fs::read(&records).unwrap();
+        let longer = [&own, added].concat();
+        fs::write(&records, &longer).unwrap();
+        let ran = run_in(at, &format!("{data} @cut --games {games} --resume"));
+        assert!(ran.stderr.contains("something was added"), "{}", ran.stderr);
+        assert!(fs::read(&records).unwrap() == longer);
+        fs::write(&records, own).unwrap();
+    };
+    refuses_with(GAMES.as_bytes());
+    for name in ["cut", "whole"] {
+        succeed(at, &format!("{data} @{name} --games {games}"));
+    }
+    let whole = fs::read(at.join("whole/training.bin")).unwrap();
+    assert!(fs::read(&records).unwrap() == whole);
+    refuses_with(&whole);
+}
+
+#[test]
 fn games_of_a_file_are_labelled_by_an_outside_engine() {
     let scratch = tempfile::tempdir().unwrap();
     let at = scratch.path();
     fs::write(at.join("games.pgn"), GAMES).unwrap();
     let line =
-        format!("data @games.pgn -o @data --validation 0 --label-nodes 50 --engine {PROGRAM}");
+        format!("data @games.pgn -o @data --validation 0 --label-nodes 50 --engine {PROGRAM}")
+            + " --hidden-option Password=sesame";
     let ran = run_in(at, &line);
     assert_eq!(ran.status, 1);
     assert!(ran.stderr.contains("games.pgn: line 3: game 2"), "{}", ran.stderr);
@@ -63,6 +96,11 @@ fn games_of_a_file_are_labelled_by_an_outside_engine() {
         ran.stdout,
         "2 games: 9 training and 0 validation positions, 1 duplicates dropped\n"
     );
+
+    let manifest = fs::read_to_string(at.join("data/manifest.json")).unwrap();
+    assert!(manifest.contains("Password") && !manifest.contains("sesame"));
+    let other = format!("{} --resume", line.replace("sesame", "other"));
+    assert!(run_in(at, &other).stderr.contains("made with option Password"));
 
     fs::write(at.join("games.pgn"), GAMES.replace("g3", "g4")).unwrap();
     assert!(run_in(at, &format!("{line} --resume")).stderr.contains("made with input"));
@@ -86,8 +124,10 @@ fn a_killed_run_resumes_to_the_same_file() {
     }
     child.kill().and_then(|()| child.wait()).unwrap();
 
-    assert!(run_in(at, &again).stderr.contains("give --resume"));
-    succeed(at, &format!("{again} --resume"));
+    assert!(run_in(at, &format!("{again} --weight-decay 0")).stderr.contains("was made with"));
+    assert!(!at.join("broken.nnue").exists());
+    succeed(at, &again);
+    assert!(run_in(at, &format!("{again} --resume")).stderr.contains("add --overwrite"));
     assert!(fs::read(at.join("whole.nnue")).unwrap() == fs::read(at.join("broken.nnue")).unwrap());
     assert!(!checkpoint.exists());
 }
@@ -116,10 +156,14 @@ fn mistakes_are_named() {
         ("data -o @new --games 1 --engine x", 2, "--label-nodes"),
         ("data -o @new - --resume", 2, "not pipes"),
         ("data -o @new @missing.pgn", 1, "missing.pgn"),
-        ("data -o @data --games 2", 1, "give --resume"),
+        ("data -o @data --games 2 --classical", 1, "give --resume"),
         ("data -o @data --games 2 --resume", 1, "made with teacher \"classical\""),
         ("train @data -o @new --width 50", 2, "multiple of 32"),
         ("train @junk.bin -o @junk.bin", 1, "same file"),
+        ("train @data -o @new --plot @data/../new", 2, "a file of their own"),
+        ("train @data -o @new --plot @new.checkpoint", 2, "a file of their own"),
+        ("train --classical -o @new --plot @new.data/training.bin", 1, "cannot write to"),
+        ("train @data -o -", 2, "must be a file"),
         ("train @junk.bin -o @new", 1, "junk.bin: record 1 at byte 0"),
         ("train @data -o @nowhere/new", 1, "nowhere"),
     ] {
@@ -143,9 +187,6 @@ fn no_output_replaces_an_input() {
         "train @d -o @d/training.bin",
         "train @d -o @d/../d/manifest.json",
         "train @d -o @n --plot @d/validation.bin",
-        "train @d -o @n --plot @d/../n",
-        "train @d -o @n --plot @n.checkpoint",
-        "train --classical -o @n --plot @n.data/training.bin",
         "train --net @x.checkpoint -o @x --resume",
         "train @d --start @x.checkpoint -o @x --resume",
         "data @d/training.bin -o @d --resume",
@@ -158,10 +199,12 @@ fn no_output_replaces_an_input() {
 }
 
 #[test]
-fn a_second_run_with_the_same_output_is_refused() {
+fn a_run_keeps_others_out_and_the_old_network_until_its_end() {
     let scratch = tempfile::tempdir().unwrap();
-    let (at, train) = (scratch.path(), "train @d -o @n --width 32 --batch 50 --resume --positions");
+    let (at, train) =
+        (scratch.path(), "train @d -o @n --width 32 --batch 50 --overwrite --positions");
     succeed(at, "data --classical -o @d --games 1");
+    fs::write(at.join("n"), kibitzer::net::BYTES).unwrap();
     let mut first = start_in(at, &format!("{train} 100G -j1"));
     while !at.join("n.checkpoint").exists() {
         assert!(first.try_wait().unwrap().is_none());
@@ -169,7 +212,8 @@ fn a_second_run_with_the_same_output_is_refused() {
     }
     let second = run_in(at, &format!("{train} 1"));
     first.kill().and_then(|()| first.wait()).unwrap();
-    assert!(second.stderr.contains("another run is training it"), "{}", second.stderr);
+    assert!(second.stderr.contains("another run is writing it"), "{}", second.stderr);
+    assert!(fs::read(at.join("n")).unwrap() == kibitzer::net::BYTES);
 }
 
 #[cfg(target_os = "linux")]

@@ -54,7 +54,7 @@ fn the_journal_of_the_released_engine_opens_but_is_not_added_to_by_this_one() {
     let mut conditions = Conditions::default();
     conditions.adjudication.max_plies = Some(2);
     let contest = contest.unwrap().with_conditions(conditions).unwrap();
-    let mut journal = Journal::resume(copies.path("own.journal"), &contest).unwrap();
+    let mut journal = Journal::open(copies.path("own.journal"), &contest).unwrap();
     for game in journal.pair(0, 0).unwrap().unwrap().games {
         let played = game.played.iter().map(|it| (it.mv.to_string(), it.score, it.depth, it.nodes));
         let expected =

@@ -32,7 +32,7 @@ fn data_gives_every_record_and_count() {
     let recipe = settings.fold(Recipe::default(), |recipe, (name, value)| {
         recipe.with(name, value.as_str().unwrap())
     });
-    let counts = Folder::resume(copies.path("more-data"), recipe).unwrap().counts();
+    let counts = Folder::open(copies.path("more-data"), recipe).unwrap().counts();
     assert_eq!(
         [counts.games, counts.training, counts.validation, counts.duplicates].map(Some),
         ["games", "training", "validation", "duplicates"]

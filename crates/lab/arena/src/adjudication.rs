@@ -93,12 +93,6 @@ pub struct Referee {
 }
 
 impl Adjudication {
-    /// Ends games so many plies after the opening, by a referee's score or else as draws.
-    #[must_use]
-    pub fn with_max_plies(self, plies: u32, referee: Option<Referee>) -> Self {
-        Self { max_plies: Some(plies), referee, ..self }
-    }
-
     /// Fishtest's rules: lost at 600 cp for 3 moves, drawn from move 34 within 20 cp for 8 moves.
     pub fn fishtest() -> Self {
         Self {

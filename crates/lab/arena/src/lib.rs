@@ -30,7 +30,8 @@
 //! return by itself.
 //!
 //! A [`Tournament`] plays matches among any number of players and rates them, and a [`Tuning`] seeks the
-//! best values of a player's options. Both resume from a journal too.
+//! best values of a player's options. Both resume from a journal too. A [`Recorder`] keeps the journal
+//! and the PGN of any of the three, as the `kibitzer` program does.
 //!
 //! The `serde` feature serialises controls, rules and standings, and `svg` draws a tuning.
 
@@ -47,6 +48,7 @@ mod pgn;
 mod player;
 mod random;
 mod record;
+mod recorder;
 mod runner;
 mod stage;
 mod standing;
@@ -63,10 +65,12 @@ pub use journal::{Journal, JournalError};
 pub use kibitzer_board as board;
 pub use kibitzer_book as polyglot;
 pub use kibitzer_eval as eval;
+pub use kibitzer_files::Output;
 pub use kibitzer_sprt as sprt;
 pub use player::Player;
 pub use random::RandomMover;
 pub use record::{Fault, GameRecord, Pair, PlayedMove, Termination};
+pub use recorder::{Keeping, Recorder};
 pub use runner::Match;
 pub use stage::{Conclusion, Stage};
 pub use standing::{Standing, Tally};

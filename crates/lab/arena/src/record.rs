@@ -125,7 +125,7 @@ impl GameRecord {
     }
 
     /// The colour whose fault ended the game, if one did.
-    pub fn forfeited_by(&self) -> Option<Color> {
+    pub(crate) fn forfeited_by(&self) -> Option<Color> {
         // A forfeit is drawn only when the side to move runs out of time.
         let color = self.winner.map_or(self.history.position().turn(), |winner| !winner);
         matches!(self.termination, Termination::Forfeit { .. }).then_some(color)

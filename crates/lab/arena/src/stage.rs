@@ -73,12 +73,6 @@ impl Stage {
         Self { max_pairs: max_pairs.into(), ..self }
     }
 
-    /// Sets the candidate's control and the opponent's.
-    #[must_use]
-    pub fn with_controls(self, controls: [Control; 2]) -> Self {
-        Self { controls, ..self }
-    }
-
     /// A fixed number of pairs, with the same limits for both players.
     pub fn fixed(book: Book, control: Control, pairs: u64) -> Self {
         Self { book, controls: [control; 2], sprt: None, max_pairs: Some(pairs) }

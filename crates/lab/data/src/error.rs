@@ -50,9 +50,14 @@ pub enum DataError {
     /// New data would replace other files.
     #[error("{} is not empty", .0.display())]
     NotEmpty(PathBuf),
-    /// Another process is writing to the folder.
-    #[error("{} is being written by another process", .0.display())]
-    InUse(PathBuf),
+    /// A file ends in something that going on would drop.
+    #[error("{}: something was added at byte {offset}; move it to a file of its own", path.display())]
+    Added {
+        /// The file.
+        path: PathBuf,
+        /// Where the folder's own records end.
+        offset: u64,
+    },
     /// The data to go on with was made in another way.
     #[error("{}: the data was made with {setting} {stored:?}, not {given:?}", path.display())]
     OtherRecipe {

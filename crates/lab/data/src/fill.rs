@@ -72,7 +72,7 @@ fn fill(
     generate: impl FnOnce(&mut dyn FnMut(SampledGame) -> Result<(), Stop>) -> Result<(), Stop>,
 ) -> Result<Counts, Stop> {
     if amount.is_reached(folder.counts()) {
-        return Ok(folder.counts());
+        return folder.commit_as(true).map(|()| folder.counts()).map_err(Stop::Failed);
     }
     let (mut committed, mut empty_games) = (Instant::now(), EmptyGames::default());
     let may_never_end = amount.games.is_none() && amount.positions.is_some();
@@ -92,7 +92,7 @@ fn fill(
     });
     // After a failed write, the files may not hold what the counts say.
     if !matches!(ended, Err(Stop::Failed(DataError::Io { .. }))) {
-        folder.commit()?;
+        folder.commit_as(matches!(ended, Ok(()) | Err(Stop::Enough)))?;
     }
     match ended {
         Ok(()) | Err(Stop::Enough) => Ok(folder.counts()),

@@ -1,8 +1,10 @@
 //! Writing data, in a way that survives a kill.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+
+use kibitzer_files::Output;
 
 use crate::duplicates::DuplicateFilter;
 use crate::manifest::{Manifest, records_path};
@@ -33,7 +35,7 @@ impl Recipe {
 ///
 /// It holds `training.bin` and `validation.bin`, which are plain lists of [`Record`]s, and
 /// `manifest.json`, with the [`Recipe`] and the [`Counts`] as of the last [`commit`](Self::commit).
-/// Resuming drops what came after that, so the same games end in the same bytes.
+/// Going on drops the records that it wrote after that, so the same games end in the same bytes.
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
@@ -49,44 +51,31 @@ impl Folder {
         records.into_iter().chain([Manifest::path(path.as_ref())]).collect()
     }
 
-    /// Starts in a new or empty folder.
-    pub fn create(path: impl AsRef<Path>, recipe: Recipe) -> Result<Self, DataError> {
+    /// Goes on from the last commit, or starts in a new or empty folder. [`Counts::games`] says how
+    /// many games to pass over.
+    pub fn open(path: impl AsRef<Path>, recipe: Recipe) -> Result<Self, DataError> {
         // First, so that a run that lacks the memory leaves no folder with its recipe.
         let (path, seen) = (path.as_ref(), recipe.filter()?);
-        let entries = fs::create_dir_all(path).and_then(|()| fs::read_dir(path));
-        let mut entries = entries.map_err(DataError::io(path))?.flatten();
-        if entries.any(|entry| !Manifest::is_draft(&entry.file_name())) {
-            return Err(DataError::NotEmpty(path.to_owned()));
+        if !Manifest::path(path).exists() {
+            let entries = fs::create_dir_all(path).and_then(|()| fs::read_dir(path));
+            let mut entries = entries.map_err(DataError::io(path))?.flatten();
+            if entries.any(|entry| !Manifest::is_draft(&entry.file_name())) {
+                return Err(DataError::NotEmpty(path.to_owned()));
+            }
+            Manifest::new(recipe.clone()).write(path)?;
         }
-        Manifest::new(recipe.clone()).write(path)?;
-        Self::open(path, &recipe, seen)
-    }
-
-    /// Goes on from the last commit, or starts if there is none. [`Counts::games`] says how many
-    /// games to pass over.
-    pub fn resume(path: impl AsRef<Path>, recipe: Recipe) -> Result<Self, DataError> {
-        match Manifest::path(path.as_ref()).exists() {
-            true => Self::open(path.as_ref(), &recipe, recipe.filter()?),
-            false => Self::create(path, recipe),
-        }
-    }
-
-    fn open(
-        path: &Path,
-        recipe: &Recipe,
-        seen: Option<DuplicateFilter>,
-    ) -> Result<Self, DataError> {
         let files = [lock(path, Split::Training)?, lock(path, Split::Validation)?];
-        let manifest = Manifest::read(path)?;
-        if let Some([setting, stored, given]) = manifest.recipe.difference(recipe) {
+        let mut manifest = Manifest::read(path)?;
+        if let Some([setting, stored, given]) = manifest.recipe.difference(&recipe) {
             return Err(DataError::OtherRecipe { path: path.to_owned(), setting, stored, given });
         }
+        manifest.recipe = recipe;
         let mut folder = Self { path: path.to_owned(), manifest, files, seen };
         Split::ALL.into_iter().try_for_each(|split| folder.recover(split))?;
         Ok(folder)
     }
 
-    /// Checks the committed records, notes them as seen, and cuts off any others.
+    /// Checks the committed records, notes them as seen, and cuts off those that a kill left.
     fn recover(&mut self, split: Split) -> Result<(), DataError> {
         let (path, count) = (records_path(&self.path, split), *self.manifest.counts.records(split));
         let file = self.files[split as usize].get_mut();
@@ -97,8 +86,22 @@ impl Folder {
             stored.read(first..count.min(first + (1 << 12)), &mut records)?;
             self.seen.iter_mut().for_each(|seen| drop_duplicates(seen, &mut records));
         }
-        let cut = file.set_len(count * Record::BYTES as u64);
+        let end = count * Record::BYTES as u64;
+        if !ends_as_ours(file, end, self.manifest.finished).map_err(DataError::io(&path))? {
+            return Err(DataError::Added { path, offset: end });
+        }
+        let cut = file.set_len(end);
         cut.and_then(|()| file.seek(SeekFrom::End(0))).map(drop).map_err(DataError::io(&path))
+    }
+
+    /// Whether the last run that [filled](crate::Generator::play_into) it came to its end.
+    pub fn is_finished(&self) -> bool {
+        self.manifest.finished
+    }
+
+    pub(crate) fn commit_as(&mut self, finished: bool) -> Result<(), DataError> {
+        self.manifest.finished = finished;
+        self.commit()
     }
 
     /// What has been added, committed or not.
@@ -106,8 +109,11 @@ impl Folder {
         self.manifest.counts
     }
 
-    /// Adds a game's samples, less those that are in either set already. After an error, resume.
+    /// Adds a game's samples, less those that are in either set already. After an error, open it again.
     pub fn add(&mut self, game: &SampledGame) -> Result<(), DataError> {
+        if self.manifest.finished {
+            self.commit_as(false)?;
+        }
         let samples = game.samples.iter();
         let mut records: Vec<Record> =
             samples.map(|it| Record::new(&it.position, it.centipawns, game.outcome)).collect();
@@ -134,13 +140,26 @@ impl Folder {
 
 fn lock(folder: &Path, split: Split) -> Result<BufWriter<File>, DataError> {
     let path = records_path(folder, split);
-    match kibitzer_files::Output::open(&path).and_then(kibitzer_files::Output::into_file) {
-        Ok(file) => Ok(BufWriter::with_capacity(1 << 18, file)),
-        Err(error) if error.kind() == ErrorKind::WouldBlock => {
-            Err(DataError::InUse(folder.to_owned()))
-        }
-        Err(error) => Err(DataError::Io { path, error }),
+    let file = Output::open(&path).and_then(Output::into_file).map_err(DataError::io(&path))?;
+    Ok(BufWriter::with_capacity(1 << 18, file))
+}
+
+/// Whether all from `start` on may be what a run wrote after its last commit.
+fn ends_as_ours(mut file: &File, start: u64, is_finished: bool) -> io::Result<bool> {
+    let length = file.metadata()?.len() - start;
+    if is_finished {
+        return Ok(length == 0);
     }
+    file.seek(SeekFrom::Start(start))?;
+    let (mut reader, mut bytes) = (BufReader::new(file), [0; Record::BYTES]);
+    for _ in 0..length / Record::BYTES as u64 {
+        reader.read_exact(&mut bytes)?;
+        // A loss of power may leave zeros.
+        if bytes != [0; Record::BYTES] && Record::from_own_bytes(&bytes).is_err() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn drop_duplicates(seen: &mut DuplicateFilter, records: &mut Vec<Record>) {

@@ -8,7 +8,7 @@
 //! # let path = scratch.path().join("data");
 //! // Self-play, with the positions that the players look at labelled by their evaluator.
 //! let (generator, rules) = (Generator::new(Classical), SelfPlay::default());
-//! let mut folder = Folder::resume(&path, generator.recipe(Some(&rules)))?;
+//! let mut folder = Folder::open(&path, generator.recipe(Some(&rules)))?;
 //! generator.play_into(&mut folder, &rules, 0.., Amount::new(None, Some(1000)), |_counts| ())?;
 //! assert!(DataSet::open([&path])?.count(Split::Training) >= 1000);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -8,6 +8,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::{DataError, Split};
 
@@ -27,6 +28,12 @@ impl Recipe {
         self
     }
 
+    /// Adds a setting that is stored only as a digest.
+    #[must_use]
+    pub fn with_secret(self, setting: &str, value: &str) -> Self {
+        self.with(setting, digest(value))
+    }
+
     /// The value of a setting.
     pub fn get(&self, setting: &str) -> Option<&str> {
         self.0.get(setting).map(String::as_str)
@@ -35,10 +42,18 @@ impl Recipe {
     /// The first setting that differs: its name, its value here and its value in `other`.
     pub fn difference(&self, other: &Self) -> Option<[String; 3]> {
         let mut settings = self.0.keys().chain(other.0.keys());
-        let setting = settings.find(|setting| self.get(setting) != other.get(setting))?;
+        let setting = settings.find(|setting| {
+            let (here, there) = (self.get(setting), other.get(setting));
+            // Version 0.1 stored secrets as they were.
+            here != there && here.is_none_or(|here| Some(&*digest(here)) != there)
+        })?;
         let value = |recipe: &Self| recipe.get(setting).unwrap_or("none").to_owned();
         Some([setting.clone(), value(self), value(other)])
     }
+}
+
+fn digest(value: &str) -> String {
+    format!("digest {:.16x}", Sha256::digest(value))
 }
 
 /// How much a folder holds.
@@ -69,11 +84,14 @@ pub(crate) struct Manifest {
     version: u64,
     pub recipe: Recipe,
     pub counts: Counts,
+    /// Whether the run that wrote it has ended, so that any further record is someone else's.
+    #[serde(default)]
+    pub finished: bool,
 }
 
 impl Manifest {
     pub fn new(recipe: Recipe) -> Self {
-        Self { version: VERSION, recipe, counts: Counts::default() }
+        Self { version: VERSION, recipe, counts: Counts::default(), finished: false }
     }
 
     pub fn path(folder: &Path) -> PathBuf {
@@ -82,7 +100,7 @@ impl Manifest {
 
     /// Whether a file is what a kill during [`write`](Self::write) leaves.
     pub fn is_draft(name: &OsStr) -> bool {
-        name.to_str().is_some_and(|name| name.starts_with(NAME) && name.ends_with(".part"))
+        name.to_str().is_some_and(|name| name.contains(NAME) && name.ends_with(".part"))
     }
 
     pub fn read(folder: &Path) -> Result<Self, DataError> {

@@ -53,9 +53,11 @@ impl Connection {
         };
         let (process, standard_error) =
             spawn().map_err(|reason| ClientError::Spawn { path: program.path.clone(), reason })?;
+        let hidden = program.options.iter().filter(|it| it.is_hidden);
+        let hidden = hidden.map(|it| it.name.clone()).collect();
         Ok(Self {
             process,
-            log: program.log.as_ref().map(|(log, label)| log.conversation(label)),
+            log: program.log.as_ref().map(|(log, label)| log.conversation(label, hidden)),
             write_timeout: program.timeouts.grace,
             buffer: Vec::new(),
             consumed: 0,

@@ -16,6 +16,7 @@ use crate::{Command, Go, Info, Reply, message::OneLine};
 ///
 /// Each line has the seconds since the log began, the engine's label, a number for each of its
 /// processes, and `<` before what it was told or `>` before what it said: `0.412 stockfish#2 > readyok`.
+/// The values of hidden options are left out.
 #[derive(Clone)]
 pub struct Log(Arc<Mutex<Shared>>);
 
@@ -31,6 +32,8 @@ struct Shared {
 pub(super) struct Conversation {
     log: Log,
     name: String,
+    /// The options whose values are left out.
+    hidden: Vec<String>,
 }
 
 impl Log {
@@ -56,12 +59,13 @@ impl Log {
         self.lock().error.take().map_or(Ok(()), Err)
     }
 
-    pub(super) fn conversation(&self, label: &str) -> Conversation {
+    pub(super) fn conversation(&self, label: &str, hidden: Vec<String>) -> Conversation {
         let mut shared = self.lock();
         shared.conversations += 1;
         Conversation {
             log: self.clone(),
             name: format!("{}#{}", OneLine(label), shared.conversations),
+            hidden,
         }
     }
 
@@ -78,7 +82,14 @@ impl fmt::Debug for Log {
 
 impl Conversation {
     pub fn told(&self, command: &Command) {
-        self.write('<', &command.to_string());
+        match command {
+            Command::SetOption { name, value: Some(_) }
+                if self.hidden.iter().any(|hidden| hidden.eq_ignore_ascii_case(name)) =>
+            {
+                self.write('<', &format!("setoption name {name} value (hidden)"));
+            }
+            _ => self.write('<', &command.to_string()),
+        }
     }
 
     pub fn said(&self, line: &str) {
@@ -89,7 +100,9 @@ impl Conversation {
         let shared = &mut *self.log.lock();
         let seconds = shared.start.elapsed().as_secs_f64();
         let line = format!("{seconds:.3} {} {direction} {}\n", self.name, OneLine(text));
-        if let Err(error) = shared.sink.write_all(line.as_bytes()) {
+        if let Err(error) =
+            shared.sink.write_all(line.as_bytes()).and_then(|()| shared.sink.flush())
+        {
             shared.error.get_or_insert(error);
         }
     }
@@ -115,7 +128,10 @@ impl<A: Analyser> Analyser for Logged<A, (Log, String)> {
 
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
         let (log, label) = &self.place;
-        Ok(Box::new(Logged { inner: self.inner.open(hash_mib)?, place: log.conversation(label) }))
+        Ok(Box::new(Logged {
+            inner: self.inner.open(hash_mib)?,
+            place: log.conversation(label, Vec::new()),
+        }))
     }
 
     fn open_player(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

@@ -1,20 +1,22 @@
 //! The PGN, the journal, the log and the summary.
 
 use std::{
-    fs::File,
-    io::{self, Write},
+    cmp::Reverse,
+    io,
     ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
-use kibitzer::arena::{Contest, Details, Journal, Match, Pair};
+use kibitzer::arena::{Contest, Details, Journal, Keeping, Match, Pair, Recorder};
+use kibitzer_files::{hidden_beside, is_regular};
 use kibitzer_uci::Log;
 
-use super::progress::Progress;
+use super::{players::Choice, progress::Progress};
 use crate::{
+    digest::digest_of,
     outcome::{Outcome, usage, warn},
-    output::{Output, check_outputs, is_standard_stream, refuse_to_overwrite},
+    output::{Output, OverwriteFlag, ResumeFlag, check_distinct, is_standard_stream},
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -40,62 +42,42 @@ pub struct Flags {
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
 
-    /// Save each finished pair here, for --resume [default: the PGN's name plus .journal]
+    /// Save each finished pair here, to go on from [default: the PGN's name plus .journal]
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-
-    /// Go on from the journal, if there is one
-    #[arg(long)]
-    resume: bool,
-
-    /// Start afresh, although the PGN or the journal exists
-    #[arg(long, conflicts_with = "resume")]
-    overwrite: bool,
 
     /// Write the summary here instead of to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    finished: ResumeFlag,
+
+    #[command(flatten)]
+    existing: OverwriteFlag,
+}
+
+/// The outputs, locked and as yet unchanged.
+pub struct Claimed {
+    pub journal: Option<PathBuf>,
+    pub log: Option<Log>,
+    pub plot: Option<Output>,
+    /// Whether the journal is a hidden one, which lasts only until the summary is written.
+    is_temporary: bool,
+    pgn: Option<Output>,
+    summary: Output,
+    keeping: Keeping,
 }
 
 /// Where the games go while they are played.
 pub struct Files {
     pub journal: Option<Journal>,
-    pgn: Option<Output>,
-    /// `None` if the PGN has taken standard output.
-    summary: Option<Output>,
+    recorder: Recorder,
+    temporary_journal: Option<PathBuf>,
+    summary: Output,
     log: Option<Log>,
     progress: Progress,
     written: Result<()>,
-}
-
-impl Files {
-    pub fn record(
-        &mut self,
-        contest: &Match,
-        pair: &Pair,
-        progress: impl FnOnce() -> String,
-    ) -> ControlFlow<()> {
-        self.progress.show(contest, pair, progress);
-        self.written = self
-            .pgn
-            .iter_mut()
-            .try_for_each(|pgn| pgn.write_record(contest.pgn(pair)))
-            .map_err(Into::into)
-            .and_then(|()| {
-                self.log.iter().try_for_each(Log::check).context("cannot write to the log")
-            });
-        if self.written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    }
-
-    pub fn finish(self, summary: &str) -> Result<Outcome> {
-        drop(self.progress);
-        self.written?;
-        match self.summary {
-            Some(output) => output.finish_with(summary)?,
-            None => io::stderr().write_all(summary.as_bytes())?,
-        }
-        Ok(Outcome::Done)
-    }
 }
 
 impl Flags {
@@ -106,100 +88,98 @@ impl Flags {
         details
     }
 
-    /// Checks all the outputs, and opens the log: it must tell of an engine that fails to start.
-    pub fn prepare(&self, inputs: &[PathBuf], others: &[PathBuf]) -> Result<Option<Log>> {
-        self.check(self.journal_path().as_deref(), inputs, others)?;
-        let open = |path: &Path| match is_standard_stream(path) {
-            true => Ok(Log::new(io::stdout())),
-            false => File::options().append(true).create(true).open(path).map(Log::new),
-        };
-        self.log.as_deref().map(open).transpose().context("cannot write to the log")
-    }
-
-    pub fn journal_path(&self) -> Option<PathBuf> {
-        let is_device = |path: &Path| path.metadata().is_ok_and(|metadata| !metadata.is_file());
-        let pgn = self.pgn.as_ref().filter(|pgn| !is_standard_stream(pgn) && !is_device(pgn));
-        self.journal.clone().or(pgn.map(|pgn| pgn.with_added_extension("journal")))
-    }
-
-    /// Changes no file unless the players start and the journal agrees.
-    pub fn open(
+    /// Comes before any engine is started, as the log must tell of one that fails to.
+    pub fn claim(
         &self,
-        contest: &dyn Contest,
-        log: Option<Log>,
-        progress: Progress,
-    ) -> Result<Files> {
-        let journal_path = self.journal_path();
-        if journal_path.is_some() || self.output.is_some() {
-            contest.try_players()?;
-        }
-        let open_journal = |path: PathBuf| {
-            let journal = if self.resume {
-                Journal::resume(&path, contest)
-            } else {
-                Journal::create(&path, contest)
-            };
-            journal.with_context(|| path.display().to_string())
-        };
-        let mut journal = journal_path.map(open_journal).transpose()?;
-        let old_pgn = self.pgn.as_deref().filter(|pgn| self.resume && has_content(pgn));
-        if let Some((journal, pgn)) = journal.as_mut().zip(old_pgn) {
-            let name = pgn.display();
-            let file = File::open(pgn).with_context(|| format!("cannot read {name}"))?;
-            ensure!(
-                journal.matches_pgn(contest, file)?,
-                "{name} holds games that are not the journal's; name another file"
-            );
-        }
-        if let Some(pairs @ 1..) = journal.as_ref().map(Journal::pairs) {
-            warn(format_args!("resuming with {pairs} saved pairs"));
-        }
-
-        // The PGN is written again from the journal, which mends a game that was cut off.
-        let mut pgn = self.pgn.as_deref().map(Output::open).transpose()?;
-        pgn.iter_mut().try_for_each(|pgn| pgn.append_after(0))?;
-        let summary = match self.output.as_deref() {
-            None if self.pgn.as_deref().is_some_and(is_standard_stream) => None,
-            path => {
-                Some(Output::open(path.unwrap_or(Path::new("-")))?.with_overwrite(self.overwrite))
-            }
-        };
-        Ok(Files { journal, pgn, summary, log, progress, written: Ok(()) })
-    }
-
-    fn check(&self, journal: Option<&Path>, inputs: &[PathBuf], others: &[PathBuf]) -> Result<()> {
+        players: &[Choice],
+        mut inputs: Vec<PathBuf>,
+        plot: Option<&Path>,
+    ) -> Result<Claimed> {
+        inputs.extend(players.iter().flat_map(|player| player.engine.files()));
+        let [pgn, output, log] = [&self.pgn, &self.output, &self.log].map(Option::as_deref);
+        let [pgn_file, output_file] = [pgn, output].map(|it| it.filter(|path| is_regular(path)));
+        let lasting =
+            self.journal.clone().or(pgn_file.map(|it| it.with_added_extension("journal")));
+        let is_temporary = lasting.is_none();
+        let journal = lasting.or(output_file.map(|path| hidden_beside(path, "journal")));
         ensure!(
-            journal.is_some() || !self.resume,
+            journal.is_some() || !self.finished.resume,
             usage("--resume needs --pgn FILE or --journal FILE")
         );
-        let paths = [journal, self.pgn.as_deref(), self.output.as_deref(), self.log.as_deref()];
-        let paths = paths.into_iter().flatten().chain(others.iter().map(PathBuf::as_path));
-        refuse_to_overwrite(Path::new("-"), inputs.iter().map(PathBuf::as_path))?;
-        for path in paths.clone() {
-            refuse_to_overwrite(path, inputs.iter().map(PathBuf::as_path)).map_err(|_| {
-                usage(format!("cannot write to {}: it is an input", path.display()))
-            })?;
-        }
-        for path in paths.clone().filter(|path| path.extension().is_some_and(|it| it == "zst")) {
-            warn(format_args!("{} is written uncompressed", path.display()));
-        }
-        check_outputs(paths, [])?;
+        check_distinct([journal.as_deref(), pgn, output, log, plot].into_iter().flatten())?;
 
-        if self.overwrite || (self.resume && journal.is_some_and(has_content)) {
-            return Ok(());
-        }
-        let advice = if self.resume {
-            "but there is no journal to resume it from"
-        } else {
-            "add --resume to go on, or --overwrite to start afresh"
+        let open = |path| self.existing.open(path, &inputs);
+        let open_to_resume = |path| self.existing.open_to_resume(path, &inputs);
+        let summary = match output {
+            None if pgn.is_some_and(is_standard_stream) => {
+                Output::stream("standard error", io::stderr())
+            }
+            path => open(path.unwrap_or(Path::new("-")))?,
         };
-        for path in [self.pgn.as_deref(), journal].into_iter().flatten() {
-            ensure!(!has_content(path), "{} exists; {advice}", path.display());
+        let (pgn, plot) = (pgn.map(open_to_resume).transpose()?, plot.map(open).transpose()?);
+        journal.as_deref().map(open_to_resume).transpose()?;
+        let mut log = log.map(open_to_resume).transpose()?;
+        if let Some(log) = &mut log {
+            let length = log.path().and_then(|path| path.metadata().ok()).map(|it| it.len());
+            log.append_after(length.unwrap_or(0))?;
         }
-        Ok(())
+
+        let mut keeping = Keeping::default();
+        keeping.resume = self.finished.resume || is_temporary;
+        keeping.overwrite = self.existing.overwrite;
+        keeping.secrets = secrets(players);
+        Ok(Claimed { journal, log: log.map(Log::new), plot, is_temporary, pgn, summary, keeping })
     }
 }
 
-fn has_content(path: &Path) -> bool {
-    !is_standard_stream(path) && path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
+/// Each hidden option as a player's settings have it, and with a digest for its value.
+fn secrets(players: &[Choice]) -> Vec<(String, String)> {
+    let mut options =
+        Vec::from_iter(players.iter().flat_map(|it| &it.engine.outside.hidden_option));
+    // One value may be the start of another.
+    options.sort_by_key(|(_, value)| Reverse(value.len()));
+    let secret = |(name, value): &(String, String)| {
+        (format!("{name}={value}"), format!("{name} (digest {})", digest_of(value)))
+    };
+    options.into_iter().filter(|(_, value)| !value.is_empty()).map(secret).collect()
+}
+
+impl Claimed {
+    /// Changes no file unless the players start and the journal agrees.
+    pub fn start(self, contest: &dyn Contest, quiet: bool) -> Result<Files> {
+        let Self { journal: path, log, is_temporary, pgn, summary, keeping, .. } = self;
+        if path.is_some() {
+            contest.try_players()?;
+        }
+        let (recorder, journal) = Recorder::open(contest, path.as_deref(), pgn, &keeping)
+            .with_context(|| path.clone().unwrap_or_default().display().to_string())?;
+        if let Some(pairs @ 1..) = journal.as_ref().map(Journal::pairs) {
+            warn(format_args!("resuming with {pairs} saved pairs"));
+        }
+        let (temporary_journal, progress) = (path.filter(|_| is_temporary), Progress::new(quiet));
+        Ok(Files { journal, recorder, temporary_journal, summary, log, progress, written: Ok(()) })
+    }
+}
+
+impl Files {
+    pub fn record(
+        &mut self,
+        contest: &Match,
+        pair: &Pair,
+        progress: impl FnOnce() -> String,
+    ) -> ControlFlow<()> {
+        self.progress.show(contest, pair, progress);
+        let games = self.recorder.record(&contest.pgn(pair));
+        self.written = games.and(self.log.iter().try_for_each(Log::check)).map_err(Into::into);
+        if self.written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    pub fn finish(self, summary: &str) -> Result<Outcome> {
+        drop(self.progress);
+        self.written?;
+        self.recorder.finish()?;
+        self.summary.finish_with(summary)?;
+        self.temporary_journal.map_or(Ok(()), std::fs::remove_file)?;
+        Ok(Outcome::Done)
+    }
 }

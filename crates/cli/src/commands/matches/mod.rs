@@ -40,12 +40,12 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Outcome> {
         let stages = self.stages.load()?;
         let is_timed = stages.iter().any(Stage::is_timed);
-        let setup =
-            self.shared.setup(&[self.stages.books(), self.players.files()].concat(), &[])?;
+        let (setup, claimed) =
+            self.shared.setup(&self.players.choices(), self.stages.books(), None)?;
         let contest = Match::new(self.players.load(&setup)?, stages)
             .map_err(usage)?
             .with_conditions(self.shared.conditions(&setup, is_timed)?)?;
-        let mut files = self.shared.open(&contest, &setup)?;
+        let mut files = claimed.start(&contest, self.shared.quiet)?;
         let standings = contest.run_observed(files.journal.take().as_mut(), |pair, standing| {
             files.record(&contest, pair, || contest.progress_text(pair, standing))
         })?;

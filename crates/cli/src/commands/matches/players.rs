@@ -124,21 +124,14 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn files(&self) -> Vec<PathBuf> {
-        [
-            self.candidate.choice(self.hash).engine.files(),
-            self.opponent.choice(self.hash).engine.files(),
-        ]
-        .concat()
+    pub fn choices(&self) -> [Choice; 2] {
+        [self.candidate.choice(self.hash), self.opponent.choice(self.vs_hash.unwrap_or(self.hash))]
     }
 
     pub fn load(&self, setup: &Setup) -> Result<[Player; 2]> {
-        let candidate = self.candidate.choice(self.hash).load(setup).context("the candidate")?;
-        let opponent = self
-            .opponent
-            .choice(self.vs_hash.unwrap_or(self.hash))
-            .load(setup)
-            .context("the opponent")?;
+        let [candidate, opponent] = self.choices();
+        let candidate = candidate.load(setup).context("the candidate")?;
+        let opponent = opponent.load(setup).context("the opponent")?;
         if candidate.name() != opponent.name() {
             return Ok([candidate, opponent]);
         }

@@ -1,18 +1,19 @@
 //! The flags and the course that `match`, `tournament` and `tune` share.
 
-use std::{num::NonZeroUsize, path::PathBuf, thread, time::Duration};
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
 
 use anyhow::Result;
-use kibitzer::{
-    arena::{Conditions, Contest},
-    nnue::Backend,
-};
+use kibitzer::{arena::Conditions, nnue::Backend};
 
 use super::{
     adjudication,
-    files::{self, Files},
-    players::Setup,
-    progress::Progress,
+    files::{self, Claimed},
+    players::{Choice, Setup},
 };
 
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Flags {
 
     /// Show no progress
     #[arg(long, short)]
-    quiet: bool,
+    pub quiet: bool,
 
     /// How far a move may overrun the clock without losing
     #[arg(long, value_name = "MS", default_value_t = 0)]
@@ -47,14 +48,17 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Checks the outputs, before any engine is started. `others` are the command's own.
-    pub fn setup(&self, inputs: &[PathBuf], others: &[PathBuf]) -> Result<Setup> {
-        Ok(Setup {
-            simd: self.simd,
-            timeout: self.timeout,
-            digest_files: self.files.journal_path().is_some(),
-            log: self.files.prepare(&[inputs, &self.adjudication.files()].concat(), others)?,
-        })
+    /// Claims the outputs. `inputs` are the files that the command reads, besides the players'.
+    pub fn setup(
+        &self,
+        players: &[Choice],
+        inputs: Vec<PathBuf>,
+        plot: Option<&Path>,
+    ) -> Result<(Setup, Claimed)> {
+        let claimed =
+            self.files.claim(players, [inputs, self.adjudication.files()].concat(), plot)?;
+        let (digest_files, log) = (claimed.journal.is_some(), claimed.log.clone());
+        Ok((Setup { simd: self.simd, timeout: self.timeout, digest_files, log }, claimed))
     }
 
     pub fn conditions(&self, setup: &Setup, is_timed: bool) -> Result<Conditions> {
@@ -65,10 +69,6 @@ impl Flags {
         conditions.adjudication = self.adjudication.load(setup)?;
         conditions.details = self.files.details();
         Ok(conditions)
-    }
-
-    pub fn open(&self, contest: &dyn Contest, setup: &Setup) -> Result<Files> {
-        self.files.open(contest, setup.log.clone(), Progress::new(self.quiet))
     }
 }
 

@@ -110,11 +110,8 @@ impl Args {
         let choices = Vec::from_iter(
             entrants.iter().map(|it| it.player.choice(it.hash.unwrap_or(self.hash))),
         );
-        let inputs = choices
-            .iter()
-            .flat_map(|choice| choice.engine.files())
-            .chain(self.openings.book.iter().flat_map(files_of));
-        let setup = self.shared.setup(&Vec::from_iter(inputs.chain(self.file.clone())), &[])?;
+        let inputs = self.openings.book.iter().flat_map(files_of).chain(self.file.clone());
+        let (setup, claimed) = self.shared.setup(&choices, inputs.collect(), None)?;
 
         let mut players = Vec::new();
         for (number, (entrant, choice)) in (1..).zip(entrants.iter().zip(choices)) {
@@ -134,7 +131,7 @@ impl Args {
             Tournament::new(players, self.gauntlet.map(usize::from), book, pairs, conditions)
                 .map_err(usage)?;
 
-        let mut files = self.shared.open(&tournament, &setup)?;
+        let mut files = claimed.start(&tournament, self.shared.quiet)?;
         let table = tournament.run(files.journal.take().as_mut(), |contest, pair, standing| {
             let [first, second] = contest.players().each_ref().map(|it| it.name());
             files.record(contest, pair, || {

@@ -1,6 +1,6 @@
 //! `kibitzer tune`: SPSA on an engine's options.
 
-use std::{num::NonZeroU64, path::PathBuf};
+use std::{num::NonZeroU64, path::PathBuf, slice};
 
 use anyhow::{Context, Result, ensure};
 use kibitzer::{
@@ -16,14 +16,11 @@ use super::{
     shared,
     stages::{Limits, NO_LIMIT},
 };
-use crate::{
-    outcome::{Outcome, usage},
-    output::Output,
-};
+use crate::outcome::{Outcome, usage};
 
 #[derive(clap::Args)]
 #[command(after_help = "It prints the parameters with their new values. Example:
-  kibitzer tune params.txt --engine ./mine --tc 2+0.02 --rounds 2000 --journal run.journal --resume --plot run.svg")]
+  kibitzer tune params.txt --engine ./mine --tc 2+0.02 --rounds 2000 --journal run.journal --plot run.svg")]
 pub struct Args {
     /// A line for each UCI option, as for OpenBench: name, int or float, value, min, max, c_end, r_end
     #[arg(value_name = "FILE")]
@@ -65,11 +62,10 @@ impl Args {
             self.read_parameters().with_context(|| self.parameters.display().to_string())?;
         let choice = self.player.choice(self.hash);
         ensure!(!choice.random, usage("a player of random moves has nothing to tune"));
-        let books = Vec::from_iter(self.openings.book.iter().flat_map(files_of));
-        let setup = self.shared.setup(
-            &[choice.engine.files(), books, vec![self.parameters.clone()]].concat(),
-            self.plot.as_slice(),
-        )?;
+        let books = self.openings.book.iter().flat_map(files_of);
+        let inputs = books.chain([self.parameters.clone()]).collect();
+        let (setup, mut claimed) =
+            self.shared.setup(slice::from_ref(&choice), inputs, self.plot.as_deref())?;
 
         // Only the first player is described in the journal, and that takes a digest of its files.
         let needs_digest = std::cell::Cell::new(setup.digest_files);
@@ -84,7 +80,8 @@ impl Args {
         let conditions = self.shared.conditions(&setup, control.is_timed())?;
         let tuning = Tuning::new(make_player, spsa, book, control, self.pairs.get(), conditions)?;
 
-        let mut files = self.shared.open(&tuning, &setup)?;
+        let plot = claimed.plot.take();
+        let mut files = claimed.start(&tuning, self.shared.quiet)?;
         let tuned = tuning.run(files.journal.take().as_mut(), |contest, pair, tuned| {
             let values = tuned
                 .spsa()
@@ -97,8 +94,8 @@ impl Args {
             })
         })?;
         let outcome = files.finish(&tuned.to_string())?;
-        if let Some(path) = &self.plot {
-            Output::open(path)?.finish_with(tuned.to_svg()?)?;
+        if let Some(plot) = plot {
+            plot.finish_with(tuned.to_svg()?)?;
         }
         Ok(outcome)
     }

@@ -1,9 +1,9 @@
-use std::path::PathBuf;
+use std::path::Path;
 
 use kibitzer_sprt::report;
 
 use super::{ErrorRates, Format, ModelName};
-use crate::{outcome::usage, output::Output};
+use crate::{outcome::usage, output::OutputFlags};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -31,9 +31,8 @@ pub struct Args {
     #[arg(long, default_value = "text")]
     format: Format,
 
-    /// Write the result here instead of to standard output
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 impl Args {
@@ -44,6 +43,6 @@ impl Args {
             Format::Text => report::verdict_text(&pairs, &test),
             Format::Json => format!("{}\n", report::verdict_json(&pairs, &test)),
         };
-        Ok(Output::open(self.output.as_deref().unwrap_or("-".as_ref()))?.finish_with(text)?)
+        Ok(self.output.open(None::<&Path>)?.finish_with(text)?)
     }
 }

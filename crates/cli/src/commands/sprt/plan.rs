@@ -1,6 +1,4 @@
 use std::{
-    fs::File,
-    io,
     num::NonZeroU32,
     path::{Path, PathBuf},
 };
@@ -15,7 +13,7 @@ use kibitzer_sprt::{
 use super::{ErrorRates, Format, ModelName};
 use crate::{
     outcome::usage,
-    output::{Output, check_outputs, is_standard_stream},
+    output::{Output, OutputFlags, check_distinct},
 };
 
 /// Bounds and strengths are in nElo. A flag that takes a list has a value for each stage; its last
@@ -76,9 +74,8 @@ pub struct Args {
     #[arg(long, default_value = "text")]
     format: Format,
 
-    /// Write the result here instead of to standard output
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 impl Args {
@@ -87,21 +84,19 @@ impl Args {
         for &(elo0, elo1) in &self.compare {
             plans.push(self.plan(&[elo0], &[elo1])?);
         }
-        let output = self.output.as_deref().unwrap_or(Path::new("-"));
-        check_outputs(self.plot.as_deref().into_iter().chain([output]), self.mix.as_deref())?;
+        check_distinct(self.plot.as_deref().into_iter().chain([&*self.output.path]))?;
+        let open = |path| self.output.existing.open(path, &self.mix);
+        let (output, plot) =
+            (open(&self.output.path)?, self.plot.as_deref().map(open).transpose()?);
         let text = match &self.mix {
             Some(path) => self.totals(path, &plans).with_context(|| path.display().to_string())?,
-            None => self.forecasts(&plans)?,
+            None => self.forecasts(&plans, plot)?,
         };
-        Ok(Output::open(output)?.finish_with(text)?)
+        Ok(output.finish_with(text)?)
     }
 
     fn totals(&self, path: &Path, plans: &[Plan]) -> Result<String> {
-        let mix: Mix = if is_standard_stream(path) {
-            kibitzer_text::read_to_string(io::stdin())?.parse()?
-        } else {
-            kibitzer_text::read_to_string(File::open(path)?)?.parse()?
-        };
+        let mix: Mix = kibitzer_text::read_to_string(kibitzer_text::open(path)?)?.parse()?;
         let totals = plans.iter().map(|plan| Ok((plan, mix.totals(plan)?)));
         let totals = totals.collect::<Result<Vec<_>>>()?;
         Ok(match self.format {
@@ -110,7 +105,7 @@ impl Args {
         })
     }
 
-    fn forecasts(&self, plans: &[Plan]) -> Result<String> {
+    fn forecasts(&self, plans: &[Plan], plot: Option<Output>) -> Result<String> {
         let curves = |strengths: &[f64]| -> Result<Vec<_>> {
             plans.iter().map(|plan| plan.curve(strengths).map_err(usage)).collect()
         };
@@ -118,12 +113,12 @@ impl Args {
             [] => curves(&plans[0].table_strengths())?,
             given => curves(given)?,
         };
-        if let Some(path) = &self.plot {
+        if let Some(plot) = plot {
             let svg = match self.true_elo.len() {
                 2.. => report::forecasts_svg(&rows)?,
                 _ => report::forecasts_svg(&curves(&plans[0].plot_strengths())?)?,
             };
-            Output::open(path)?.finish_with(svg)?;
+            plot.finish_with(svg)?;
         }
         Ok(match self.format {
             Format::Text => report::forecasts_table(&rows),

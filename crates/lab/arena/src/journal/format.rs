@@ -30,7 +30,11 @@ impl Header {
     }
 
     /// The saved settings, if all of them still hold.
-    pub fn check(line: &[u8], now: &Settings) -> Result<Settings, JournalError> {
+    pub fn check(
+        line: &[u8],
+        now: &Settings,
+        secrets: &[(String, String)],
+    ) -> Result<Settings, JournalError> {
         // Another version may store its settings in another shape.
         let any: Header<serde::de::IgnoredAny> =
             serde_json::from_slice(line).map_err(|_| JournalError::NotAJournal)?;
@@ -39,6 +43,8 @@ impl Header {
         }
         let Self { settings, .. } =
             serde_json::from_slice(line).map_err(|_| JournalError::NotAJournal)?;
+        // Version 0.1 stored secrets as they were.
+        let settings = conceal(settings, secrets);
         match settings.iter().find(|&(setting, saved)| now.get(setting) != Some(saved)) {
             Some((setting, saved)) => Err(JournalError::OtherMatch {
                 setting: setting.escape_debug().to_string(),
@@ -48,6 +54,14 @@ impl Header {
             None => Ok(settings),
         }
     }
+}
+
+/// Puts the second text of each secret in the place of the first.
+pub(super) fn conceal(mut settings: Settings, secrets: &[(String, String)]) -> Settings {
+    for (secret, stand_in) in secrets {
+        settings.values_mut().for_each(|value| *value = value.replace(secret, stand_in));
+    }
+    settings
 }
 
 #[derive(Serialize, Deserialize)]

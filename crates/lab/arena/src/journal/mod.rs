@@ -5,25 +5,37 @@ mod format;
 use std::{
     collections::BTreeMap,
     fs::File,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
-    path::Path,
+    io::{self, BufRead, BufReader, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
 };
 
 use serde::Serialize;
 
 use crate::{Contest, Pair};
-use format::{Header, SavedPair};
+use format::{Header, SavedPair, conceal};
 
 /// Why a [`Journal`] cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum JournalError {
-    /// The file could not be opened, read or written.
-    #[error("cannot use the journal")]
+    /// The file could not be opened, read or written, or another run is writing it.
+    #[error(transparent)]
     Io(#[from] io::Error),
-    /// Another match has the file open.
-    #[error("the journal is in use by another match")]
-    InUse,
+    /// A [`Recorder`](crate::Recorder) may neither go on from a file nor replace it.
+    #[error("{} exists; {advice}", path.display())]
+    Exists {
+        /// The PGN or the journal.
+        path: PathBuf,
+        /// What would allow it.
+        advice: &'static str,
+    },
+    /// The PGN holds something that going on would drop.
+    #[error(
+        "{} holds games or notes that are not the journal's; \
+         move it away, and the journal's games are written again",
+        .0.display()
+    )]
+    OtherGames(PathBuf),
     /// The file is something else.
     #[error("this is not the journal of a match")]
     NotAJournal,
@@ -86,37 +98,35 @@ impl Place {
 }
 
 impl Journal {
-    /// Starts an empty journal, in place of whatever the file held.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be written or is in use.
-    pub fn create(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
-        Self::lock(path.as_ref())?.start(contest)
-    }
-
     /// Goes on with a journal, or starts one if the file is missing or empty. The match may differ
     /// from the one that wrote it in jobs and numbers of pairs, and may have further stages.
     ///
     /// # Errors
     ///
     /// If the file cannot be used, is damaged or belongs to another match. It is then unchanged.
-    pub fn resume(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
-        let mut journal = Self::lock(path.as_ref())?;
-        let mut reader = BufReader::new(&journal.file);
-        let mut line = Vec::new();
-        if reader.read_until(b'\n', &mut line)? == 0 {
-            return journal.start(contest);
-        }
-        let now = contest.settings();
+    pub fn open(path: impl AsRef<Path>, contest: &dyn Contest) -> Result<Self, JournalError> {
+        Self::read(kibitzer_files::Output::open(path)?.into_file()?, contest, &[])
+    }
+
+    /// `file` is locked. See [`Keeping`](crate::Keeping) for `secrets`.
+    pub(crate) fn read(
+        mut file: File,
+        contest: &dyn Contest,
+        secrets: &[(String, String)],
+    ) -> Result<Self, JournalError> {
+        file.rewind()?;
+        let mut journal = Self { file, places: BTreeMap::new(), end: Place { offset: 0, line: 1 } };
+        let (mut reader, mut line) = (BufReader::new(&journal.file), Vec::new());
+        reader.read_until(b'\n', &mut line)?;
+        let now = conceal(contest.settings(), secrets);
         let mut saved = BTreeMap::new();
-        if !line.ends_with(b"\n") || !Header::starts(&line) {
+        let is_journal = line.is_empty() || line.ends_with(b"\n") && Header::starts(&line);
+        if !is_journal {
             return Err(JournalError::NotAJournal);
         }
-        // A last line with no end was cut off while it was written.
         while line.ends_with(b"\n") {
             if Header::starts(&line) {
-                saved = Header::check(&line, &now)?;
+                saved = Header::check(&line, &now, secrets)?;
             } else {
                 let pair = journal.end.parse(&line)?;
                 journal.places.entry((pair.stage, pair.index)).or_insert(journal.end);
@@ -125,8 +135,12 @@ impl Journal {
             line.clear();
             reader.read_until(b'\n', &mut line)?;
         }
+        // A last line with no end was cut off while it was written, if it is ours.
+        if !matches!(line[..], [] | [0, ..] | [b'{'] | [b'{', b'"', ..]) {
+            return Err(journal.end.damaged("it is no pair"));
+        }
         journal.file.set_len(journal.end.offset)?;
-        if saved != now {
+        if saved != now || journal.end.offset == 0 {
             // A second header records the stages that were added.
             journal.append(&Header::new(now))?;
         }
@@ -151,48 +165,9 @@ impl Journal {
         place.parse(&line).map(Some)
     }
 
-    /// Whether `pgn` holds nothing but pairs of this journal that the contest includes, in order and
-    /// as [`Contest::pgn`] gives them. The last may be cut off. If so, it can be written again from
-    /// the journal, and nothing is lost.
-    ///
-    /// # Errors
-    ///
-    /// If either file cannot be read.
-    pub fn matches_pgn(
-        &mut self,
-        contest: &dyn Contest,
-        mut pgn: impl Read,
-    ) -> Result<bool, JournalError> {
-        let mut unmatched = Vec::new();
-        for (stage, index) in Vec::from_iter(self.places.keys().copied()) {
-            let Some(games) = self.pair(stage, index)?.and_then(|pair| contest.pgn(&pair)) else {
-                continue;
-            };
-            let missing = games.len().saturating_sub(unmatched.len());
-            pgn.by_ref().take(missing as u64).read_to_end(&mut unmatched)?;
-            // A pair that finished after its test had decided is in the journal alone.
-            let shared = games.len().min(unmatched.len());
-            if unmatched[..shared] == games.as_bytes()[..shared] {
-                unmatched.drain(..shared);
-            }
-        }
-        Ok(unmatched.is_empty() && pgn.read(&mut [0])? == 0)
-    }
-
-    fn lock(path: &Path) -> Result<Self, JournalError> {
-        let file = kibitzer_files::Output::open(path)
-            .and_then(kibitzer_files::Output::into_file)
-            .map_err(|error| match error.kind() {
-            io::ErrorKind::WouldBlock => JournalError::InUse,
-            _ => error.into(),
-        })?;
-        Ok(Self { file, places: BTreeMap::new(), end: Place { offset: 0, line: 1 } })
-    }
-
-    fn start(mut self, contest: &dyn Contest) -> Result<Self, JournalError> {
-        self.file.set_len(0)?;
-        self.append(&Header::new(contest.settings()))?;
-        Ok(self)
+    /// The stage and the index of each pair, in order.
+    pub(crate) fn places(&self) -> Vec<(usize, u64)> {
+        self.places.keys().copied().collect()
     }
 
     fn append(&mut self, value: &impl Serialize) -> io::Result<()> {

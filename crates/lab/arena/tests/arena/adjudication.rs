@@ -28,7 +28,7 @@ fn games(scores: [i32; 2], adjudication: Adjudication) -> [GameRecord; 2] {
 
 fn refereed(player: Player, margin: u32) -> Adjudication {
     let referee = Referee { player, control: Control::depth(1), margin };
-    Adjudication::default().with_max_plies(5, Some(referee))
+    ending_after(5, Some(referee))
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn level_game(moves: &'static str, score: i32, rule: &str) -> GameRecord {
         Ok(SearchResult::new(Line::new(Score::Cp(score), Wdl::DRAW, pv)))
     });
     let book = Book::new(vec![Opening::new(&History::default()).unwrap()]).unwrap();
-    let mut rules = Adjudication::default().with_max_plies(moves.split(' ').count() as u32, None);
+    let mut rules = ending_after(moves.split(' ').count() as u32, None);
     rules.draw = Some(rule.parse().unwrap());
     let contest = Match::new([player.clone(), player], [Stage::fixed(book, Control::nodes(1), 1)]);
     play(&contest.unwrap().with_conditions(under(rules)).unwrap()).0[0].games[0].clone()
@@ -113,7 +113,7 @@ fn the_referee_scores_games_at_the_limit() {
     assert_eq!((total.wins, total.wins_by_mate), (1, 0));
 
     assert_eq!(games([0, 0], refereed(claiming(Score::Cp(50)), 50))[0].winner, None);
-    let unjudged = Adjudication::default().with_max_plies(5, None);
+    let unjudged = ending_after(5, None);
     assert_eq!(games([900, -900], unjudged)[0].reason(), "Draw by the limit on plies");
 }
 
@@ -121,4 +121,10 @@ fn the_referee_scores_games_at_the_limit() {
 fn a_failing_referee_decides_no_game() {
     let broken = script(|_, _| Err(AnalyserError::other("broken")));
     assert!(matches!(contest([0, 0], refereed(broken, 0)).run(), Err(MatchError::Referee { .. })));
+}
+
+fn ending_after(plies: u32, referee: Option<Referee>) -> Adjudication {
+    let mut rules = Adjudication::default();
+    (rules.max_plies, rules.referee) = (Some(plies), referee);
+    rules
 }

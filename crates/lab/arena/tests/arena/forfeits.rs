@@ -53,7 +53,7 @@ fn a_late_move_loses_unless_the_margin_covers_it() {
         greedy_move(history)
     });
     let controls = [Control::nodes(1), Control::clock("0.001+100".parse().unwrap())];
-    let stage = fixed(2).with_controls(controls);
+    let stage = controlled(2, controls);
     assert_forfeits(slow.clone(), stage.clone(), Fault::Time, "out of time");
     let mut conditions = kibitzer_arena::Conditions::default();
     conditions.time_margin = Duration::from_secs(100);

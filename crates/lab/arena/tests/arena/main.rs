@@ -77,6 +77,10 @@ fn fixed(pairs: u64) -> Stage {
     Stage::fixed(Book::random(4, 0), Control::nodes(1), pairs)
 }
 
+fn controlled(pairs: u64, controls: [Control; 2]) -> Stage {
+    Stage::new(Book::random(4, 0), controls).with_max_pairs(pairs)
+}
+
 /// Plays until the match ends or `limit` pairs have been counted.
 fn play_some(
     contest: &Match,

@@ -86,8 +86,7 @@ fn each_side_gets_its_own_limits() {
         greedy_move(history)
     });
     let controls = [Control::nodes(7), Control::clock("1000+1000".parse().unwrap())];
-    let (pairs, _) =
-        play(&Match::new([on_nodes, on_clock], [fixed(1).with_controls(controls)]).unwrap());
+    let (pairs, _) = play(&Match::new([on_nodes, on_clock], [controlled(1, controls)]).unwrap());
     assert!(pairs[0].games.iter().all(|game| game.history.ending().is_some()), "{pairs:?}");
 }
 
@@ -95,8 +94,5 @@ fn each_side_gets_its_own_limits() {
 fn endless_matches_are_refused() {
     let refusal = |stage| Match::new([random(), random()], [stage]).unwrap_err();
     assert!(matches!(refusal(fixed(1).with_max_pairs(None)), MatchError::NoLength(1)));
-    assert!(matches!(
-        refusal(fixed(1).with_controls([Control::default(); 2])),
-        MatchError::NoLimit(_)
-    ));
+    assert!(matches!(refusal(controlled(1, [Control::default(); 2])), MatchError::NoLimit(_)));
 }

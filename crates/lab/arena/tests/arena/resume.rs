@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use kibitzer_arena::JournalError;
+use kibitzer_arena::{JournalError, Keeping, Output, Recorder};
 use tempfile::NamedTempFile;
 
 use crate::*;
@@ -16,12 +16,12 @@ fn contest(stages: impl IntoIterator<Item = Stage>) -> Match {
 
 fn journal_of(contest: &Match) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();
-    play_some(contest, Some(&mut Journal::create(&file, contest).unwrap()), usize::MAX);
+    play_some(contest, Some(&mut Journal::open(&file, contest).unwrap()), usize::MAX);
     file
 }
 
 fn resume(file: &NamedTempFile, contest: &Match) -> (Vec<Pair>, Vec<Standing>) {
-    play_some(contest, Some(&mut Journal::resume(file, contest).unwrap()), usize::MAX)
+    play_some(contest, Some(&mut Journal::open(file, contest).unwrap()), usize::MAX)
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_match_stopped_anywhere_resumes_to_the_same_end() {
     for limit in 1..=5 {
         let file = NamedTempFile::new().unwrap();
         let (pairs, _) =
-            play_some(&contest, Some(&mut Journal::resume(&file, &contest).unwrap()), limit);
+            play_some(&contest, Some(&mut Journal::open(&file, &contest).unwrap()), limit);
         assert_eq!(pairs.len(), limit);
         assert!(resume(&file, &contest) == whole, "stopped after {limit}");
         assert_eq!(fs::read_to_string(&file).unwrap().lines().count(), 6);
@@ -66,7 +66,7 @@ fn times_and_forfeits_are_restored() {
         ..8 => random_move(history, Score::Mated(3)),
         _ => Err(AnalyserError::other("gone")),
     });
-    let stage = fixed(2).with_controls([Control::clock("1000+1".parse().unwrap()); 2]);
+    let stage = controlled(2, [Control::clock("1000+1".parse().unwrap()); 2]);
     let (contest, file) =
         (Match::new([fragile, random()], [stage]).unwrap(), NamedTempFile::new().unwrap());
     assert_eq!(resume(&file, &contest), resume(&file, &contest));
@@ -84,11 +84,11 @@ fn a_match_can_be_extended_but_not_changed() {
             contest([fixed(4), Stage::fixed(Book::random(4, 1), fixed(1).controls[0], 1)]),
             "the book of stage 2",
         ),
-        (contest([fixed(4).with_controls([Control::nodes(2); 2])]), "the control of stage 1"),
+        (contest([controlled(4, [Control::nodes(2); 2])]), "the control of stage 1"),
         (Match::new([greedy().with_settings("x"), random()], [fixed(4)]).unwrap(), "the candidate"),
     ];
     for (other, expected) in changed {
-        let error = Journal::resume(&file, &other).unwrap_err();
+        let error = Journal::open(&file, &other).unwrap_err();
         assert!(
             matches!(&error, JournalError::OtherMatch { setting, .. } if setting == expected),
             "{error}"
@@ -101,8 +101,8 @@ fn a_match_can_be_extended_but_not_changed() {
 fn foreign_damaged_and_busy_files_are_refused() {
     let contest = contest([fixed(2)]);
     let file = journal_of(&contest);
-    let held = Journal::resume(&file, &contest).unwrap();
-    assert!(matches!(Journal::create(&file, &contest), Err(JournalError::InUse)));
+    let held = Journal::open(&file, &contest).unwrap();
+    assert!(Journal::open(&file, &contest).unwrap_err().to_string().contains("another run"));
     drop(held);
 
     let good = fs::read_to_string(&file).unwrap();
@@ -110,9 +110,10 @@ fn foreign_damaged_and_busy_files_are_refused() {
         ("[Event \"?\"]".to_owned(), "not the journal"),
         (good.replace("\"kibitzer_match\":1", "\"kibitzer_match\":2"), "version 2"),
         (good.replacen("\"opening\":[", "\"opening\":[\"a1a8\",", 1), "line 2 of the journal"),
+        (format!("{good}a note of mine"), "line 4 of the journal"),
     ] {
         fs::write(&file, &text).unwrap();
-        let error = Journal::resume(&file, &contest).unwrap_err().to_string();
+        let error = Journal::open(&file, &contest).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
@@ -123,18 +124,33 @@ fn a_journal_knows_its_own_pgn() {
     let contest = contest([fixed(2)]);
     let pgn: String = play(&contest).0.iter().map(|pair| contest.pgn(pair)).collect();
     let file = journal_of(&contest);
-    let mut journal = Journal::resume(&file, &contest).unwrap();
+    let (games, mut keeping) = (NamedTempFile::new().unwrap(), Keeping::default());
+    keeping.resume = true;
+    let resumes = |contest: &Match, text: &str| {
+        fs::write(&games, text).unwrap();
+        let output = Output::open(&games).ok();
+        let Ok((mut recorder, mut journal)) =
+            Recorder::open(contest, Some(file.path()), output, &keeping)
+        else {
+            assert_eq!(fs::read_to_string(&games).unwrap(), text);
+            return false;
+        };
+        for pair in play_some(contest, journal.take().as_mut(), usize::MAX).0 {
+            recorder.record(&contest.pgn(&pair)).unwrap();
+        }
+        recorder.finish().unwrap();
+        assert_eq!(fs::read_to_string(&games).unwrap(), pgn);
+        true
+    };
     let second = &pgn[pgn.match_indices("[Event").nth(2).unwrap().0..];
-    let (longer, noted) = (format!("{pgn}1. e4 *"), format!("{} {{mine}}\n\n", pgn.trim_end()));
-    let own = ["", &pgn[..99], &pgn[..pgn.len() - 9], second, &pgn].map(|text| (text, true));
-    for (text, is_own) in
-        own.into_iter().chain(["1. e4 *", &longer, &noted].map(|text| (text, false)))
-    {
-        assert_eq!(journal.matches_pgn(&contest, text.as_bytes()).unwrap(), is_own, "{text}");
+    for own in ["", &pgn[..99], &pgn[..pgn.len() - 9], second, &pgn] {
+        assert!(resumes(&contest, own), "{own}");
     }
-    let shorter = self::contest([fixed(1)]);
-    assert!(!journal.matches_pgn(&shorter, pgn.as_bytes()).unwrap());
-    drop(journal);
-    let mut empty = Journal::create(&file, &contest).unwrap();
-    assert!(!empty.matches_pgn(&contest, pgn.as_bytes()).unwrap());
+    let (longer, noted) = (format!("{pgn}1. e4 *"), format!("{} {{mine}}\n\n", pgn.trim_end()));
+    for foreign in ["1. e4 *", &longer, &noted] {
+        assert!(!resumes(&contest, foreign), "{foreign}");
+    }
+    assert!(!resumes(&self::contest([fixed(1)]), &pgn));
+    fs::write(&file, "").unwrap();
+    assert!(!resumes(&contest, &pgn));
 }

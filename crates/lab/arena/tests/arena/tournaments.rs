@@ -65,10 +65,10 @@ fn a_tournament_is_extended_by_pairs_and_players() {
         tournament(2, None, 2).unwrap(),
         tournament(3, None, 3).unwrap(),
     );
-    play(&small, Some(&mut Journal::create(&path, &small).unwrap()));
-    let resumed = play(&large, Some(&mut Journal::resume(&path, &large).unwrap()));
+    play(&small, Some(&mut Journal::open(&path, &small).unwrap()));
+    let resumed = play(&large, Some(&mut Journal::open(&path, &large).unwrap()));
     assert_eq!(resumed, play(&large, None));
-    assert!(Journal::resume(&path, &tournament(3, Some(1), 3).unwrap()).is_err());
+    assert!(Journal::open(&path, &tournament(3, Some(1), 3).unwrap()).is_err());
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_tuning_mends_a_value_and_resumes_to_the_same() {
 
     let folder = tempfile::tempdir().unwrap();
     let resume = |last| {
-        let mut journal = Journal::resume(folder.path().join("journal"), &tuning).unwrap();
+        let mut journal = Journal::open(folder.path().join("journal"), &tuning).unwrap();
         let stop =
             |stage| if stage == last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         tuning.run(Some(&mut journal), |_, pair, _| stop(pair.stage)).unwrap()

@@ -14,8 +14,8 @@ fn a_resumed_folder_has_the_bytes_of_an_unbroken_one() {
         (store(scratch.path(), "a", &games), store(scratch.path(), "b", &games[..9]));
     edit(&broken.join("training.bin"), |bytes| bytes.extend(b"written but never committed"));
 
-    let mut folder = Folder::resume(&broken, recipe()).unwrap();
-    assert_says(Folder::resume(&broken, recipe()).unwrap_err(), "another process");
+    let mut folder = Folder::open(&broken, recipe()).unwrap();
+    assert_says(Folder::open(&broken, recipe()).unwrap_err(), "another run is writing it");
     assert_eq!(folder.counts().games, 9);
     games[9..].iter().for_each(|game| folder.add(game).unwrap());
     folder.commit().unwrap();
@@ -41,10 +41,24 @@ fn no_position_is_stored_twice_in_either_set() {
 fn other_data_is_left_alone() {
     let scratch = tempfile::tempdir().unwrap();
     let path = store(scratch.path(), "data", &games(2));
-    assert_says(Folder::create(&path, recipe()).unwrap_err(), "is not empty");
-    assert_says(Folder::resume(scratch.path(), recipe()).unwrap_err(), "is not empty");
-    let error = Folder::resume(&path, recipe().with("seed", 5)).unwrap_err();
+    assert_says(Folder::open(scratch.path(), recipe()).unwrap_err(), "is not empty");
+    let error = Folder::open(&path, recipe().with("seed", 5)).unwrap_err();
     assert_says(error, r#"made with seed "none", not "5""#);
+}
+
+#[test]
+fn a_kill_during_the_first_manifest_leaves_a_folder_that_opens() {
+    let scratch = tempfile::tempdir().unwrap();
+    let draft = kibitzer_files::hidden_beside(&scratch.path().join("manifest.json"), "part");
+    fs::write(draft, "{").unwrap();
+    assert_eq!(Folder::open(scratch.path(), recipe()).unwrap().counts().games, 0);
+}
+
+#[test]
+fn a_secret_that_was_stored_as_it_was_still_matches() {
+    let (old, new) = (recipe().with("key", "x"), |value| recipe().with_secret("key", value));
+    assert_eq!(old.difference(&new("x")), None);
+    assert!(old.difference(&new("y")).is_some());
 }
 
 #[test]
@@ -80,7 +94,7 @@ fn only_searched_games_depend_on_the_release() {
 fn filling_ends_when_games_give_nothing() {
     let (scratch, mut nothing) = (tempfile::tempdir().unwrap(), Sampling::default());
     nothing.rate = 0.0;
-    let mut folder = Folder::create(scratch.path(), recipe()).unwrap();
+    let mut folder = Folder::open(scratch.path(), recipe()).unwrap();
     let games = std::iter::repeat(Game::new(Position::start()));
     let generator = Generator::new(Classical).with_sampling(nothing);
     let filled = generator.sample_into(&mut folder, games, Amount::new(None, Some(1)), drop);

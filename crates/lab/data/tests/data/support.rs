@@ -29,7 +29,7 @@ pub fn recipe() -> Recipe {
 
 pub fn store(parent: &Path, name: &str, games: &[SampledGame]) -> PathBuf {
     let path = parent.join(name);
-    let mut folder = Folder::create(&path, recipe()).unwrap();
+    let mut folder = Folder::open(&path, recipe()).unwrap();
     games.iter().for_each(|game| folder.add(game).unwrap());
     folder.commit().unwrap();
     path

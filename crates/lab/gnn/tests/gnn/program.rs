@@ -1,4 +1,10 @@
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
 
 use kibitzer_eval::Evaluator;
 use kibitzer_gnn::GraphEvaluator;
@@ -50,12 +56,55 @@ fn data_and_training_give_the_same_bytes_with_any_jobs() {
     assert!(output(folder.path(), "eval --weights w1", KIWIPETE).trim().parse::<i32>().is_ok());
 
     let again = run(folder.path(), &["train", "d1", "-o", "w1", "--resume"], b"");
-    assert_says(String::from_utf8_lossy(&again.stderr), "w1 exists");
+    assert_says(String::from_utf8_lossy(&again.stderr), "add --overwrite");
+    let picture = run(folder.path(), &["attention", KIWIPETE, "-o", "w1"], b"");
+    assert_says(String::from_utf8_lossy(&picture.stderr), "add --overwrite");
+    assert!(fs::read(folder.path().join("w1")).unwrap() == weights[0]);
 
     fs::write(folder.path().join("cut"), &weights[0][..3000]).unwrap();
     let ran = run(folder.path(), &["eval", "--weights", "cut"], b"");
     assert_says(String::from_utf8_lossy(&ran.stderr), "cut: not a whole safetensors file");
     assert_eq!(ran.status.code(), Some(1));
+}
+
+/// Kills a command once a file is long enough. Until then, the same command is refused.
+fn interrupt(folder: &Path, command: &str, file: &str, bytes: u64) {
+    let words = Vec::from_iter(command.split(' '));
+    let mut program = Command::new(env!("CARGO_BIN_EXE_kibitzer-gnn"));
+    let mut child = program.current_dir(folder).args(&words).stdout(Stdio::null()).spawn().unwrap();
+    while !folder.join(file).metadata().is_ok_and(|it| it.len() >= bytes) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        thread::sleep(Duration::from_millis(2));
+    }
+    let second = run(folder, &words, b"");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_says(String::from_utf8_lossy(&second.stderr), "another run is writing it");
+}
+
+#[test]
+fn killed_runs_change_no_file_and_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let (at, data) = (folder.path(), "data --validation 0.3 --label-nodes 20 -j 1 --positions");
+    let refusal = |command: &str| {
+        let ran = run(at, &Vec::from_iter(command.split(' ')), b"");
+        String::from_utf8(ran.stderr).unwrap()
+    };
+    interrupt(at, &format!("{data} 100M -o cut"), "cut/.unfinished/games.jsonl", 2000);
+    assert_says(refusal(&format!("{data} 300 -o cut --seed 1")), "began with sampling seed");
+    for name in ["cut", "whole"] {
+        output(at, &format!("{data} 300 -o {name}"), "");
+    }
+    let read = |name: &str| fs::read(at.join(name)).unwrap();
+    for name in ["training.epd", "validation.epd"] {
+        assert!(read(&format!("cut/{name}")) == read(&format!("whole/{name}")));
+    }
+    assert_eq!(fs::read_dir(at.join("cut")).unwrap().count(), 2);
+
+    fs::write(at.join("w.safetensors"), "earlier").unwrap();
+    let train = "train cut -o w.safetensors --sizes 8,8,4,4 --overwrite -j 1 --positions";
+    interrupt(at, &format!("{train} 100M"), "w.safetensors.checkpoint", 1);
+    assert_says(refusal(&format!("{train} 10")), "the run began with positions");
+    assert_eq!(read("w.safetensors"), b"earlier");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! CRC-32. The first is JSON; the others hold floats. All numbers are little-endian and 32 bits wide.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -29,18 +29,16 @@ pub struct Progress {
 }
 
 pub fn write(path: &Path, progress: &Progress, weights: &mut Weights) -> Result<(), TrainError> {
-    let written = kibitzer_files::Output::replace(path, |file| {
-        let mut out = BufWriter::new(file);
+    Ok(kibitzer_files::Output::replace(path, |out| {
         out.write_all(SIGNATURE)?;
         out.write_all(&VERSION.to_le_bytes())?;
-        write_section(&mut out, &serde_json::to_vec(progress)?)?;
+        write_section(out, &serde_json::to_vec(progress)?)?;
         for values in weights.state_mut().iter().flat_map(|values| values.chunks(SECTION)) {
             let bytes: Vec<[u8; 4]> = values.iter().map(|value| value.to_le_bytes()).collect();
-            write_section(&mut out, bytes.as_flattened())?;
+            write_section(out, bytes.as_flattened())?;
         }
-        out.flush()
-    });
-    written.map_err(|error| TrainError::Io { path: path.to_owned(), error })
+        io::Result::Ok(())
+    })?)
 }
 
 fn write_section(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {

@@ -28,7 +28,7 @@ pub enum TrainError {
         /// What was given.
         found: Layout,
     },
-    /// The system refused to read or write a file of the run.
+    /// The system refused to read a checkpoint.
     #[error("{}: {error}", path.display())]
     Io {
         /// The file.
@@ -58,18 +58,10 @@ pub enum TrainError {
         /// Its value now.
         given: String,
     },
-    /// An output would replace an input, or another output.
-    #[error("cannot write to {}: it is the same file as {}", path.display(), other.display())]
-    SameFile {
-        /// The output.
-        path: PathBuf,
-        /// What it would replace.
-        other: PathBuf,
-    },
+    /// The network or a checkpoint cannot be written.
+    #[error(transparent)]
+    Output(#[from] io::Error),
     /// There is no GPU, or it failed.
     #[error("cannot train on the GPU: {0}")]
     Gpu(String),
-    /// Another run has the same output.
-    #[error("cannot write to {}: another run is training it", .0.display())]
-    InUse(PathBuf),
 }

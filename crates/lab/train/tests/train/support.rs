@@ -8,7 +8,7 @@ pub fn store(parent: &Path, name: &str, games: u64) -> PathBuf {
     let (path, mut sampling) = (parent.join(name), Sampling::default());
     sampling.validation_share = 0.25;
     let generator = Generator::new(Classical).with_sampling(sampling);
-    let mut folder = Folder::create(&path, Recipe::default().with_duplicate_filter(1)).unwrap();
+    let mut folder = Folder::open(&path, Recipe::default().with_duplicate_filter(1)).unwrap();
     let amount = Amount::new(Some(games), None);
     generator.play_into(&mut folder, &SelfPlay::default(), 0.., amount, drop).unwrap();
     path

@@ -1,15 +1,17 @@
 //! `kibitzer-gnn data`: labelled positions from self-play or from PGN files.
 
 use std::{
-    io::{self, Write},
+    fs::File,
+    io::{self, Read, Write},
     num::NonZeroUsize,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
+    time::SystemTime,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use kibitzer::{Analyser, Engine, Evaluation, Network};
-use kibitzer_data::{EmptyGames, Stop};
+use kibitzer_data::{EmptyGames, Recipe, Stop};
 use kibitzer_gnn::{
     Scaling,
     data::{DataSet, Format, Generator, Mover, PositionSource, SampledGame, Sampling, SelfPlay},
@@ -19,6 +21,7 @@ use kibitzer_uci::Program;
 use crate::{
     flags::{JobsFlag, progress_bar},
     games::Games,
+    journal::Journal,
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,7 +38,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The folder to write, once all the positions are labelled
+    /// The folder to write, once all the positions are labelled. A stopped run goes on when its command is given again
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
 
@@ -92,45 +95,85 @@ fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected 0 to 1")
 }
 
+/// Tells a file by its content. No two runs are taken to read the same from a pipe.
+fn checksum(path: &Path) -> io::Result<String> {
+    if !kibitzer_files::is_regular(path) {
+        return Ok(format!(
+            "a pipe at {}",
+            SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()
+        ));
+    }
+    let (mut file, mut hasher, mut piece) =
+        (File::open(path)?, crc32fast::Hasher::new(), [0; 1 << 16]);
+    while let length @ 1.. = file.read(&mut piece)? {
+        hasher.update(&piece[..length]);
+    }
+    Ok(format!("{:08x}", hasher.finalize()))
+}
+
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let generator = self.generator()?;
         let mut games = Games::open(&self.files)?;
-        DataSet::prepare(&self.output)?;
-        let (mut data, bar, mut empty_games) =
-            (DataSet::default(), progress_bar(self.positions as u64), EmptyGames::default());
-        let add = |game: SampledGame| {
+        let (mut data, mut saved) = (DataSet::default(), 0);
+        let mut journal =
+            Journal::open(&self.output, &self.recipe(&generator)?, |split, samples| {
+                if data.training().len() < self.positions {
+                    samples.into_iter().for_each(|sample| data.insert(split, sample));
+                }
+                saved += 1;
+            })?;
+        let (bar, mut empty_games) = (progress_bar(self.positions as u64), EmptyGames::default());
+        let has_enough = data.training().len() >= self.positions;
+        let add = |game: SampledGame| -> Result<()> {
+            journal.add(game.split, &game.samples)?;
             let before = data.training().len();
             data.add(&game);
             let count = data.training().len();
             bar.set_position(count as u64);
             match count >= self.positions {
-                true => Err(Stop::Enough),
-                false => empty_games.note(count > before || !self.files.is_empty()),
+                true => Err(Stop::Enough.into()),
+                false => Ok(empty_games.note(count > before || !self.files.is_empty())?),
             }
         };
         let ended = match self.files.is_empty() {
-            true => generator.play(&self.self_play(), 0.., add),
-            false => generator.sample(&mut games, add),
+            _ if has_enough => Ok(()),
+            true => generator.play(&self.self_play(), saved as u64.., add),
+            false => generator.sample(games.by_ref().skip(saved), add),
         };
         bar.finish_and_clear();
+        let (training, validation) = (data.training().len(), data.validation().len());
+        let ended = ended.or_else(|error| match error.downcast_ref() {
+            Some(Stop::Enough) => Ok(()),
+            _ => Err(error),
+        });
+        if training + validation == 0 {
+            journal.discard()?;
+            return ended.and(Err(anyhow!("the files gave no positions")));
+        }
+        // After a failure, the journal keeps what was labelled.
+        ended?;
         let format = match self.format {
             Storage::Epd => Format::Epd,
             Storage::Hdf5 => Format::Hdf5(self.scaling),
         };
-        // What was labelled before a failure is kept.
-        data.save(&self.output, format)?;
-        let (training, validation) = (data.training().len(), data.validation().len());
+        journal.finish(&data, format)?;
         writeln!(io::stdout(), "{training} training and {validation} validation positions")?;
         if validation == 0 && self.validation > 0.0 {
             crate::warn("no game went to validation, which training needs: raise --validation");
         }
-        match ended {
-            Ok(()) if training + validation == 0 => bail!("the files gave no positions"),
-            Ok(()) | Err(Stop::Enough) if games.any_skipped => Ok(ExitCode::FAILURE),
-            Ok(()) | Err(Stop::Enough) => Ok(ExitCode::SUCCESS),
-            Err(error) => Err(error.into()),
+        Ok(if games.any_skipped { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    /// All that decides the games and their labels. The amount and the format may change.
+    fn recipe(&self, generator: &Generator) -> Result<Recipe> {
+        let mut recipe = generator.recipe(self.files.is_empty().then(|| self.self_play()).as_ref());
+        let games = kibitzer_text::files(&self.files, &["pgn"])?;
+        for (number, path) in (1..).zip(games.iter().chain(&self.net)) {
+            let checksum = checksum(path).with_context(|| path.display().to_string())?;
+            recipe = recipe.with(&format!("input {number}"), checksum);
         }
+        Ok(recipe)
     }
 
     fn generator(&self) -> Result<Generator> {

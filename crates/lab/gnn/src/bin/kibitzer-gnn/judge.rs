@@ -1,14 +1,14 @@
 //! The commands that judge single positions and moves.
 
 use std::{
-    fs,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use kibitzer_board::{Epd, Position};
+use kibitzer_files::Output;
 use kibitzer_gnn::attention_svg;
 
 use crate::{
@@ -93,9 +93,13 @@ pub struct Attention {
     #[arg(num_args = 1..=6, required = true)]
     fen: Vec<String>,
 
-    /// Write to this file [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+
+    /// Replace a file that holds games, analysis or weights
+    #[arg(long)]
+    overwrite: bool,
 
     #[command(flatten)]
     weights: WeightsFlag,
@@ -104,17 +108,9 @@ pub struct Attention {
 impl Attention {
     pub fn run(self) -> Result<ExitCode> {
         let position = parse(&self.fen.join(" "))?;
-        let real = |path: &Option<PathBuf>| fs::canonicalize(path.as_ref()?).ok();
-        let is_input =
-            real(&self.output).is_some() && real(&self.output) == real(&self.weights.weights);
-        ensure!(!is_input, "the output is the same file as the weights");
-        let svg = attention_svg(&position, &self.weights.load()?.run(&position));
-        match self.output.filter(|path| path.as_os_str() != "-") {
-            Some(path) => {
-                fs::write(&path, svg).context(format!("cannot write to {}", path.display()))?
-            }
-            None => io::stdout().write_all(svg.as_bytes())?,
-        }
+        let output = Output::open(&self.output)?.with_overwrite(self.overwrite);
+        output.refuse_inputs(&self.weights.weights)?;
+        output.finish_with(attention_svg(&position, &self.weights.load()?.run(&position)))?;
         Ok(ExitCode::SUCCESS)
     }
 }

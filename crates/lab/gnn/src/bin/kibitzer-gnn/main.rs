@@ -5,6 +5,7 @@
 mod data;
 mod flags;
 mod games;
+mod journal;
 mod judge;
 mod speed;
 mod train;

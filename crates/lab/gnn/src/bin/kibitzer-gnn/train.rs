@@ -3,11 +3,12 @@
 use std::{
     fs,
     io::{self, Write},
-    path::{PathBuf, is_separator},
+    path::PathBuf,
     process::ExitCode,
 };
 
 use anyhow::{Result, ensure};
+use kibitzer_files::Output;
 use kibitzer_gnn::{
     Scaling, Sizes,
     data::DataSet,
@@ -17,14 +18,14 @@ use kibitzer_gnn::{
 use crate::flags::{DeviceFlags, progress_bar};
 
 #[derive(clap::Args)]
-#[command(after_help = "Each validation writes OUTPUT.checkpoint. When one betters neither the \
-    loss nor the Spearman correlation, both sets double, as far as the data goes.")]
+#[command(after_help = "Each validation writes OUTPUT.checkpoint, which the same command goes on \
+    from. When one betters neither the loss nor the Spearman correlation, both sets double, as far as the data goes.")]
 pub struct Args {
     /// Folders that `kibitzer-gnn data` wrote
     #[arg(value_name = "FOLDER", required = true)]
     folders: Vec<PathBuf>,
 
-    /// The safetensors file to write. It must be new
+    /// The safetensors file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -64,8 +65,12 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// Go on from OUTPUT.checkpoint, if there is one
+    /// Replace a file that holds games, analysis or weights, once the new one is whole
     #[arg(long)]
+    overwrite: bool,
+
+    /// Changes nothing: a run always goes on from its checkpoint
+    #[arg(long, hide = true)]
     resume: bool,
 
     #[command(flatten)]
@@ -75,15 +80,14 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let checkpoint = self.output.with_added_extension("checkpoint");
-        let (name, is_begun) = (checkpoint.display(), checkpoint.exists());
-        ensure!(self.resume || !is_begun, "{name} holds a run: give --resume, or remove it");
-        let output = self.output.display();
-        let is_folder = self.output.is_dir() || output.to_string().ends_with(is_separator);
-        ensure!(!is_folder, "cannot write to {output}: it is a folder");
-        ensure!(is_begun || !self.output.is_file(), "{output} exists, and has no unfinished run");
+        let output = Output::open(&self.output)?.with_overwrite(self.overwrite);
+        ensure!(output.path().is_some(), "--output must be a file");
+        let sets = ["training.epd", "validation.epd"];
+        output.refuse_inputs(self.folders.iter().flat_map(|it| sets.map(|name| it.join(name))))?;
+        output.check_replaceable()?;
         let data = DataSet::open(&self.folders)?;
         let mut trainer = Trainer::new(self.settings(), data, self.device.open()?)?;
-        if is_begun {
+        if checkpoint.exists() {
             trainer = trainer.resume(&checkpoint)?;
         }
         // Finds out now whether it can be written.
@@ -98,7 +102,7 @@ impl Args {
             bar.set_position(trainer.positions());
         }
         bar.finish_and_clear();
-        trainer.weights().save(&self.output)?;
+        output.finish_with(trainer.weights().to_bytes())?;
         fs::remove_file(checkpoint)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -4,18 +4,21 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ffi::CString;
 use std::sync::Arc;
 
 use cudarc::driver::{
     self, CudaContext, CudaFunction, CudaModule, CudaStream, DriverError, LaunchConfig,
     PushKernelArg,
 };
-use cudarc::nvrtc::{self, CompileOptions};
+use cudarc::nvrtc::{Ptx, result, sys};
 
 use super::Device;
 use crate::TrainError;
 
 const THREADS_PER_BLOCK: u32 = 128;
+/// The least compute capability that NVRTC 13 compiles for.
+const OLDEST: (i32, i32) = (7, 5);
 
 struct Cuda {
     module: Arc<CudaModule>,
@@ -25,20 +28,44 @@ struct Cuda {
 
 pub fn open(source: &str) -> Result<Box<dyn Device>, TrainError> {
     // SAFETY: this loads NVIDIA's own libraries, whose start-up code asks nothing of the caller.
-    if !unsafe { driver::sys::is_culib_present() && nvrtc::sys::is_culib_present() } {
+    if !unsafe { driver::sys::is_culib_present() && sys::is_culib_present() } {
         return Err(TrainError::Gpu(
             "NVIDIA's driver or its NVRTC library is not installed".into(),
         ));
     }
     let context = CudaContext::new(0).map_err(failed)?;
     let (major, minor) = context.compute_capability().map_err(failed)?;
-    let options = vec![format!("--gpu-architecture=compute_{major}{minor}"), "--std=c++17".into()];
-    // A product that is fused with a sum unasked would round differently.
-    let options = CompileOptions { fmad: Some(false), options, ..CompileOptions::default() };
-    let compiled = nvrtc::compile_ptx_with_opts(source, options)
-        .map_err(|error| TrainError::Gpu(error.to_string()))?;
-    let module = context.load_module(compiled).map_err(failed)?;
+    if (major, minor) < OLDEST {
+        let (least_major, least_minor) = OLDEST;
+        return Err(TrainError::Gpu(format!(
+            "its compute capability is {major}.{minor}, and CUDA 13 needs {least_major}.{least_minor}"
+        )));
+    }
+    let cubin = compile(source, &format!("sm_{major}{minor}")).map_err(TrainError::Gpu)?;
+    let module = context.load_module(Ptx::from_binary(cubin)).map_err(failed)?;
     Ok(Box::new(Cuda { module, stream: context.default_stream(), kernels: HashMap::new() }))
+}
+
+/// Machine code for one kind of GPU. A driver refuses PTX from an NVRTC that is newer than itself,
+/// but takes a CUBIN of the same major version.
+fn compile(source: &str, architecture: &str) -> Result<Vec<u8>, String> {
+    let source = CString::new(source).map_err(|error| error.to_string())?;
+    let program = result::create_program(&source, None).map_err(|error| error.to_string())?;
+    // A product that is fused with a sum unasked would round differently.
+    let options = [&format!("--gpu-architecture={architecture}"), "--std=c++17", "--fmad=false"];
+    // SAFETY: the program is alive until the last call, and the buffer has the size that NVRTC named.
+    unsafe {
+        let cubin = result::compile_program(program, &options).and_then(|()| {
+            let mut size = 0;
+            sys::nvrtcGetCUBINSize(program, &mut size).result()?;
+            let mut cubin = vec![0_u8; size];
+            sys::nvrtcGetCUBIN(program, cubin.as_mut_ptr().cast()).result().map(|()| cubin)
+        });
+        let log = result::get_program_log(program).unwrap_or_default();
+        let _ = result::destroy_program(program);
+        let log = String::from_utf8_lossy(bytemuck::cast_slice(&log));
+        cubin.map_err(|error| format!("{error}: {}", log.trim_end_matches(['\0', '\n'])))
+    }
 }
 
 fn failed(error: DriverError) -> TrainError {

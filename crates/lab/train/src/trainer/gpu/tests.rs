@@ -26,7 +26,7 @@ fn random_teacher() -> Network {
 fn the_kernels_leave_the_same_bits_as_the_processor() {
     let scratch = tempfile::tempdir().unwrap();
     let data = scratch.path().join("data");
-    let (mut folder, games) = (Folder::create(&data, Recipe::default()).unwrap(), Some(40));
+    let (mut folder, games) = (Folder::open(&data, Recipe::default()).unwrap(), Some(40));
     Generator::new(Classical)
         .play_into(&mut folder, &SelfPlay::default(), 0.., Amount::new(games, None), drop)
         .unwrap();
