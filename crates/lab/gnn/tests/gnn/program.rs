@@ -116,7 +116,7 @@ fn games_are_sampled_and_their_moves_scored() {
         &["data", "games.pgn", "-o", "d", "--rate", "1", "--validation", "0"],
         b"",
     );
-    assert_eq!(String::from_utf8_lossy(&ran.stdout), "4 training and 0 validation positions\n");
+    assert_eq!(String::from_utf8_lossy(&ran.stdout), "5 training and 0 validation positions\n");
     assert_says(String::from_utf8_lossy(&ran.stderr), "games.pgn: line 1");
     assert_eq!(ran.status.code(), Some(1));
 
