@@ -136,7 +136,7 @@ impl<A: Analyser> Analyser for Logged<A, (Log, String)> {
 
     fn open_player(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
         let ((log, label), inner) = (&self.place, self.inner.open_player(hash_mib)?);
-        Ok(Box::new(Logged { inner, place: log.conversation(label) }))
+        Ok(Box::new(Logged { inner, place: log.conversation(label, Vec::new()) }))
     }
 }
 

@@ -120,8 +120,7 @@ impl Journal {
         reader.read_until(b'\n', &mut line)?;
         let now = conceal(contest.settings(), secrets);
         let mut saved = BTreeMap::new();
-        let is_journal = line.is_empty() || line.ends_with(b"\n") && Header::starts(&line);
-        if !is_journal {
+        if !line.is_empty() && !Header::starts(&line) {
             return Err(JournalError::NotAJournal);
         }
         while line.ends_with(b"\n") {

@@ -58,6 +58,11 @@ fn only_missing_and_torn_pairs_are_played_again() {
     assert!(resume(&file, &contest) == whole);
     assert!(resume(&file, &contest) == whole);
     assert_eq!(GAMES.load(Relaxed), 4);
+
+    // A full disk may cut off even the header.
+    fs::write(&file, &text[..30]).unwrap();
+    assert!(resume(&file, &contest) == whole);
+    assert_eq!(fs::read_to_string(&file).unwrap(), text);
 }
 
 #[test]
