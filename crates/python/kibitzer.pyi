@@ -255,7 +255,8 @@ def read_games(
 ) -> GameReader:
     """Reads PGN, which may be gzip or Zstandard.
 
-    A bad game raises `PgnError`, or else is handed to `on_error` and left out.
+    A mistake raises `PgnError`, or else is handed to `on_error`. The game follows if
+    any of it can be played.
     """
 
 def present(

@@ -28,14 +28,14 @@ test("a review has the native bytes", async () => {
 });
 
 test("files as people save them are read, and bad games are named", async () => {
-  const pgn = '[White "Réti"]\r\n\r\n1. Nf3 {sharp} (1. e4) d5 *\r\n\r\n1. e4 e9 *\r\n\r\n1. d4 *';
+  const pgn = '[White "Réti"]\r\n\r\n1. Nf3 {sharp} (1. e4) d5 *\r\n\r\n1. e9 *\r\n\r\n1. d4 *';
   const marked = Buffer.from(`\ufeff${pgn}`, "utf16le");
   for (const source of [pgn, Buffer.from(pgn, "latin1"), marked, gzipSync(pgn)]) {
     const { games, problems } = await review(source, { nodes: 10 });
     assert.deepEqual(problems, ['line 5: game 2: "e9" is not a move']);
     assert.deepEqual([games[0].tags.White, games[1].game], ["Réti", 3]);
   }
-  const good = pgn.replace("e9", "e5");
+  const good = pgn.replace("e9", "e4");
   const result = await review(good, { nodes: 100 });
   for (const format of ["html", "pgn", "csv", "text"])
     assert.equal(await result.present(format), analysed(good, format, 100), format);

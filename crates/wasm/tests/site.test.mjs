@@ -126,7 +126,7 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
 
 test("a bad game gets the command line's message, and a review can be cancelled", async () => {
   const page = await visit(DESKTOP);
-  await drop(page, "<b>.pgn", "1. e4 e9 *");
+  await drop(page, "<b>.pgn", "1. e9 *");
   await page.waitForSelector(".problems li");
   assert.equal(await text(page, ".problems"), '<b>.pgn: line 1: game 1: "e9" is not a move');
   await page.select("select", "500000");

@@ -141,7 +141,8 @@ mod tests {
 
         let western =
             ["Núñez", "Søren", "Ólafsson, Friðrik", "1. e4 ± e5 ½-½", "1.\u{a0}e4\u{a0}e5", "é"];
-        let others = [(WINDOWS_1251, "Таль"), (WINDOWS_1251, "и\nБелые"), (SHIFT_JIS, "羽生善治")];
+        let others =
+            [(WINDOWS_1251, "Таль"), (WINDOWS_1251, "{и}\n{Белые}"), (SHIFT_JIS, "羽生善治")];
         for (encoding, text) in western.map(|text| (WINDOWS_1252, text)).into_iter().chain(others) {
             let bytes = ["Dvořák\n".as_bytes(), &encoding.encode(text).0].concat();
             for split in 0..bytes.len() {
