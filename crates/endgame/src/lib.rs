@@ -40,4 +40,6 @@ pub use generator::generate;
 pub use kibitzer_board as board;
 pub use kibitzer_eval as eval;
 pub use kibitzer_eval::{TableWdl, Tablebase, TablebaseError};
+#[cfg(feature = "generator")]
+pub use syzygy::Kind;
 pub use tables::Tables;

@@ -125,7 +125,7 @@ impl Tables {
         let Some((ending, swapped)) = self.ending(board.pieces()) else {
             return self.exact_wdl(isa, board).map(zeroing_dtz);
         };
-        if ending.dtz.is_none() && ending.longest_dtz.is_none() {
+        if ending.distances().is_none() {
             return Err(Unknown::Missing);
         }
         let searched = self.search(isa, board, Loss, Win)?;
@@ -166,14 +166,9 @@ impl Tables {
         if wdl == Draw || by_capture || self.zeroes_at_once(isa, board, wdl)? {
             return Ok(Some(zeroing_dtz(wdl)));
         }
-        let distance = match &ending.dtz {
-            Some(table) => {
-                self.open(table)?.distance(board, swapped, wdl).map_err(|it| table.error(it))?
-            }
-            #[cfg(feature = "built-in")]
-            None if wdl > Draw => self.distances.of_win(board),
-            None => None,
-        };
+        let table = ending.distances().ok_or(Unknown::Missing)?;
+        let distance =
+            self.open(table)?.distance(board, swapped, wdl).map_err(|it| table.error(it))?;
         Ok(distance.map(|distance| if wdl > Draw { distance } else { -distance }))
     }
 

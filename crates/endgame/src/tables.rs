@@ -4,7 +4,7 @@ use std::{
     borrow::Cow,
     fmt, fs,
     path::{Path, PathBuf},
-    sync::{OnceLock, atomic::AtomicU64},
+    sync::{Arc, Mutex, OnceLock, atomic::Ordering::Relaxed},
 };
 
 use kibitzer_board::{Pieces, Position, with_isa};
@@ -16,7 +16,7 @@ use crate::built_in;
 use crate::{
     material::Material,
     probe::Unknown,
-    syzygy::{Fault, Kind, Source, Table},
+    syzygy::{Fault, Files, Kind, Source, Table},
 };
 
 /// Syzygy files and the built-in tables. Probe it as a [`Tablebase`], from any number of threads.
@@ -34,18 +34,23 @@ pub struct Tables {
     /// For both colourings: the ending's number, and whether Black has the pieces named first.
     numbers: FxHashMap<Material, (u16, bool)>,
     max_pieces: u32,
-    memory_left: AtomicU64,
-    #[cfg(feature = "built-in")]
-    pub(crate) distances: built_in::Distances,
+    files: Arc<Files>,
 }
 
 /// What there is for one material.
 #[derive(Default)]
 pub(crate) struct Ending {
     pub wdl: Option<LazyTable>,
-    pub dtz: Option<LazyTable>,
-    /// Known if the ending is built in. Its distances can then be worked out.
-    pub longest_dtz: Option<u32>,
+    dtz: Option<LazyTable>,
+    /// The built-in distances, and the longest of them.
+    built_in_dtz: Option<(LazyTable, u32)>,
+}
+
+impl Ending {
+    /// The built-in ones come first, as files round more of theirs.
+    pub fn distances(&self) -> Option<&LazyTable> {
+        self.built_in_dtz.as_ref().map(|(table, _)| table).or(self.dtz.as_ref())
+    }
 }
 
 pub(crate) struct LazyTable {
@@ -54,22 +59,42 @@ pub(crate) struct LazyTable {
     material: Material,
     kind: Kind,
     built_in: Option<&'static [u8]>,
+    /// Damage is remembered, but not a failure to read, which may pass.
     table: OnceLock<Result<Table, TablebaseError>>,
+    /// Held while the file is read, so that only one thread does.
+    opening: Mutex<()>,
 }
 
 impl LazyTable {
-    fn new(name: &Path) -> Option<Self> {
+    fn new(name: &Path, material: Material, kind: Kind, built_in: Option<&'static [u8]>) -> Self {
+        let (table, opening) = Default::default();
+        Self { name: name.into(), material, kind, built_in, table, opening }
+    }
+
+    fn named(name: &Path) -> Option<Self> {
         let kind = match name.extension()?.to_str()? {
             "rtbw" => Kind::Wdl,
             "rtbz" => Kind::Dtz,
             _ => return None,
         };
         let material = Material::from_name(name.file_stem()?.to_str()?)?;
-        Some(Self { name: name.into(), material, kind, built_in: None, table: OnceLock::new() })
+        Some(Self::new(name, material, kind, None))
     }
 
-    fn read(&self, source: Source) -> Result<Table, TablebaseError> {
-        Table::read(source, self.material, self.kind).map_err(|fault| self.error(fault))
+    #[cold]
+    fn load(&self, files: &Arc<Files>) -> Result<&Table, TablebaseError> {
+        let _opening = self.opening.lock();
+        if self.table.get().is_none() {
+            let source = match self.built_in {
+                Some(bytes) => Ok(Source::Memory(bytes.into())),
+                None => Source::open(&self.name, files).map_err(Fault::Io),
+            };
+            match source.and_then(|source| Table::read(source, self.material, self.kind)) {
+                Err(fault @ Fault::Io(_)) => return Err(self.error(fault)),
+                read => self.table.get_or_init(|| read.map_err(|fault| self.error(fault))),
+            };
+        }
+        self.table.get().expect("it has just been set").as_ref().map_err(TablebaseError::clone)
     }
 
     #[cold]
@@ -87,16 +112,13 @@ impl Tables {
         #[cfg_attr(not(feature = "built-in"), expect(unused_mut))]
         let mut tables = Self::empty();
         #[cfg(feature = "built-in")]
-        for entry in built_in::entries() {
-            let ending = tables.ending_mut(entry.material);
-            ending.longest_dtz = Some(entry.longest_dtz);
-            ending.wdl = Some(LazyTable {
-                name: "the built-in tables".into(),
-                material: entry.material,
-                kind: Kind::Wdl,
-                built_in: Some(entry.file),
-                table: OnceLock::new(),
-            });
+        for (results, distances) in built_in::entries(Kind::Wdl).zip(built_in::entries(Kind::Dtz)) {
+            let table = |kind, file| {
+                LazyTable::new("the built-in tables".as_ref(), results.material, kind, Some(file))
+            };
+            let ending = tables.ending_mut(results.material);
+            ending.wdl = Some(table(Kind::Wdl, results.file));
+            ending.built_in_dtz = Some((table(Kind::Dtz, distances.file), distances.longest_dtz));
         }
         tables
     }
@@ -107,14 +129,13 @@ impl Tables {
             endings: Vec::new(),
             numbers: FxHashMap::default(),
             max_pieces: 2,
-            memory_left: (u64::from(Self::DEFAULT_MEMORY_MIB) << 20).into(),
-            #[cfg(feature = "built-in")]
-            distances: built_in::Distances::default(),
+            files: Files::new(u64::from(Self::DEFAULT_MEMORY_MIB) << 20),
         }
     }
 
     /// Adds the `.rtbw` and `.rtbz` files of a folder, but not of its subfolders, and says how many
-    /// there are. A file takes the place of a built-in table, but not of one added earlier.
+    /// there are. A file takes the place of built-in results, but not of built-in distances, which
+    /// are more exact, nor of a file added earlier.
     ///
     /// # Errors
     ///
@@ -123,7 +144,7 @@ impl Tables {
         let error = |error| TablebaseError::new(folder.as_ref().display(), error);
         let mut found = 0;
         for entry in fs::read_dir(&folder).map_err(error)? {
-            let table = LazyTable::new(&entry.map_err(error)?.path());
+            let table = LazyTable::named(&entry.map_err(error)?.path());
             if let Some(table) = table.filter(|table| table.name.is_file()) {
                 self.add(table);
                 found += 1;
@@ -142,17 +163,18 @@ impl Tables {
         name: &str,
         bytes: impl Into<Cow<'static, [u8]>>,
     ) -> Result<(), TablebaseError> {
-        let table = LazyTable::new(name.as_ref())
+        let table = LazyTable::named(name.as_ref())
             .ok_or_else(|| TablebaseError::new(name, "no table has this name"))?;
-        let opened = table.read(Source::Memory(bytes.into()))?;
+        let opened = Table::read(Source::Memory(bytes.into()), table.material, table.kind)
+            .map_err(|fault| table.error(fault))?;
         self.add(LazyTable { table: Ok(opened).into(), ..table });
         Ok(())
     }
 
     /// Sets how much more memory may go to files that are read whole, as those of up to 32 MiB are.
-    /// Any other file stays open, and each probe reads a few pieces of it.
+    /// Of any other file each probe reads a few pieces, and the last twelve of those stay open.
     pub fn set_memory_mib(&mut self, mib: u32) {
-        self.memory_left = (u64::from(mib) << 20).into();
+        self.files.memory_left.store(u64::from(mib) << 20, Relaxed);
     }
 
     fn add(&mut self, table: LazyTable) {
@@ -183,23 +205,10 @@ impl Tables {
 
     #[inline(always)]
     pub(crate) fn open<'a>(&self, lazy: &'a LazyTable) -> Result<&'a Table, TablebaseError> {
-        let open = || match lazy.built_in {
-            Some(bytes) => lazy.read(Source::Memory(bytes.into())),
-            None => match Source::open(&lazy.name, &self.memory_left) {
-                Ok(source) => lazy.read(source),
-                Err(error) => Err(lazy.error(Fault::Io(error))),
-            },
-        };
-        lazy.table.get_or_init(open).as_ref().map_err(TablebaseError::clone)
-    }
-
-    /// The side that wins, if no file has the position's distance and it must be worked out.
-    #[cfg(feature = "built-in")]
-    fn winner_to_solve_for(&self, position: &Position) -> Option<kibitzer_board::Color> {
-        let (ending, _) = self.ending(position.pieces())?;
-        ending.longest_dtz.filter(|_| ending.dtz.is_none())?;
-        let wdl = self.wdl(position).ok()?.filter(|&wdl| wdl != TableWdl::Draw)?;
-        Some(if wdl > TableWdl::Draw { position.turn() } else { !position.turn() })
+        match lazy.table.get() {
+            Some(Ok(table)) => Ok(table),
+            _ => lazy.load(&self.files),
+        }
     }
 
     /// Runs a probe if the tables can cover the position.
@@ -222,12 +231,12 @@ impl Tables {
 }
 
 impl Tablebase for Tables {
-    /// Such as `built-in 1, Syzygy 145 WDL and 145 DTZ of up to 5 pieces (1a2b3c4d)`. The digest is
+    /// Such as `built-in 2, Syzygy 145 WDL and 145 DTZ of up to 5 pieces (1a2b3c4d)`. The digest is
     /// of the files' names, as every sound edition of a file gives the same answers.
     fn name(&self) -> String {
         let mut parts = Vec::new();
         #[cfg(feature = "built-in")]
-        if self.endings.iter().any(|ending| ending.longest_dtz.is_some()) {
+        if self.endings.iter().any(|ending| ending.built_in_dtz.is_some()) {
             parts.push(format!("built-in {}", built_in::VERSION));
         }
         let (mut counts, mut pieces, mut digest) = ([0; 2], 0, 0);
@@ -259,20 +268,13 @@ impl Tablebase for Tables {
     }
 
     #[cfg(feature = "built-in")]
-    fn is_dtz_ready(&self, position: &Position) -> bool {
-        self.winner_to_solve_for(position)
-            .is_none_or(|it| self.distances.are_ready(position.pieces(), it))
-    }
-
-    #[cfg(feature = "built-in")]
-    fn prepare_dtz(&self, position: &Position) {
-        if let Some(winner) = self.winner_to_solve_for(position) {
-            self.distances.prepare(position.pieces(), winner);
-        }
+    fn is_dtz_exact(&self, position: &Position) -> bool {
+        let material = Material::of(position.pieces());
+        self.longest_dtz(position).is_some_and(|it| built_in::has_exact_distances(material, it))
     }
 
     fn longest_dtz(&self, position: &Position) -> Option<u32> {
-        self.ending(position.pieces())?.0.longest_dtz
+        self.ending(position.pieces())?.0.built_in_dtz.as_ref().map(|&(_, longest)| longest)
     }
 }
 

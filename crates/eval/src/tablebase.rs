@@ -1,6 +1,6 @@
 //! Exact results of endings.
 
-use std::{fmt, ops::Neg, panic::RefUnwindSafe, sync::Arc};
+use std::{fmt, ops::Neg, sync::Arc};
 
 use kibitzer_board::Position;
 
@@ -64,7 +64,7 @@ impl Neg for TableWdl {
 /// Endgame tables. `kibitzer-endgame` has ours; implement this to bring another prober.
 ///
 /// `None` means "not known", as for a missing table or a position with a castling right.
-pub trait Tablebase: Send + Sync + RefUnwindSafe {
+pub trait Tablebase: Send + Sync {
     /// Says which tables these are, for reports. Tables that answer differently differ in name.
     fn name(&self) -> String;
 
@@ -80,7 +80,8 @@ pub trait Tablebase: Send + Sync + RefUnwindSafe {
 
     /// The distance to zeroing: the plies up to and including the next capture, pawn move or mate,
     /// when the winner hurries and the loser delays. It is positive for the winner, 0 in a draw, −1
-    /// when checkmated, and beyond ±100 for a cursed win or a blessed loss. It may be a ply short.
+    /// when checkmated, and beyond ±100 for a cursed win or a blessed loss. It may be a ply short,
+    /// unless it [is exact](Self::is_dtz_exact).
     ///
     /// # Errors
     ///
@@ -89,14 +90,11 @@ pub trait Tablebase: Send + Sync + RefUnwindSafe {
         Ok(None)
     }
 
-    /// Whether [`dtz`](Self::dtz) would answer at once. If not, a search that is short of time does
-    /// without, and has another thread [prepare](Self::prepare_dtz) it.
-    fn is_dtz_ready(&self, _position: &Position) -> bool {
-        true
+    /// Whether no [`dtz`](Self::dtz) with this position's material is a ply short. Most Syzygy
+    /// files round.
+    fn is_dtz_exact(&self, _position: &Position) -> bool {
+        false
     }
-
-    /// Does whatever slow work [`dtz`](Self::dtz) needs for this position.
-    fn prepare_dtz(&self, _position: &Position) {}
 
     /// A number of plies that no [`dtz`](Self::dtz) with this position's material exceeds. While
     /// the halfmove clock leaves that many, callers need not ask for the distance.
@@ -104,7 +102,8 @@ pub trait Tablebase: Send + Sync + RefUnwindSafe {
         None
     }
 
-    /// The result with the position's own halfmove clock, which may have cursed a win.
+    /// The result with the position's own halfmove clock, which may have cursed a win. It is not known
+    /// if it hangs on the one ply by which a distance may be short.
     ///
     /// # Errors
     ///
@@ -121,7 +120,11 @@ pub trait Tablebase: Send + Sync + RefUnwindSafe {
             return Ok(Some(wdl));
         }
         let drawn = if wdl == TableWdl::Win { TableWdl::CursedWin } else { TableWdl::BlessedLoss };
-        Ok(self.dtz(position)?.map(|dtz| if in_time(dtz.unsigned_abs()) { wdl } else { drawn }))
+        Ok(match self.dtz(position)?.map(i32::unsigned_abs) {
+            Some(plies) if !in_time(plies) => Some(drawn),
+            Some(plies) if in_time(plies + 1) || self.is_dtz_exact(position) => Some(wdl),
+            _ => None,
+        })
     }
 }
 

@@ -137,11 +137,12 @@ fn the_tree_is_probed_and_the_clock_counts() {
 }
 
 #[test]
-fn a_search_that_is_short_of_time_still_keeps_the_win() {
+fn a_search_that_is_short_of_time_still_takes_the_shortest_way() {
     let start = position("8/8/8/4k3/8/8/3K4/1R6 w - - 0 1");
     let result = Engine::new().search(start, &Limits::move_time(Duration::from_millis(1)));
     let after = start.play(result.best_move().unwrap()).unwrap();
-    assert_eq!(Tables::new().wdl(&after), Ok(Some(TableWdl::Loss)));
+    let dtz = |position| Tables::new().dtz(position).unwrap().unwrap();
+    assert_eq!(dtz(&after), 1 - dtz(&start));
 }
 
 #[test]
@@ -184,4 +185,40 @@ fn files_of_five_pieces_are_used() {
     assert_ne!(engine.search(start, &Limits::nodes(2000)).best.wdl, Wdl::DRAW);
     assert_eq!(engine.set_syzygy_folders([shared_tables()]), Ok(78));
     assert_eq!(engine.search(start, &Limits::nodes(2000)).best.wdl, Wdl::DRAW);
+}
+
+#[test]
+#[ignore = "needs KIBITZER_SHARED"]
+fn files_that_round_do_not_turn_a_draw_into_a_win() {
+    let start = position("8/3k1B2/N7/4K3/8/8/8/8 w - - 62 100");
+    let slow = start.parse_san("Bb3").unwrap();
+    let (mut engine, mut only_files) = (Engine::new(), Tables::empty());
+    engine.set_syzygy_folders([shared_tables()]).unwrap();
+    only_files.add_folder(shared_tables()).unwrap();
+    let after = start.play(slow).unwrap();
+    assert_eq!(engine.tablebase().unwrap().result(&after), Ok(Some(TableWdl::BlessedLoss)));
+    assert_eq!(only_files.result(&after), Ok(None));
+
+    let limits = Limits::nodes(500).with_search_moves([slow]);
+    assert_eq!(engine.search(start, &limits).best.wdl, Wdl::DRAW);
+    assert_eq!(engine.search(start, &Limits::nodes(500)).best.wdl, Wdl::WIN);
+    engine.set_tablebase(Some(std::sync::Arc::new(only_files)));
+    assert!(!engine.search(start, &limits).score().is_table_win());
+}
+
+#[test]
+fn a_short_search_knows_the_distances_and_leaves_nothing_running() {
+    let start = position("8/6p1/8/6kp/8/6K1/8/8 b - - 90 146");
+    let tables = std::sync::Arc::new(Tables::new());
+    let stopped = kibitzer::StopHandle::new();
+    stopped.stop();
+    let hurried = Limits::move_time(Duration::from_millis(5));
+    for limits in [Limits::nodes(1), Limits::none().with_stop(&stopped), hurried] {
+        let mut engine = Engine::new();
+        engine.set_tablebase(Some(tables.clone()));
+        let after = start.play(engine.search(start, &limits).best_move().unwrap()).unwrap();
+        assert_eq!(tables.result(&after), Ok(Some(TableWdl::Loss)));
+        drop(engine);
+        assert_eq!(std::sync::Arc::strong_count(&tables), 1);
+    }
 }

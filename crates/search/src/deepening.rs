@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use kibitzer_board::{History, Move, Position, with_isa};
-use kibitzer_eval::{Evaluator, Limits};
+use kibitzer_eval::{Evaluator, Limits, TableWdl};
 
 use crate::{
     node::{Kind, Query},
@@ -67,9 +67,9 @@ impl Root {
         self.moves.iter().find(|root| root.mv == mv)?.ranking
     }
 
-    /// The move that the tables like best, if they know the position.
-    pub fn best_ranked(&self) -> Option<(Move, Ranking)> {
-        self.moves.first().and_then(|root| Some((root.mv, root.ranking?)))
+    /// The move that the tables like best, if they know its result.
+    pub fn best_ranked(&self) -> Option<(Move, TableWdl)> {
+        self.moves.first().and_then(|root| Some((root.mv, root.ranking?.result?)))
     }
 
     fn sort(&self, lines: &mut [RootLine]) {

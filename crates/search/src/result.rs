@@ -40,7 +40,7 @@ impl<E: Evaluator> Worker<E> {
 
     /// The tables' word counts before the search's, unless that has found the mate.
     fn score(&self, position: &Position, line: &RootLine) -> (Score, Wdl) {
-        match self.root.ranking(line.pv[0]).map(|ranking| ranking.result) {
+        match self.root.ranking(line.pv[0]).and_then(|ranking| ranking.result) {
             Some(result) if !is_mate(line.value) || line.value.signum() != result.signum() => {
                 (result.score(), result.wdl())
             }

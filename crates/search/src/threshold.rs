@@ -77,10 +77,9 @@ impl<E: Evaluator> Search<E> {
         let worker = &mut self.main;
         let last_depth = last_depth(limits);
         // The tables know any result but the length of a mate.
-        if let Some((mv, ranking)) =
-            worker.root.best_ranked().filter(|_| bar.signed_mate().is_none())
+        if let Some((mv, known)) = worker.root.best_ranked().filter(|_| bar.signed_mate().is_none())
         {
-            let score = ranking.result.score();
+            let score = known.score();
             result.bar = if let Threshold::AtLeast(_) = threshold { bar } else { score };
             return ThresholdResult {
                 found: (score >= result.bar).then_some(mv),

@@ -148,7 +148,7 @@ impl<E: Evaluator> Worker<E> {
         self.history.fade();
         self.path.reset(game.positions());
         self.root.reset(game.position(), &limits.search_moves);
-        self.prober.prepare(budget.deadlines.as_ref().map(|deadlines| deadlines.limit));
+        self.prober.prepare();
         self.frames.0.fill(Frame::BLANK);
         let recent = game.positions().iter().zip(game.moves()).rev();
         for (frame, (position, &mv)) in self.frames.0[..LOOK_BACK].iter_mut().rev().zip(recent) {

@@ -41,7 +41,7 @@ fn provenance_names_the_tables_and_verify_needs_them_again() {
     let analyse = ["analyse", "-", "--nodes", "99", "--format", "pgn"];
     let pgn =
         run(&[&analyse[..], &syzygy].concat(), &format!("[FEN \"{PAWN}\"]\n1... Kd6 *")).stdout;
-    assert!(pgn.contains("[KibitzerTables \"built-in 1, Syzygy 5 WDL and 0 DTZ"), "{pgn}");
+    assert!(pgn.contains("[KibitzerTables \"built-in 2, Syzygy 5 WDL and 0 DTZ"), "{pgn}");
     assert_eq!(run(&[&["verify", "-"][..], &syzygy].concat(), &pgn).status, 0);
     assert!(run(&["verify", "-"], &pgn).stderr.contains("analysed with tables"));
 }

@@ -4,9 +4,16 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
-use crate::syzygy::code::{MAX_SPAN, SINGLE};
+use super::{
+    parse,
+    values::{ANY, Allowed},
+};
+use crate::syzygy::{
+    Kind,
+    code::{MAX_SPAN, SINGLE},
+    subtable::CONSTANT,
+};
 
-const BLOCK_BITS: u8 = 6;
 const MOST_IN_A_BLOCK: usize = 1 << 16;
 /// A rarer pair saves less than the three bytes of its symbol.
 const RAREST_PAIR: u32 = 8;
@@ -25,16 +32,31 @@ struct Symbol {
 }
 
 impl Compressed {
-    pub fn new(mut text: Vec<u16>) -> Self {
+    pub fn size(&self) -> usize {
+        self.parts.iter().map(Vec::len).sum()
+    }
+
+    /// Each of the `rounds` picks the values again, to suit the symbols.
+    pub fn new(allowed: &[Allowed], kind: Kind, rounds: usize) -> Self {
+        let mut text = fewest_runs(allowed);
+        // Distances are rarely probed, so their blocks can be long.
+        let block_bits: u8 = if kind == Kind::Dtz { 9 } else { 6 };
         let (size, mut compressed) = (text.len(), Self::default());
         let [descriptor, index, counts, blocks] = &mut compressed.parts;
         if text.iter().all(|&value| value == text[0]) {
-            descriptor.extend([0x80, text[0] as u8]);
+            descriptor.extend([CONSTANT, text[0] as u8]);
             return compressed;
         }
+        let values =
+            0..=if kind == Kind::Wdl { 4 } else { text.iter().copied().max().unwrap_or(0) };
         let mut symbols: Vec<_> =
-            (0..5).map(|left| Symbol { left, right: SINGLE, span: 1 }).collect();
+            values.map(|left| Symbol { left, right: SINGLE, span: 1 }).collect();
         while join_pairs(&mut text, &mut symbols) {}
+        for round in 1..=rounds {
+            text = parse::cheapest(allowed, &words(&text, &symbols));
+            drop_unused(&mut text, &mut symbols);
+            while round < rounds && join_pairs(&mut text, &mut symbols) {}
+        }
         let (codes, code_bytes) = assign_codes(&text, &symbols);
 
         let mut firsts = Vec::new();
@@ -47,7 +69,7 @@ impl Compressed {
             {
                 firsts.push(first);
                 bits = 8 * blocks.len();
-                blocks.resize(blocks.len() + (1 << BLOCK_BITS), 0);
+                blocks.resize(blocks.len() + (1 << block_bits), 0);
             }
             for bit in (0..length).rev() {
                 blocks[bits / 8] |= ((code >> bit & 1) as u8) << (7 - bits % 8);
@@ -70,11 +92,63 @@ impl Compressed {
             index.extend(((middle - firsts[block]) as u16).to_le_bytes());
         }
         counts.extend(firsts.windows(2).flat_map(|it| ((it[1] - it[0] - 1) as u16).to_le_bytes()));
-        descriptor.extend([0, BLOCK_BITS, stride_bits as u8, (firsts.len() - 1 - real) as u8]);
+        descriptor.extend([0, block_bits, stride_bits as u8, (firsts.len() - 1 - real) as u8]);
         descriptor.extend((real as u32).to_le_bytes());
         descriptor.extend(code_bytes);
         compressed
     }
+}
+
+/// Picks among the allowed values so that there are as few runs as can be.
+fn fewest_runs(allowed: &[Allowed]) -> Vec<u16> {
+    let pick = |shared: Allowed| if shared == ANY { 0 } else { shared.ilog2() as u16 };
+    let (mut values, mut shared) = (Vec::new(), ANY);
+    for (index, &next) in allowed.iter().enumerate() {
+        if shared & next == 0 {
+            values.resize(index, pick(shared));
+            shared = ANY;
+        }
+        shared &= next;
+    }
+    values.resize(allowed.len(), pick(shared));
+    values
+}
+
+/// Each symbol's values, and about how many bits it costs.
+fn words(text: &[u16], symbols: &[Symbol]) -> Vec<(Vec<u16>, u32)> {
+    let mut words: Vec<(Vec<u16>, u32)> = Vec::new();
+    for (&Symbol { left, right, .. }, length) in
+        symbols.iter().zip(code_lengths(text, symbols.len()))
+    {
+        let values = match right {
+            SINGLE => vec![left],
+            _ => [left, right].map(|part| &words[usize::from(part)].0[..]).concat(),
+        };
+        words.push((values, if length > 0 { length as u32 } else { text.len().ilog2() + 1 }));
+    }
+    words
+}
+
+/// Makes room for new pairs: drops those that are neither in the text nor part of another.
+fn drop_unused(text: &mut [u16], symbols: &mut Vec<Symbol>) {
+    let mut is_kept = vec![false; symbols.len()];
+    text.iter().for_each(|&symbol| is_kept[usize::from(symbol)] = true);
+    for (number, symbol) in symbols.iter().enumerate().rev() {
+        is_kept[number] |= symbol.right == SINGLE;
+        if is_kept[number] && symbol.right != SINGLE {
+            (is_kept[usize::from(symbol.left)], is_kept[usize::from(symbol.right)]) = (true, true);
+        }
+    }
+    let mut numbers = Vec::new();
+    for (mut symbol, is_kept) in std::mem::take(symbols).into_iter().zip(is_kept) {
+        numbers.push(symbols.len() as u16);
+        if symbol.right != SINGLE {
+            [symbol.left, symbol.right] =
+                [symbol.left, symbol.right].map(|it| numbers[usize::from(it)]);
+        }
+        symbols.extend(is_kept.then_some(symbol));
+    }
+    text.iter_mut().for_each(|symbol| *symbol = numbers[usize::from(*symbol)]);
 }
 
 /// Gives the most frequent pairs symbols of their own. Says whether there were any.

@@ -5,21 +5,23 @@ use kibitzer_board::{
 };
 use kibitzer_eval::{Random, TableWdl};
 
-use super::compress::Compressed;
+use rustc_hash::FxHashMap;
+
+use super::{compress::Compressed, placement::Placement, solver::Solver};
 use crate::{
-    built_in::{placement::Placement, solver::Solver},
     material::Material,
-    syzygy::arrangement::Arrangement,
+    syzygy::{Kind, arrangement::Arrangement},
 };
 
 /// The stored values that would do for a position, a bit for each.
-type Allowed = u8;
-/// For an index that no legal position has: a loss, a draw or a win.
-const ANY: Allowed = 0b10101;
+pub type Allowed = u128;
+/// For an index whose value is never read.
+pub const ANY: Allowed = Allowed::MAX;
 /// About how many values an order of the pieces is tried on.
 const SAMPLE: usize = 200_000;
 
 pub struct Values {
+    kind: Kind,
     material: Material,
     column: usize,
     /// Any sound arrangement, by which `allowed` is indexed.
@@ -31,18 +33,24 @@ pub struct Values {
 pub struct Arranged {
     pub list: Vec<Piece>,
     pub places: Vec<usize>,
-    pub values: Vec<u16>,
+    pub allowed: Vec<Allowed>,
 }
 
 /// The squares of each kind of piece.
 type Squares = [Bitboard; 12];
 
 impl Values {
-    pub fn solve(material: Material, column: usize, turn: Color, solver: &mut Solver) -> Self {
+    pub fn solve(
+        kind: Kind,
+        material: Material,
+        column: usize,
+        turn: Color,
+        solver: &mut Solver,
+    ) -> Self {
         let order: Vec<_> = material.pieces().collect();
         let arrangement = arrange(material, column, &order).2;
         let mut allowed = vec![0; arrangement.size as usize];
-        let mut longest_dtz = 0;
+        let (mut longest_dtz, mut distances) = (0, FxHashMap::default());
         each_placement(material, column, |squares| {
             let index = arrangement.index(|piece| squares[piece.index()], 0) as usize;
             if allowed[index] == 0 {
@@ -53,11 +61,21 @@ impl Values {
                         let slice = solver.slice(Placement::new(position.pieces(), winner).0);
                         longest_dtz = longest_dtz.max(slice.longest_dtz);
                     }
-                    allowed_values(&position, wdl, solver)
+                    match kind {
+                        Kind::Wdl => allowed_results(&position, wdl, solver),
+                        Kind::Dtz => allowed_distances(&position, wdl, solver, &mut distances),
+                    }
                 });
             }
         });
-        Self { material, column, arrangement, allowed, longest_dtz }
+        Self { kind, material, column, arrangement, allowed, longest_dtz }
+    }
+
+    /// Turns distances in plies into distances in moves.
+    pub fn round(&mut self) {
+        for allowed in self.allowed.iter_mut().filter(|it| it.is_power_of_two()) {
+            *allowed = 1 << (allowed.ilog2() / 2);
+        }
     }
 
     fn at(&self, squares: &Squares) -> Allowed {
@@ -97,7 +115,7 @@ impl Values {
             allowed[arrangement.index(|piece| squares[piece.index()], 0) as usize] =
                 self.at(squares);
         });
-        Arranged { list, places, values: choose_values(&allowed) }
+        Arranged { list, places, allowed }
     }
 
     /// The compressed size of a sample, for a million values.
@@ -115,8 +133,7 @@ impl Values {
                 sample.push(self.at(squares))
             });
         }
-        let parts = Compressed::new(choose_values(&sample)).parts;
-        parts.iter().map(Vec::len).sum::<usize>() * 1_000_000 / sample.len()
+        Compressed::new(&sample, self.kind, 0).size() * 1_000_000 / sample.len()
     }
 }
 
@@ -216,26 +233,43 @@ fn result(position: &Position, solver: &mut Solver) -> TableWdl {
 }
 
 /// A probe tries the captures first, so where one is best, any value up to the true one will do.
-fn allowed_values(position: &Position, wdl: TableWdl, solver: &mut Solver) -> Allowed {
+fn allowed_results(position: &Position, wdl: TableWdl, solver: &mut Solver) -> Allowed {
     let exact = 1 << (wdl as i32 + 2);
     let captures = position.moves(Selection::Captures);
     let mut captures = captures.iter().filter(|&&mv| position.captured(mv).is_some());
     match captures.any(|&mv| -result(&position.play_unchecked(mv), solver) == wdl) {
-        true => (2 * exact - 1) & ANY,
+        true => (2 * exact - 1) & 0b10101,
         false => exact,
     }
 }
 
-/// Picks among the allowed values so that there are as few runs as can be.
-fn choose_values(allowed: &[Allowed]) -> Vec<u16> {
-    let (mut values, mut shared) = (Vec::new(), ANY);
-    for (index, &next) in allowed.iter().enumerate() {
-        if shared & next == 0 {
-            values.resize(index, shared.ilog2() as u16);
-            shared = ANY;
+/// A probe finds out by itself that a zeroing move wins, or that the loser can only capture.
+/// `distances` keeps those of each slice.
+fn allowed_distances(
+    position: &Position,
+    wdl: TableWdl,
+    solver: &mut Solver,
+    distances: &mut FxHashMap<(Placement, Color), Vec<u8>>,
+) -> Allowed {
+    let mut moves = position.legal_moves().into_iter();
+    let (winner, turn) = match wdl {
+        TableWdl::Win => {
+            let children = moves.map(|mv| position.play_unchecked(mv));
+            let mut zeroed = children.filter(|child| child.halfmove_clock() == 0);
+            if zeroed.any(|child| {
+                child.en_passant().is_none() && result(&child, solver) == TableWdl::Loss
+            }) {
+                return ANY;
+            }
+            (position.turn(), Color::White)
         }
-        shared &= next;
-    }
-    values.resize(allowed.len(), shared.ilog2() as u16);
-    values
+        TableWdl::Loss if moves.any(|mv| position.captured(mv).is_none()) => {
+            (!position.turn(), Color::Black)
+        }
+        _ => return ANY,
+    };
+    let (placement, king) = Placement::new(position.pieces(), winner);
+    let (slice, (word, flip)) = (placement.slice(), placement.locate());
+    let known = distances.entry((slice, turn)).or_insert_with(|| solver.distances(slice, turn));
+    1 << (known[64 * word + (king.index() ^ flip)] - 1)
 }

@@ -4,12 +4,12 @@ pub mod arrangement;
 pub mod code;
 mod lead;
 mod source;
-mod subtable;
+pub mod subtable;
 mod table;
 
 use std::{fmt, io};
 
-pub use source::Source;
+pub use source::{Files, Source};
 pub use table::{Kind, Table};
 
 /// Why a file gave no value.

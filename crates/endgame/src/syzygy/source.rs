@@ -6,10 +6,13 @@ use std::{
     fs::File,
     io,
     path::Path,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
-use super::{Fault, code::LOOK_AHEAD};
+use super::{Fault, code::LOOK_AHEAD, ensure};
 
 /// Reading a larger file whole would hold up the search that first needs it.
 const LARGEST_IN_MEMORY: u64 = 32 << 20;
@@ -17,32 +20,77 @@ const LARGEST_IN_MEMORY: u64 = 32 << 20;
 const WINDOW: usize = 1024 + LOOK_AHEAD;
 /// A walk along the block counts goes either way, so a read takes in this much on both sides.
 const MARGIN: usize = 128;
+/// A full set has over a thousand files, and a process may be allowed only a few dozen.
+const MOST_OPEN: usize = 12;
+
+/// What the files of one set share.
+pub struct Files {
+    /// For files that are read whole, in bytes.
+    pub memory_left: AtomicU64,
+    /// The large files that are open, the last used first.
+    open: Mutex<Vec<(Arc<Path>, Arc<File>)>>,
+}
+
+impl Files {
+    pub fn new(memory: u64) -> Arc<Self> {
+        Arc::new(Self { memory_left: memory.into(), open: Mutex::default() })
+    }
+}
+
+/// A file that is read piece by piece, and opened again whenever others have displaced it.
+pub struct LargeFile {
+    path: Arc<Path>,
+    length: u64,
+    files: Arc<Files>,
+}
+
+impl LargeFile {
+    fn open(&self) -> Result<Arc<File>, Fault> {
+        let lock = || self.files.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = lock();
+        if let Some(index) = open.iter().position(|(path, _)| Arc::ptr_eq(path, &self.path)) {
+            open[..=index].rotate_right(1);
+            return Ok(Arc::clone(&open[0].1));
+        }
+        drop(open);
+        let file = Arc::new(File::open(&self.path).map_err(Fault::Io)?);
+        ensure(file.metadata().map_err(Fault::Io)?.len() == self.length, "its length has changed")?;
+        let mut open = lock();
+        open.truncate(MOST_OPEN - 1);
+        open.insert(0, (Arc::clone(&self.path), Arc::clone(&file)));
+        Ok(file)
+    }
+}
 
 pub enum Source {
     Memory(Cow<'static, [u8]>),
-    File { file: File, length: u64 },
+    File(LargeFile),
 }
 
 impl Source {
-    /// Reads a small file whole if `memory_left` allows, and else keeps it open.
-    pub fn open(path: &Path, memory_left: &AtomicU64) -> io::Result<Self> {
+    /// Reads a small file whole if there is memory left for it.
+    pub fn open(path: &Path, files: &Arc<Files>) -> io::Result<Self> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
         let mut bytes = Vec::new();
         if length <= LARGEST_IN_MEMORY
-            && memory_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(length)).is_ok()
+            && files
+                .memory_left
+                .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(length))
+                .is_ok()
             && bytes.try_reserve_exact(length as usize).is_ok()
         {
             io::Read::read_to_end(&mut io::Read::take(file, length), &mut bytes)?;
             return Ok(Self::Memory(bytes.into()));
         }
-        Ok(Self::File { file, length })
+        let path = std::path::absolute(path)?.into();
+        Ok(Self::File(LargeFile { path, length, files: Arc::clone(files) }))
     }
 
     pub fn length(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
-            Self::File { length, .. } => *length,
+            Self::File(file) => file.length,
         }
     }
 
@@ -51,9 +99,9 @@ impl Source {
         let length = self.length().min(most as u64) as usize;
         Ok(match self {
             Self::Memory(bytes) => bytes[..length].into(),
-            Self::File { file, .. } => {
+            Self::File(file) => {
                 let mut bytes = vec![0; length];
-                read_at(file, &mut bytes, 0).map_err(Fault::Io)?;
+                read_at(&*file.open()?, &mut bytes, 0).map_err(Fault::Io)?;
                 bytes.into()
             }
         })
@@ -83,20 +131,20 @@ impl Reader for &[u8] {
 }
 
 /// Keeps the last piece that it read.
-pub struct FileReader<'a> {
-    file: &'a File,
+pub struct FileReader {
+    file: Arc<File>,
     file_length: u64,
     held: std::ops::Range<u64>,
     buffer: [u8; WINDOW + 2 * MARGIN],
 }
 
-impl<'a> FileReader<'a> {
-    pub fn new(file: &'a File, file_length: u64) -> Self {
-        Self { file, file_length, held: 0..0, buffer: [0; _] }
+impl FileReader {
+    pub fn new(file: &LargeFile) -> Result<Self, Fault> {
+        Ok(Self { file: file.open()?, file_length: file.length, held: 0..0, buffer: [0; _] })
     }
 }
 
-impl Reader for FileReader<'_> {
+impl Reader for FileReader {
     fn bytes(&mut self, at: u64, length: usize) -> Result<&[u8], Fault> {
         let end = at + length as u64;
         if end > self.file_length {
@@ -106,7 +154,7 @@ impl Reader for FileReader<'_> {
             let wanted =
                 at.saturating_sub(MARGIN as u64)..self.file_length.min(end + MARGIN as u64);
             let buffer = &mut self.buffer[..(wanted.end - wanted.start) as usize];
-            read_at(self.file, buffer, wanted.start).map_err(Fault::Io)?;
+            read_at(&self.file, buffer, wanted.start).map_err(Fault::Io)?;
             self.held = wanted;
         }
         Ok(&self.buffer[(at - self.held.start) as usize..][..length])

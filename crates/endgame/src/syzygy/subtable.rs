@@ -11,12 +11,12 @@ use super::{
     source::Reader,
 };
 
-const BLACK_TO_MOVE: u8 = 1;
+pub const BLACK_TO_MOVE: u8 = 1;
 const MAPPED: u8 = 1 << 1;
-const WINS_IN_PLIES: u8 = 1 << 2;
-const LOSSES_IN_PLIES: u8 = 1 << 3;
+pub const WINS_IN_PLIES: u8 = 1 << 2;
+pub const LOSSES_IN_PLIES: u8 = 1 << 3;
 const WIDE_MAP: u8 = 1 << 4;
-const CONSTANT: u8 = 1 << 7;
+pub const CONSTANT: u8 = 1 << 7;
 
 pub struct Subtable {
     pub arrangement: Arrangement,
@@ -45,7 +45,11 @@ pub struct Blocks {
 }
 
 impl Subtable {
-    pub fn read(head: &mut Cursor<'_>, arrangement: Arrangement, dtz: bool) -> Result<Self, Fault> {
+    pub(super) fn read(
+        head: &mut Cursor<'_>,
+        arrangement: Arrangement,
+        dtz: bool,
+    ) -> Result<Self, Fault> {
         let flags = head.number(1)? as u8;
         let values = if flags & CONSTANT == 0 {
             Values::Compressed(Box::new(Blocks::read(head, arrangement.size)?))
@@ -56,7 +60,7 @@ impl Subtable {
         Ok(Self { arrangement, flags: if dtz { flags } else { 0 }, values, maps: <_>::default() })
     }
 
-    pub fn read_maps(&mut self, head: &mut Cursor<'_>) -> Result<(), Fault> {
+    pub(super) fn read_maps(&mut self, head: &mut Cursor<'_>) -> Result<(), Fault> {
         if self.flags & MAPPED != 0 {
             let width = if self.flags & WIDE_MAP == 0 { 1 } else { 2 };
             head.at = head.at.next_multiple_of(width);

@@ -1,7 +1,5 @@
 //! A whole file: its header, and the choice of a subtable.
 
-use std::fs::File;
-
 use kibitzer_board::{Board, Color, Piece, Role};
 use kibitzer_eval::TableWdl;
 
@@ -9,7 +7,7 @@ use super::{
     Cursor, Fault, Source,
     arrangement::Arrangement,
     ensure,
-    source::FileReader,
+    source::{FileReader, LargeFile},
     subtable::{Blocks, Subtable, Values},
 };
 use crate::material::Material;
@@ -17,15 +15,18 @@ use crate::material::Material;
 /// Eight subtables' symbols take less than 100 kB, and the maps a few more.
 const LONGEST_HEAD: usize = 256 << 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// Results.
     Wdl,
+    /// Distances to zeroing.
     Dtz,
 }
 
 impl Kind {
     /// The first five bytes of a file.
-    pub fn signature(self, material: Material) -> [u8; 5] {
+    pub(crate) fn signature(self, material: Material) -> [u8; 5] {
         let kind = (material.pieces().count() as u8) << 4
             | u8::from(material.sides_with_pawns() > 0) << 1
             | u8::from(!material.is_symmetric());
@@ -115,15 +116,15 @@ impl Table {
         let index = subtable.arrangement.index(squares_of, 56 * usize::from(swapped));
         match &self.source {
             Source::Memory(bytes) => blocks.value(&mut &**bytes, index),
-            Source::File { file, length } => value_in_file(blocks, file, *length, index),
+            Source::File(file) => value_in_file(blocks, file, index),
         }
     }
 }
 
 /// Out of line, so that its buffer is not part of every probe's stack frame.
 #[inline(never)]
-fn value_in_file(blocks: &Blocks, file: &File, length: u64, index: u64) -> Result<u16, Fault> {
-    blocks.value(&mut FileReader::new(file, length), index)
+fn value_in_file(blocks: &Blocks, file: &LargeFile, index: u64) -> Result<u16, Fault> {
+    blocks.value(&mut FileReader::new(file)?, index)
 }
 
 #[inline(always)]
@@ -171,6 +172,6 @@ fn lay_out(subtables: &mut [Subtable], mut at: u64, source: &Source) -> Result<(
     ensure(at.next_multiple_of(64) + checksum == source.length(), "it has the wrong length")?;
     match source {
         Source::Memory(bytes) => compressed.iter().try_for_each(|blocks| blocks.verify(bytes)),
-        Source::File { .. } => Ok(()),
+        Source::File(_) => Ok(()),
     }
 }

@@ -32,7 +32,7 @@ fn well_known_results() {
     ] {
         assert_eq!(tables.wdl(&position(fen)), Ok(expected), "{fen}");
     }
-    assert_eq!((tables.name().as_str(), tables.max_pieces()), ("built-in 1", 4));
+    assert_eq!((tables.name().as_str(), tables.max_pieces()), ("built-in 2", 4));
 }
 
 #[test]
@@ -53,7 +53,9 @@ fn each_result_is_that_of_the_best_move() {
 fn each_distance_is_that_of_the_best_move() {
     let tables = Tables::new();
     let dtz = |position: &Position| tables.dtz(position).unwrap().unwrap();
-    for position in ["KRvK", "KPvK", "KRvKN"].into_iter().flat_map(|it| positions(it).take(300)) {
+    let roots = built_in_files().flat_map(|(name, _)| Vec::from_iter(positions(&name).take(40)));
+    // The second ply brings en passant rights.
+    for position in roots.flat_map(|root| Vec::from_iter(children(&root))) {
         let result = wdl(&tables, &position);
         let keeping = children(&position).filter(|child| -wdl(&tables, child) == result);
         let plies =
@@ -62,8 +64,9 @@ fn each_distance_is_that_of_the_best_move() {
                 false => 1 + dtz(&child).abs(),
             });
         let best = if result == Win { plies.min() } else { plies.max() }.unwrap_or(1);
-        assert_eq!(dtz(&position), result.signum() * best, "{position}");
-        assert!(dtz(&position).unsigned_abs() <= tables.longest_dtz(&position).unwrap());
+        let slack = u32::from(!tables.is_dtz_exact(&position));
+        assert!(dtz(&position).abs_diff(result.signum() * best) <= slack, "{position}");
+        assert!(dtz(&position).unsigned_abs() <= tables.longest_dtz(&position).unwrap_or(0));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::{fs, thread};
 
+use kibitzer_board::Position;
 use kibitzer_endgame::{TableWdl, Tablebase, Tables, built_in_files};
 use kibitzer_eval::Random;
 use tempfile::TempDir;
@@ -98,14 +99,61 @@ fn no_changed_byte_causes_a_panic() {
     assert!(refused > 500, "{refused}");
 }
 
-/// The DTZ of a won position, from a `KRvK.rtbz` whose one subtable is constant.
-fn dtz_from(flags: u8, maps: &[u8]) -> Result<Option<i32>, String> {
+#[cfg(target_os = "linux")]
+#[test]
+fn few_files_are_open_at_once() {
+    let names = Vec::from_iter(built_in_files().map(|(name, _)| name));
+    let folder = folder(&Vec::from_iter(names.iter().map(String::as_str)));
+    let (tables, built_in) = (tables_in(&folder, 0), Tables::new());
+    for position in names.iter().chain(&names).flat_map(|name| positions(name).take(5)) {
+        assert_eq!(tables.wdl(&position), built_in.wdl(&position));
+    }
+    let open = fs::read_dir("/proc/self/fd").unwrap().flat_map(|fd| fs::read_link(fd?.path()));
+    assert_eq!(open.filter(|path| path.starts_with(&folder)).count(), 12);
+}
+
+#[test]
+fn a_file_that_could_not_be_opened_is_tried_again() {
+    for memory_mib in [0, 1] {
+        let folder = folder(&["KPvK.rtbw"]);
+        let (tables, path) = (tables_in(&folder, memory_mib), folder.path().join("KPvK.rtbw"));
+        let position = position("8/8/4k3/8/4K3/4P3/8/8 b - - 0 1");
+        fs::remove_file(&path).unwrap();
+        assert!(tables.wdl(&position).unwrap_err().to_string().contains("cannot be read"));
+        fs::write(&path, file("KPvK.rtbw")).unwrap();
+        assert_eq!(tables.wdl(&position), Ok(Some(TableWdl::Loss)));
+    }
+}
+
+/// Adds a `KRvK.rtbz` whose one subtable is constant.
+fn with_constant_distance(mut tables: Tables, flags: u8, maps: &[u8]) -> Tables {
     let mut bytes =
         [&[0xD7, 0x66, 0x0C, 0xA5, 0x31, 0, 6, 4, 14, 0, 0x80 | flags, 9], maps].concat();
     bytes.resize(80, 0);
-    let mut tables = Tables::new();
     tables.add_bytes("KRvK.rtbz", bytes).unwrap();
-    tables.dtz(&position("8/8/8/4k3/8/8/8/KR6 w - - 0 1")).map_err(|error| error.to_string())
+    tables.add_bytes("KRvK.rtbw", file("KRvK.rtbw")).unwrap();
+    tables
+}
+
+fn rook_ending(clock: u32) -> Position {
+    position(&format!("8/8/8/4k3/8/8/8/KR6 w - - {clock} 90"))
+}
+
+fn dtz_from(flags: u8, maps: &[u8]) -> Result<Option<i32>, String> {
+    let tables = with_constant_distance(Tables::empty(), flags, maps);
+    tables.dtz(&rook_ending(0)).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_rounded_distance_never_decides_the_last_ply() {
+    let fifteen_or_sixteen = |tables| with_constant_distance(tables, 2, &[1, 7, 1, 20]);
+    let files = fifteen_or_sixteen(Tables::empty());
+    assert_eq!(
+        [84, 85, 86].map(|clock| files.result(&rook_ending(clock)).unwrap()),
+        [Some(TableWdl::Win), None, Some(TableWdl::CursedWin)]
+    );
+    let exact = Tables::new().dtz(&rook_ending(0));
+    assert_eq!(fifteen_or_sixteen(Tables::new()).dtz(&rook_ending(0)), exact);
 }
 
 #[test]

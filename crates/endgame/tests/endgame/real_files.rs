@@ -29,6 +29,14 @@ fn golden() -> Vec<(Position, i32, Option<i32>)> {
     rows
 }
 
+/// The standard files may be a ply short, and so may those of ours that are not exact.
+fn assert_same_distance(ours: &Tables, position: &Position, standard: i32) {
+    let found = ours.dtz(position).unwrap().unwrap();
+    let least = if ours.is_dtz_exact(position) { 0 } else { -1 };
+    let agree = (least..=1).contains(&(found.abs() - standard.abs()));
+    assert!(agree && found.signum() == standard.signum(), "{position}: {found}");
+}
+
 #[test]
 #[ignore = "needs KIBITZER_SHARED"]
 fn the_files_give_every_golden_row() {
@@ -50,10 +58,8 @@ fn no_files_are_needed_for_the_golden_rows_of_up_to_four_pieces() {
         let known = position.pieces().occupied().count() <= 4;
         let found = tables.wdl(&position).unwrap().map(|it| it as i32);
         assert_eq!(found, known.then_some(wdl), "{position}");
-        // The files round, and ours are exact.
         if let Some(dtz) = dtz.filter(|_| known) {
-            let exact = tables.dtz(&position).unwrap().unwrap();
-            assert!(exact == dtz || exact == dtz + dtz.signum(), "{position}: {exact}");
+            assert_same_distance(&tables, &position, dtz);
         }
     }
 }
@@ -65,6 +71,7 @@ fn the_built_in_tables_agree_with_the_standard_files() {
     for (name, _) in built_in_files() {
         for position in positions(&name).take(10_000) {
             assert_eq!(ours.wdl(&position), standard.wdl(&position), "{position}");
+            assert_same_distance(&ours, &position, standard.dtz(&position).unwrap().unwrap());
         }
     }
 }

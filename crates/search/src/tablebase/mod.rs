@@ -2,16 +2,13 @@
 
 mod root;
 
-use std::{sync::Arc, thread, time::Duration};
+use std::sync::Arc;
 
 use kibitzer_board::Position;
 use kibitzer_eval::{TableWdl, Tablebase, TablebaseError};
 
 pub use self::root::Ranking;
 use crate::value::TABLE_WIN;
-
-/// With less time for a move, a search does not wait for distances that must first be worked out.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// How a search uses endgame tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,16 +35,13 @@ pub struct Prober {
     pub settings: ProbeSettings,
     /// The most pieces that this search probes below its root.
     pub pieces_in_tree: u32,
-    is_hurried: bool,
     pub hits: u64,
     /// The first failure. The search goes on as though the table were missing.
     pub error: Option<TablebaseError>,
 }
 
 impl Prober {
-    /// `time` is the most that the search may take.
-    pub fn prepare(&mut self, time: Option<Duration>) {
-        self.is_hurried = time.is_some_and(|time| time < PATIENCE);
+    pub fn prepare(&mut self) {
         (self.pieces_in_tree, self.hits, self.error) = (self.max_pieces(), 0, None);
     }
 
@@ -73,17 +67,6 @@ impl Prober {
             self.error.get_or_insert(error);
             None
         })
-    }
-
-    fn dtz(&mut self, position: &Position) -> Option<i32> {
-        let tables = self.tables.as_ref()?;
-        if self.is_hurried && !tables.is_dtz_ready(position) {
-            let (tables, position) = (Arc::clone(tables), *position);
-            // Without a thread, the search only goes on doing without.
-            let _ = thread::Builder::new().spawn(move || tables.prepare_dtz(&position));
-            return None;
-        }
-        self.ask(position, |tables| tables.dtz(position))
     }
 
     fn by_rule(&self, wdl: TableWdl) -> TableWdl {

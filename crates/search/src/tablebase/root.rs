@@ -13,7 +13,8 @@ const CLASS: i32 = 1 << 16;
 pub struct Ranking {
     /// Higher is better.
     pub rank: i32,
-    pub result: TableWdl,
+    /// `None` if it hangs on the one ply by which a distance may be short.
+    pub result: Option<TableWdl>,
 }
 
 impl Prober {
@@ -26,19 +27,19 @@ impl Prober {
         let outcomes: Vec<_> = outcomes.collect::<Option<_>>()?;
         self.hits += moves.len() as u64;
 
-        // Distances may be slow to come by, and no move of a drawn position needs one.
+        // No move of a drawn position needs a distance.
         let best = *outcomes.iter().max()?;
-        let pairs = moves.iter().zip(&outcomes);
-        let by_distance: Option<Vec<_>> = (best != Draw)
-            .then(|| pairs.map(|(&mv, &outcome)| self.by_distance(game, mv, outcome)).collect())
-            .flatten();
+        let (pairs, repeated) = (moves.iter().zip(&outcomes), has_repeated(game));
+        let by_distance = |(&mv, &outcome)| self.by_distance(position, mv, outcome, repeated);
+        let by_distance: Option<Vec<_>> =
+            (best != Draw).then(|| pairs.map(by_distance).collect()).flatten();
         // With results alone, a winner needs the tables in the tree to find a way forward.
         if by_distance.is_some() || best <= Draw {
             self.pieces_in_tree = 0;
         }
         let by_result = |&outcome: &TableWdl| {
             let result = self.by_rule(outcome);
-            Ranking { rank: result as i32 * CLASS, result }
+            Ranking { rank: result as i32 * CLASS, result: Some(result) }
         };
         Some(by_distance.unwrap_or_else(|| outcomes.iter().map(by_result).collect()))
     }
@@ -60,27 +61,42 @@ impl Prober {
         self.ask(child, |tables| tables.wdl(child)).map(|wdl| -wdl)
     }
 
-    fn by_distance(&mut self, game: &History, mv: Move, outcome: TableWdl) -> Option<Ranking> {
-        let (position, child) = (game.position(), game.position().play_unchecked(mv));
-        let plies = match outcome {
-            Draw => return Some(Ranking { rank: 0, result: Draw }),
-            CursedWin | BlessedLoss if child.halfmove_clock() == 0 => 101,
-            _ if child.halfmove_clock() == 0 || child.is_checkmate() => 1,
-            _ => 1 + self.dtz(&child)?.abs(),
-        };
-        let clock = position.halfmove_clock().min(100) as i32;
-        let in_time = plies == 1 || plies + clock <= 100 || !self.settings.fifty_move_rule;
-        let by_mate = distance_is_to_mate(position);
-        Some(if outcome > Draw {
+    fn by_distance(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        outcome: TableWdl,
+        repeated: bool,
+    ) -> Option<Ranking> {
+        let (tables, child) = (self.covering(position)?, position.play_unchecked(mv));
+        let (longest, is_exact) = (tables.longest_dtz(position), tables.is_dtz_exact(position));
+        let (clock, by_mate) =
+            (position.halfmove_clock().min(100) as i32, distance_is_to_mate(position));
+        let distance_matters = |plies: i32| match outcome > Draw {
             // The last ply is left for tables that round.
-            let is_safe = plies + clock <= 99 && !has_repeated(game) && !by_mate;
-            let rank = if is_safe { 3 * CLASS } else { 2 * CLASS - plies };
-            Ranking { rank, result: if in_time { Win } else { CursedWin } }
-        } else {
-            let has_hope = 2 * plies + clock >= 100 || by_mate;
-            let rank = if has_hope { plies - 2 * CLASS } else { -3 * CLASS };
-            Ranking { rank, result: if in_time { Loss } else { BlessedLoss } }
-        })
+            true => by_mate || repeated || plies + clock > 99,
+            false => by_mate || 2 * plies + clock >= 100,
+        };
+        let plies = match (outcome, longest.map(|longest| 1 + longest as i32)) {
+            (Draw, _) => return Some(Ranking { rank: 0, result: Some(Draw) }),
+            (CursedWin | BlessedLoss, _) if child.halfmove_clock() == 0 => 101,
+            _ if child.halfmove_clock() == 0 || child.is_checkmate() => 1,
+            (_, Some(most)) if !distance_matters(most) => most,
+            _ => 1 + self.ask(&child, |tables| tables.dtz(&child))?.abs(),
+        };
+        let (rank, in_time, too_late) = match (outcome > Draw, distance_matters(plies)) {
+            (true, false) => (3 * CLASS, Win, CursedWin),
+            (true, true) => (2 * CLASS - plies, Win, CursedWin),
+            (false, true) => (plies - 2 * CLASS, Loss, BlessedLoss),
+            (false, false) => (-3 * CLASS, Loss, BlessedLoss),
+        };
+        let result = match plies + clock {
+            _ if plies == 1 || !self.settings.fifty_move_rule => Some(in_time),
+            ..100 => Some(in_time),
+            100 => is_exact.then_some(in_time),
+            _ => Some(too_late),
+        };
+        Some(Ranking { rank, result })
     }
 }
 

@@ -44,7 +44,7 @@ fn a_move_that_changes_the_exact_result_is_a_blunder() {
     assert_eq!(errors(&report(&pgn, "100")), [(0, "blunder"), (1, "blunder")]);
     let text = clean(analyse(&["-"], &pgn));
     assert!(
-        ["table win", "draw", "tables built-in 1"].iter().all(|it| text.contains(it)),
+        ["table win", "draw", "tables built-in 2"].iter().all(|it| text.contains(it)),
         "{text}"
     );
     let annotated = clean(analyse(&["-", "--format", "pgn"], &pgn));

@@ -14,7 +14,6 @@ pub struct Slice {
     /// With Black to move: lost.
     lost: Vec<Bitboard>,
     /// The greatest DTZ of either side.
-    #[cfg(feature = "generator")]
     pub longest_dtz: u8,
 }
 
@@ -26,18 +25,19 @@ pub struct Solver(FxHashMap<Placement, Slice>);
 type Words = Vec<(usize, Bitboard)>;
 
 impl Solver {
-    /// For each word and square, White's DTZ if White is to move and wins, or else 0.
-    pub fn distances(&mut self, slice: Placement) -> Vec<u8> {
+    /// For each word and square, the size of the DTZ if White wins with `turn` to move.
+    pub fn distances(&mut self, slice: Placement, turn: Color) -> Vec<u8> {
         let mut distances = vec![0; 64 * slice.words()];
-        let solved = self.solve(slice, &mut |word, won, plies| {
-            won.into_iter().for_each(|square| distances[64 * word + square.index()] = plies);
+        let solved = self.solve(slice, &mut |mover, word, won, plies| {
+            if mover == turn {
+                won.into_iter().for_each(|square| distances[64 * word + square.index()] = plies);
+            }
         });
         self.0.insert(slice, solved);
         distances
     }
 
     /// Whether White wins with the black king on `king`, in a legal position.
-    #[cfg(feature = "generator")]
     pub fn wins(&mut self, placement: Placement, king: Square, turn: Color) -> bool {
         match turn {
             Color::White => !self.holds(placement).contains(king),
@@ -48,7 +48,7 @@ impl Solver {
     pub fn slice(&mut self, placement: Placement) -> &Slice {
         let slice = placement.slice();
         if !self.0.contains_key(&slice) {
-            let solved = self.solve(slice, &mut |_, _, _| {});
+            let solved = self.solve(slice, &mut |_, _, _, _| {});
             self.0.insert(slice, solved);
         }
         &self.0[&slice]
@@ -69,8 +69,12 @@ impl Solver {
     }
 
     /// Works back from the mates and the zeroing moves, a ply at a time. Tells `record` of each
-    /// win with White to move: its word, its squares and its DTZ.
-    fn solve(&mut self, slice: Placement, record: &mut dyn FnMut(usize, Bitboard, u8)) -> Slice {
+    /// win of White's but the checkmates: who is to move, its word, its squares and its DTZ.
+    fn solve(
+        &mut self,
+        slice: Placement,
+        record: &mut dyn FnMut(Color, usize, Bitboard, u8),
+    ) -> Slice {
         let placements = (0..slice.words()).map(|word| slice.with_word(word));
         let mut holds: Vec<_> = placements.clone().map(|it| it.legal(Color::White)).collect();
         let mut lost = vec![Bitboard::EMPTY; holds.len()];
@@ -98,7 +102,7 @@ impl Solver {
                 if won.any() {
                     holds[word] ^= won;
                     white_gained = true;
-                    record(word, won, plies);
+                    record(Color::White, word, won, plies);
                 }
             };
             zeroing_wins.drain(..).for_each(|(word, squares)| win(word, squares));
@@ -109,15 +113,13 @@ impl Solver {
                     win(word, flipped(squares, flip));
                 });
             }
-            newly_lost.iter().for_each(|&(word, squares)| lost[word] |= squares);
+            for &(word, squares) in &newly_lost {
+                lost[word] |= squares;
+                record(Color::Black, word, squares, plies);
+            }
             just_lost = newly_lost;
         }
-        Slice {
-            holds,
-            lost,
-            #[cfg(feature = "generator")]
-            longest_dtz: plies - 1,
-        }
+        Slice { holds, lost, longest_dtz: plies - 1 }
     }
 
     /// Where a capture or a pawn move wins for White.
