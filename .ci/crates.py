@@ -42,6 +42,9 @@ def check_dependencies(crate: str, licence: str) -> None:
         sys.exit(f"{crate} reaches {copyleft[0]}")
     if crate != "kibitzer-gnn" and any(line.startswith("candle") for line in lines):
         sys.exit(f"{crate} reaches candle")
+    heavy = [line for line in lines if line.startswith(("tempfile ", "rustix "))]
+    if heavy and crate in ("kibitzer-eval", "kibitzer-net", "kibitzer-nnue"):
+        sys.exit(f"{crate} reaches {heavy[0]}, which evaluation does not need")
 
 
 def check_each_feature(crate: str, features: set[str]) -> None:
