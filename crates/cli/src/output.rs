@@ -117,14 +117,6 @@ pub fn check_outputs<'a>(
     Ok(())
 }
 
-/// Fails if `path` leads to the same file as one of `inputs`.
-pub fn refuse_to_overwrite<'a>(
-    path: &Path,
-    inputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    Ok(Output::stream(path, io::sink()).refuse_inputs(inputs)?)
-}
-
 /// The format that a file's extension names, before any `.zst` or `.gz`. One that names none gets a
 /// warning.
 pub fn format_by_extension<F: clap::ValueEnum>(path: &Path) -> Option<F> {
