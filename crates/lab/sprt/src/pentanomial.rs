@@ -1,7 +1,6 @@
 //! Counts of game pairs by their score.
 
 use std::fmt;
-use std::ops::AddAssign;
 
 use crate::Estimate;
 
@@ -47,13 +46,6 @@ impl Pentanomial {
         self.0.iter().fold(0, |sum, &count| sum.saturating_add(count))
     }
 
-    /// The same pairs from the opponent's side.
-    #[must_use]
-    pub fn mirrored(mut self) -> Self {
-        self.0.reverse();
-        self
-    }
-
     /// Pairs won per pair lost, if any was lost.
     pub fn pairs_ratio(&self) -> Option<f64> {
         let [two_losses, loss, _, win, two_wins] = self.0.map(|count| count as f64);
@@ -71,20 +63,6 @@ impl Pentanomial {
         let counts = self.0.map(|count| (count as f64).max(EMPTY_COUNT));
         let total: f64 = counts.iter().sum();
         (total, Distribution(counts.map(|count| count / total)))
-    }
-}
-
-impl From<[u64; 5]> for Pentanomial {
-    fn from(counts: [u64; 5]) -> Self {
-        Self(counts)
-    }
-}
-
-impl AddAssign for Pentanomial {
-    fn add_assign(&mut self, other: Self) {
-        for (count, more) in self.0.iter_mut().zip(other.0) {
-            *count = count.saturating_add(more);
-        }
     }
 }
 

@@ -66,6 +66,12 @@ fn the_interval_of_a_short_match_usually_holds_the_true_elo() {
     }
 }
 
+fn for_the_opponent(pairs: &Pentanomial) -> Pentanomial {
+    let mut counts = pairs.counts();
+    counts.reverse();
+    Pentanomial::new(counts)
+}
+
 #[test]
 fn bounds_beyond_the_usual_iteration_are_solved() {
     let pairs = Pentanomial::new([0, 1, 4, 15, 60]);
@@ -73,7 +79,7 @@ fn bounds_beyond_the_usual_iteration_are_solved() {
     assert_near(test.llr(&pairs), 41.18, 0.005);
     assert_eq!(test.verdict(&pairs), Some(Verdict::Pass));
     assert_eq!(
-        Sprt::normalized(-300.0, 0.0).unwrap().verdict(&pairs.mirrored()),
+        Sprt::normalized(-300.0, 0.0).unwrap().verdict(&for_the_opponent(&pairs)),
         Some(Verdict::Fail)
     );
 }
@@ -140,6 +146,6 @@ proptest! {
     fn swapping_sides_negates_the_ratio(pairs in pairs(100_000), test in tests()) {
         let mirrored = Sprt::new(test.model(), -test.elo1(), -test.elo0()).unwrap();
         let llr = test.llr(&pairs);
-        assert_near(mirrored.llr(&pairs.mirrored()), -llr, 1e-4 * (1.0 + llr.abs()));
+        assert_near(mirrored.llr(&for_the_opponent(&pairs)), -llr, 1e-4 * (1.0 + llr.abs()));
     }
 }

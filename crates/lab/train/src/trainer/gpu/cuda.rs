@@ -100,3 +100,23 @@ impl Device for Cuda {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::source::{self, Shape};
+    use super::{OLDEST, compile};
+    use crate::trainer::weights::Weights;
+    use crate::{Kings, Settings};
+
+    #[test]
+    #[ignore = "needs NVRTC 13 on the library path, but no GPU"]
+    fn the_kernels_compile_to_a_cubin_for_the_oldest_gpu() {
+        let mut settings = Settings::new(128, 1);
+        settings.kings = Kings::ZonesAndThreats;
+        let weights = Weights::random(settings.width, settings.kings, 0);
+        let source = source::of(&Shape::new(&settings, None), &settings, &weights);
+        let cubin = compile(&source, &format!("sm_{}{}", OLDEST.0, OLDEST.1)).unwrap();
+        assert!(cubin.starts_with(b"\x7fELF"));
+        assert!(compile(&source, "sm_72").unwrap_err().contains("architecture"));
+    }
+}
