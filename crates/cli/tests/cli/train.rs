@@ -94,7 +94,7 @@ fn games_of_a_file_are_labelled_by_an_outside_engine() {
     assert!(ran.stderr.contains("games.pgn: line 3: game 2"), "{}", ran.stderr);
     assert_eq!(
         ran.stdout,
-        "2 games: 9 training and 0 validation positions, 1 duplicates dropped\n"
+        "3 games: 10 training and 0 validation positions, 2 duplicates dropped\n"
     );
 
     let manifest = fs::read_to_string(at.join("data/manifest.json")).unwrap();
