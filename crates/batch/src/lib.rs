@@ -39,6 +39,7 @@ mod note;
 mod observer;
 mod positions;
 mod reports;
+mod rest;
 mod resume;
 mod run;
 mod selection;

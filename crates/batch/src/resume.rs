@@ -28,6 +28,8 @@ pub struct Kept {
     /// A shard's footer is not among them.
     pub bytes: u64,
     pub games: u64,
+    /// Whether what follows the bytes, if anything, is less than a whole record.
+    pub is_torn: bool,
     /// The games on which the engine failed, each with the bytes that stand in its place.
     pub gaps: Vec<(Range<u64>, Piece)>,
     /// How many more of those there are.
@@ -98,6 +100,7 @@ pub fn read(
             kept.games + 1
         )));
     }
+    kept.is_torn = file.taken == kept.bytes;
     let inner = kept.gaps.partition_point(|(bytes, _)| bytes.start < kept.bytes);
     kept.due.splice(..0, kept.gaps.drain(inner..).map(|(_, piece)| piece));
     Ok(kept)

@@ -18,6 +18,7 @@ use crate::{
     games::Piece,
     journal::Journal,
     note::{Note, Recipe, refusal},
+    rest::Rest,
     resume::{self, Kept},
 };
 
@@ -145,6 +146,7 @@ impl Writer<'_> {
     ) -> Result<(), Error> {
         let (input, existed, had_content) = (self.run.input, path.exists(), output.has_content());
         self.games = kept.games;
+        let mut rest = if kept.is_torn { Rest::set_aside(path, kept.bytes)? } else { None };
         if !kept.gaps.is_empty() {
             self.fill_gaps(output, path, &mut kept)?;
             output = Output::open(path)?;
@@ -153,18 +155,25 @@ impl Writer<'_> {
         let mut note = Note::beside(path);
         note.write(recipe, input)?;
         output.append_after(kept.bytes)?;
+        let mut append = |record: String| {
+            if rest.as_ref().map_or(Ok(false), |rest| rest.is_start_of(&record))? {
+                rest.take().map_or(Ok(()), Rest::discard)?;
+            }
+            Ok(output.write_record(record)?)
+        };
         if kept.bytes == 0 {
-            output.write_record(self.layout.header())?;
+            append(self.layout.header())?;
         }
-        let pieces = kept.due.into_iter().chain(iter::from_fn(|| games.next_piece()));
-        self.write(pieces, |text| Ok(output.write_record(text)?))?;
+        self.write(kept.due.into_iter().chain(iter::from_fn(|| games.next_piece())), &mut append)?;
         if games.walk.has_found || had_content {
-            output.finish_with(self.footer(&games)?)?;
+            append(self.footer(&games)?)?;
+            output.finish()?;
         } else if existed {
             output.append_after(0)?;
         } else {
             output.remove()?;
         }
+        rest.iter().for_each(|rest| self.run.observer.problem(rest.problem()));
         if kept.further_gaps > 0 {
             let problem = format!("{} games are still left out; go on again", kept.further_gaps);
             self.run.observer.problem(ErrorKind::Input.saying(problem));

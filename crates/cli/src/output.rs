@@ -101,22 +101,6 @@ pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Path>) -> Result
     Ok(())
 }
 
-/// Finds, before any work, what can be known to go wrong with outputs that are opened later: one is
-/// an input, is another output, or cannot be written. It changes no file.
-pub fn check_outputs<'a>(
-    outputs: impl IntoIterator<Item = &'a Path>,
-    inputs: impl IntoIterator<Item = &'a Path> + Clone,
-) -> Result<()> {
-    let outputs: Vec<_> = outputs.into_iter().collect();
-    check_distinct(outputs.iter().copied())?;
-    // To open and close a pipe would end it for its reader.
-    let can_try = |path: &&Path| is_standard_stream(path) || is_regular(path) || path.is_dir();
-    for path in outputs.into_iter().filter(can_try) {
-        Output::open(path)?.refuse_inputs(inputs.clone())?;
-    }
-    Ok(())
-}
-
 /// The format that a file's extension names, before any `.zst` or `.gz`. One that names none gets a
 /// warning.
 pub fn format_by_extension<F: clap::ValueEnum>(path: &Path) -> Option<F> {

@@ -15,3 +15,5 @@ mod support;
 mod tournaments;
 mod train;
 mod uci;
+#[cfg(target_os = "linux")]
+mod writing;

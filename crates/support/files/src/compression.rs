@@ -48,7 +48,7 @@ impl Compression {
 
     /// Some bytes as a frame of their own, with a checksum. Frames may follow one another in a file.
     #[cfg_attr(not(any(feature = "gzip", feature = "zstd")), expect(unused_variables))]
-    pub(crate) fn frame(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
+    pub fn frame(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             #[cfg(feature = "gzip")]
             Self::Gzip => {

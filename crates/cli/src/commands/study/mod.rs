@@ -17,7 +17,7 @@ use super::analyse::engine::EngineFlags;
 use crate::{
     flags::{ReadingFlags, count},
     outcome::{Outcome, warn, with_causes},
-    output::{Output, check_outputs, describe},
+    output::{OutputFlags, check_distinct, describe},
 };
 use grid::GridFlags;
 
@@ -40,9 +40,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count)]
     games: Option<u64>,
 
-    /// Write the table or the reference here instead of to standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
 
     /// Also write the table as CSV
     #[arg(long, value_name = "FILE")]
@@ -68,12 +67,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
-        // Outputs are written last, so that a run that fails leaves the old ones.
         let input = self.reading.input(std::slice::from_ref(&self.file))?;
-        let (engine_files, table) = (self.engine.files(), self.output.as_deref());
-        let inputs = engine_files.iter().chain(&self.reference).chain(input.files());
-        let outputs = [table.or(Some(Path::new("-"))), self.csv.as_deref(), self.plot.as_deref()];
-        check_outputs(outputs.into_iter().flatten(), inputs.map(Path::new))?;
+        let inputs = [&self.engine.files(), self.reference.as_slice(), input.files()].concat();
+        let paths = [Some(&*self.output.path), self.csv.as_deref(), self.plot.as_deref()];
+        check_distinct(paths.into_iter().flatten())?;
+        let open = |path: &Path| self.output.existing.open(path, &inputs);
+        let (table, csv) = (open(&self.output.path)?, self.csv.as_deref().map(open).transpose()?);
+        let plot = self.plot.as_deref().map(open).transpose()?;
 
         let name = describe(&self.file, "standard input");
         let text = kibitzer_text::joined(input.files().to_vec(), input.options().encoding);
@@ -86,11 +86,11 @@ impl Args {
             let read = || anyhow::Ok(Reference::read(File::open(path)?, pgn, most)?);
             let reference = read().with_context(|| path.display().to_string())?;
             let scores = study()?.score(&reference, self.grid.grid().settings())?;
-            if let Some(path) = &self.csv {
-                Output::open(path)?.finish_with(scores.csv())?;
+            if let Some(csv) = csv {
+                csv.finish_with(scores.csv())?;
             }
-            if let Some(path) = &self.plot {
-                Output::open(path)?.finish_with(scores.svg()?)?;
+            if let Some(plot) = plot {
+                plot.finish_with(scores.svg()?)?;
             }
             scores.to_string()
         } else {
@@ -104,7 +104,7 @@ impl Args {
             study()?
                 .make_reference(&games, self.make_reference.expect("one of the two is required"))?
         };
-        Output::open(table.unwrap_or(Path::new("-")))?.with_overwrite(true).finish_with(text)?;
+        table.finish_with(text)?;
         Ok(outcome)
     }
 }

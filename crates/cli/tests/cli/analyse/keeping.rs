@@ -48,8 +48,12 @@ fn what_cannot_be_analysed_goes_through_a_run_its_shards_and_a_stop() {
 
     // The marks of a shard that is analysed again are not the new shard's.
     let again = folder.path("again.pgn");
-    analyse(&[&folder.path("shard-2.pgn"), "--shard", "1/1", "-o", &again], "");
-    assert!(run(&["merge", &again], "").stdout.contains(variant));
+    analyse(&[&folder.path("shard-3.pgn"), "--shard", "1/1", "-o", &again], "");
+    let merged = clean(run(&["merge", &again], ""));
+    assert!(
+        merged.contains("Round two") && merged.contains(last) && !merged.contains("%{"),
+        "{merged}"
+    );
 }
 
 #[test]
