@@ -117,3 +117,17 @@ fn a_slurm_job_array_gives_the_bytes_of_one_run() {
     sbatch("--array=2", "3");
     assert_eq!(clean(merge()), whole);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_task_has_a_job_for_each_cpu_that_it_was_given() {
+    let folder = Folder::new();
+    for (per_task, jobs) in [("", "--jobs 48 "), ("4", "--jobs 4 ")] {
+        let mut command = Command::new("bash");
+        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/analyse.sbatch"));
+        command.args(["in.pgn", &folder.path("shards")]).env("KIBITZER", "echo");
+        command.envs([("SHARDS", "2"), ("SLURM_ARRAY_TASK_ID", "1"), ("SLURM_CPUS_ON_NODE", "48")]);
+        let output = command.env("SLURM_CPUS_PER_TASK", per_task).output().unwrap();
+        assert!(String::from_utf8(output.stdout).unwrap().contains(jobs), "{jobs}");
+    }
+}
