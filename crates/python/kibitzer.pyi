@@ -230,17 +230,24 @@ class Engine:
         """
 
     def evaluate(self, positions: Iterable[str | _Board]) -> NDArray[np.int32]:
-        """The static value of each position, in centipawns for the side to move."""
+        """The static value of each position, in centipawns for the side to move.
+
+        A stalemate is 0, and a checkmate -32767, as in EPD.
+        """
 
     def review(
         self,
         games: _AnyGame | Iterable[_AnyGame],
         *,
         nodes: int | None = None,
+        seconds: float | None = None,
         multipv: int | None = None,
         jobs: int | None = None,
     ) -> list[Review]:
-        """Judges every move. `nodes` is the mean for each position: 100,000 unless given."""
+        """Judges every move. `nodes` is the mean for each position: 48,000 unless given.
+
+        `seconds` gives each game so long instead. The results then differ from run to run.
+        """
 
     def clear(self) -> None: ...
     def signature(self, depth: int = ...) -> int:

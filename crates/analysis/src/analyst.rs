@@ -6,31 +6,45 @@ use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
     panic::resume_unwind,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     thread::{self, ScopedJoinHandle},
 };
 
 use kibitzer_board::{History, Position};
-use kibitzer_eval::{Analyser, Limits, Scale, StopHandle, Tablebase};
+use kibitzer_eval::{Analyser, Limits, StopHandle, Tablebase};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    AnalysisError, GameAnalysis, Settings, Strategy, adaptive, chunks, pool::Pool, session::Session,
+    AnalysisError, Budget, GameAnalysis, Request, Settings, Strategy, adaptive, chunks, pool::Pool,
+    session::Session,
 };
 
 /// Enough that one long game at the head of the queue leaves no thread idle.
 const GAMES_IN_FLIGHT_PER_JOB: usize = 4;
+/// Bare WebAssembly has none, and works on the calling thread.
+const HAS_THREADS: bool = !cfg!(target_os = "unknown");
 
-/// Analyses games. Keep it for as many as there are: it reuses its threads and searchers.
+/// Analyses games. Keep it for as many as there are: it reuses its threads and searchers, and any
+/// number of threads can share it.
 pub struct Analyst<'a> {
     settings: Settings,
-    pub(crate) scale: Option<Scale>,
     pub(crate) tablebase: Option<Arc<dyn Tablebase>>,
     pub(crate) searchers: Pool<'a>,
-    /// `None` to search on the calling thread.
-    pub(crate) workers: Option<ThreadPool>,
+    pub(crate) jobs: NonZeroUsize,
+    threads: OnceLock<Option<ThreadPool>>,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
     pub(crate) stop: StopHandle,
+}
+
+/// `None` where there are no threads.
+pub(crate) fn threads(jobs: NonZeroUsize) -> Result<Option<ThreadPool>, AnalysisError> {
+    let builder = ThreadPoolBuilder::new()
+        .num_threads(jobs.get())
+        .thread_name(|index| format!("analysis-{index}"))
+        // A search recurses with a position and a move list in each frame.
+        .stack_size(16 << 20);
+    let pool = HAS_THREADS.then(|| builder.build()).transpose();
+    pool.map_err(|error| AnalysisError::Thread(io::Error::other(error)))
 }
 
 impl<'a> Analyst<'a> {
@@ -38,60 +52,39 @@ impl<'a> Analyst<'a> {
     ///
     /// # Errors
     ///
-    /// If the engine or the threads cannot be started.
-    pub fn new(analyser: impl Analyser + 'a, settings: Settings) -> Result<Self, AnalysisError> {
-        let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self::new_with_jobs(analyser, settings, cores)
-    }
-
-    /// An analyst that makes at most `jobs` searches at a time, each with a table of its own.
-    ///
-    /// # Errors
-    ///
-    /// If the engine or the threads cannot be started.
-    pub fn new_with_jobs(
-        analyser: impl Analyser + 'a,
-        settings: Settings,
-        jobs: NonZeroUsize,
-    ) -> Result<Self, AnalysisError> {
-        let alone = Self::without_threads(analyser, settings)?;
-        if cfg!(target_os = "unknown") {
-            return Ok(alone);
-        }
-        let workers = ThreadPoolBuilder::new()
-            .num_threads(jobs.get())
-            .thread_name(|index| format!("analysis-{index}"))
-            // A search recurses with a position and a move list in each frame.
-            .stack_size(16 << 20)
-            .build()
-            .map_err(|error| AnalysisError::Thread(io::Error::other(error)))?;
-        Ok(Self { workers: Some(workers), ..alone })
-    }
-
-    /// An analyst that does all its work on the calling thread, with the same results.
-    ///
-    /// # Errors
-    ///
     /// If the engine cannot be started.
-    pub fn without_threads(
-        analyser: impl Analyser + 'a,
-        settings: Settings,
-    ) -> Result<Self, AnalysisError> {
+    pub fn new(analyser: impl Analyser + 'a, settings: Settings) -> Result<Self, AnalysisError> {
         Ok(Self {
             settings,
-            scale: analyser.scale(),
             tablebase: analyser.tablebase(),
             searchers: Pool::new(analyser, settings.effective_hash_mib())?,
-            workers: None,
+            jobs: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            threads: OnceLock::new(),
             on_progress: Box::new(|| {}),
             stop: StopHandle::new(),
         })
     }
 
-    /// Has a function called, from any thread, each time that a position is finished.
+    /// Makes at most `jobs` searches at a time, each with a table of its own; with `None`, as many
+    /// as before. Each request with a deadline makes so many beside them.
     #[must_use]
-    pub fn on_progress(self, position_done: impl Fn() + Send + Sync + 'a) -> Self {
-        Self { on_progress: Box::new(position_done), ..self }
+    pub fn with_jobs(self, jobs: impl Into<Option<NonZeroUsize>>) -> Self {
+        Self { jobs: jobs.into().unwrap_or(self.jobs), threads: OnceLock::new(), ..self }
+    }
+
+    pub(crate) fn shared_threads(&self) -> Result<Option<&ThreadPool>, AnalysisError> {
+        if self.threads.get().is_none() {
+            // Of two that are started at once, one serves.
+            let _ = self.threads.set(threads(self.jobs)?);
+        }
+        Ok(self.threads.get().and_then(Option::as_ref))
+    }
+
+    /// Has a function called, from any thread, as the work goes on: for each game, once for
+    /// each of its positions, at even steps of its work.
+    #[must_use]
+    pub fn on_progress(self, step_done: impl Fn() + Send + Sync + 'a) -> Self {
+        Self { on_progress: Box::new(step_done), ..self }
     }
 
     /// Lets another thread cancel all its work. The searches under way end at once, and their games
@@ -112,11 +105,9 @@ impl<'a> Analyst<'a> {
         const FEN: &str = "r2q1rk1/1b1nbpp1/p2ppn1p/1p6/3PP2P/P1N1BN2/1P1QBPP1/1R3RK1 w - - 0 15";
         const MOST_NODES: u64 = 20_000;
 
-        if self.settings.limit.is_some() {
-            return Ok(());
-        }
+        let Some(nodes) = self.settings.budget.nodes() else { return Ok(()) };
         let position: Position = FEN.parse().expect("the position is legal");
-        let asked = self.settings.budget.nodes().min(MOST_NODES);
+        let asked = nodes.min(MOST_NODES);
         let mut searcher = self.searchers.take()?;
         // Any other fault shows in a game, where the message can say which.
         let Ok(result) = searcher.search(&position.into(), &Limits::nodes(asked)) else {
@@ -147,15 +138,29 @@ impl<'a> Analyst<'a> {
     ///
     /// If the engine fails, or gives a line that is not legal.
     pub fn analyse(&self, game: &impl AsRef<History>) -> Result<GameAnalysis, AnalysisError> {
-        self.analyse_until(game.as_ref(), &self.stop)
+        self.analyse_with(game, &Request::new())
+    }
+
+    /// Like [`analyse`](Self::analyse), with a deadline, a stop handle or a report of progress.
+    ///
+    /// # Errors
+    ///
+    /// If the engine fails, or gives a line that is not legal.
+    pub fn analyse_with(
+        &self,
+        game: &impl AsRef<History>,
+        request: &Request<'_>,
+    ) -> Result<GameAnalysis, AnalysisError> {
+        self.analyse_until(game.as_ref(), request, &self.stop)
     }
 
     fn analyse_until(
         &self,
         game: &History,
-        stop: &StopHandle,
+        request: &Request<'_>,
+        cancel: &StopHandle,
     ) -> Result<GameAnalysis, AnalysisError> {
-        let mut session = Session::new(self, game, stop)?;
+        let mut session = Session::new(self, game, request, cancel)?;
         let positions = match self.settings.effective_strategy() {
             Strategy::Adaptive => adaptive::analyse(&mut session),
             Strategy::Fishnet => chunks::fishnet(&mut session),
@@ -185,21 +190,22 @@ impl<'a> Analyst<'a> {
         games: impl IntoIterator<Item = G>,
         mut sink: impl FnMut(G, Result<GameAnalysis, AnalysisError>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let Some(workers) = &self.workers else {
+        // A game that is given a time gets every job for it.
+        if !HAS_THREADS || matches!(self.settings.budget, Budget::Time(_)) {
             let mut games = games.into_iter().take_while(|_| !self.stop.is_stopped());
             return games.try_for_each(|game| {
                 let analysis = self.analyse(&game);
                 sink(game, analysis)
             });
-        };
-        let window = GAMES_IN_FLIGHT_PER_JOB * workers.current_num_threads();
+        }
+        let window = GAMES_IN_FLIGHT_PER_JOB * self.jobs.get();
         let stop = &self.stop.child();
         thread::scope(|scope| {
             let _stop_on_leaving = StopGuard(stop);
             let mut queue = VecDeque::new();
             for game in games.into_iter().take_while(|_| !stop.is_stopped()) {
                 let history = game.as_ref().clone();
-                let analyse = move || self.analyse_until(&history, stop);
+                let analyse = move || self.analyse_until(&history, &Request::new(), stop);
                 queue.push_back((
                     game,
                     Pending(thread::Builder::new().spawn_scoped(scope, analyse)),
@@ -242,7 +248,7 @@ impl fmt::Debug for Analyst<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Analyst")
             .field("settings", &self.settings)
-            .field("jobs", &self.workers.as_ref().map_or(1, ThreadPool::current_num_threads))
+            .field("jobs", &self.jobs)
             .finish_non_exhaustive()
     }
 }

@@ -31,9 +31,10 @@ fn analyse(
 ) -> Result<Vec<PositionAnalysis>, AnalysisError> {
     let searches = chunks.iter().map(|chunk| chunk.overlap.len() + chunk.reported.len()).sum();
     let nodes = session.analyst.settings().budget.share(session.game.positions().len(), searches);
+    let part = 1.0 / session.game.positions().len() as f64;
     let results = session.pass(chunks, |worker, chunk| {
         chunk.overlap.clone().rev().try_for_each(|ply| worker.search(ply, nodes).map(drop))?;
-        let report = |ply| worker.search(ply, nodes).inspect(|_| worker.report_progress());
+        let report = |ply| worker.search(ply, nodes).inspect(|_| worker.advance(part));
         chunk.reported.clone().rev().map(report).collect::<Result<Vec<_>, _>>()
     })?;
     Ok(results.into_iter().flatten().rev().map(PositionAnalysis::from).collect())

@@ -6,9 +6,10 @@ use kibitzer_board::{Color, History, Move};
 use kibitzer_eval::{Line, Score, SearchResult};
 
 use crate::{
-    AnalysisError, Analyst,
+    AnalysisError, Analyst, Budget, Request,
     review::{Judgement, Motif, MoveReview, Remark, Review, win_percent},
-    session::{Session, Worker},
+    session::Session,
+    worker::Worker,
 };
 
 /// The next best move loses at least so many points of Win%: more than a blunder's 15, so that a
@@ -59,8 +60,8 @@ impl Analyst<'_> {
             sides.contains(&it.mover) && went_wrong(it) && seen.insert(at.key())
         });
         let plies: Vec<_> = plies.map(|(ply, _)| ply).collect();
-        let nodes = self.settings().budget.nodes();
-        let found = Session::new(self, game, &self.stop)?
+        let nodes = self.settings().budget.nodes().unwrap_or(Budget::USUAL_NODES);
+        let found = Session::new(self, game, &Request::new(), &self.stop)?
             .pass(&plies, |worker, &ply| solve(worker, game, ply, nodes))?;
         Ok(found.into_iter().flatten().collect())
     }

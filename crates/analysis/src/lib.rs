@@ -41,7 +41,7 @@
 
 #![forbid(unsafe_code)]
 
-mod adaptive;
+pub mod adaptive;
 mod analyst;
 mod chunks;
 mod claims;
@@ -49,13 +49,16 @@ mod contradiction;
 mod error;
 mod exercise;
 pub mod insights;
+mod lines;
 mod pool;
 pub mod quality;
+mod request;
 mod result;
 pub mod review;
 mod session;
 mod settings;
 mod strategy;
+mod worker;
 
 pub use analyst::Analyst;
 pub use contradiction::Contradiction;
@@ -64,6 +67,7 @@ pub use exercise::Exercise;
 pub use kibitzer_board as board;
 pub use kibitzer_book as book;
 pub use kibitzer_eval as eval;
+pub use request::Request;
 pub use result::{GameAnalysis, PositionAnalysis};
-pub use settings::{Budget, SearchLimit, Settings};
+pub use settings::{Budget, Settings};
 pub use strategy::{ParseStrategyError, Strategy};

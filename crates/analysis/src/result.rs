@@ -52,12 +52,24 @@ pub struct PositionAnalysis {
     /// does not change with the list of openings.
     #[cfg_attr(feature = "serde", serde(default))]
     pub is_book: bool,
+    /// Whether a mate comes or goes with the move played here only because the other search could
+    /// not see so far. The move is then no error.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub doubts_mate: bool,
 }
 
 impl PositionAnalysis {
     /// An analysis from its parts.
     pub fn new(best: Line, alternatives: Vec<Line>) -> Self {
-        Self { best, alternatives, depth: None, second_score: None, exact: None, is_book: false }
+        Self {
+            best,
+            alternatives,
+            depth: None,
+            second_score: None,
+            exact: None,
+            is_book: false,
+            doubts_mate: false,
+        }
     }
 
     /// The position's score.

@@ -3,22 +3,34 @@
 //! A strategy is plain sequential code on a thread that does no searching. It hands out a pass of
 //! tasks, each of which gets a [`Worker`], waits for them, and may plan another pass from their results.
 
-use kibitzer_board::{History, Move, Position};
-use kibitzer_eval::{
-    AnalyserError, Limits, Line, Score, SearchResult, Searcher, StopHandle, TableWdl, Wdl,
-    is_wrong_bishop_draw,
-};
+use std::sync::{Mutex, PoisonError};
 
-use crate::{AnalysisError, Analyst, GameAnalysis, PositionAnalysis, SearchLimit, claims};
+use kibitzer_board::{History, Position};
+use kibitzer_eval::{AnalyserError, StopHandle, TableWdl, is_wrong_bishop_draw, time::Instant};
+use rayon::ThreadPool;
+
+use crate::{
+    AnalysisError, Analyst, Budget, GameAnalysis, PositionAnalysis, Request, analyst::threads,
+    claims, worker::Worker,
+};
 
 pub(crate) struct Session<'a> {
     pub analyst: &'a Analyst<'a>,
     pub game: &'a History,
     /// For each position, its result with best play, if that is known.
-    pub exact: Vec<Option<TableWdl>>,
-    stand_ins: Vec<Option<Position>>,
+    exact: Vec<Option<TableWdl>>,
+    pub stand_ins: Vec<Option<Position>>,
     /// Set once nobody waits for the result.
-    stop: &'a StopHandle,
+    pub cancel: &'a StopHandle,
+    /// Set then too, and once the best so far is wanted.
+    pub stop: StopHandle,
+    /// When the work began, and when it must end.
+    pub deadline: Option<(Instant, Instant)>,
+    /// Work with a deadline cannot wait in a queue, so it has threads of its own.
+    own_threads: Option<ThreadPool>,
+    request: &'a Request<'a>,
+    /// The part of the work that is done, and the steps of it that have been reported.
+    progress: Mutex<(f64, usize)>,
     nodes: u64,
     longest_chain: u64,
 }
@@ -27,14 +39,73 @@ impl<'a> Session<'a> {
     pub fn new(
         analyst: &'a Analyst<'a>,
         game: &'a History,
-        stop: &'a StopHandle,
+        request: &'a Request<'a>,
+        cancel: &'a StopHandle,
     ) -> Result<Self, AnalysisError> {
-        let stand_ins = claims::stand_ins(game);
-        let mut session =
-            Self { analyst, game, exact: Vec::new(), stand_ins, stop, nodes: 0, longest_chain: 0 };
+        let own_end = match analyst.settings().budget {
+            Budget::Time(time) => Instant::now().checked_add(time),
+            _ => None,
+        };
+        let end = own_end.into_iter().chain(request.deadline).min();
+        let mut session = Self {
+            analyst,
+            game,
+            exact: Vec::new(),
+            stand_ins: claims::stand_ins(game),
+            cancel,
+            stop: StopHandle::child_of(request.stop.iter().chain([cancel])),
+            deadline: end.map(|end| (Instant::now(), end)),
+            own_threads: if end.is_some() { threads(analyst.jobs)? } else { None },
+            request,
+            progress: Mutex::default(),
+            nodes: 0,
+            longest_chain: 0,
+        };
         session.exact =
             (0..game.positions().len()).map(|ply| session.probe(ply)).collect::<Result<_, _>>()?;
         Ok(session)
+    }
+
+    /// The mean nodes for a position. Time alone sets them no limit.
+    pub fn nodes_per_position(&self) -> f64 {
+        self.analyst.settings().budget.nodes().unwrap_or(u64::MAX).max(1) as f64
+    }
+
+    /// With a deadline, how many tasks can all run until then.
+    pub fn lanes(&self) -> Option<usize> {
+        let threads = self.own_threads.as_ref().map_or(1, ThreadPool::current_num_threads);
+        self.deadline.map(|_| threads.min(self.game.positions().len().div_ceil(3)))
+    }
+
+    /// The part of the time that has gone; 0 with no deadline.
+    pub fn time_spent(&self) -> f64 {
+        self.deadline.map_or(0.0, |(start, end)| {
+            start.elapsed().as_secs_f64()
+                / end.saturating_duration_since(start).as_secs_f64().max(1e-12)
+        })
+    }
+
+    /// Counts a part of the work as done. It is reported in as many steps as there are positions.
+    pub fn advance(&self, part: f64) {
+        let (done, reported) = &mut *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += part;
+        let steps = self.game.positions().len();
+        while *reported < steps.min((done.max(self.time_spent()) * steps as f64) as usize) {
+            *reported += 1;
+            (self.analyst.on_progress)();
+            if let Some(report) = &self.request.on_progress {
+                report(*reported as f64 / steps as f64);
+            }
+        }
+    }
+
+    /// For each position, whether tables or the rules give its result.
+    pub fn settled(&self) -> Vec<bool> {
+        self.exact
+            .iter()
+            .enumerate()
+            .map(|(ply, exact)| exact.is_some() || self.ends_in_draw(ply))
+            .collect()
     }
 
     fn probe(&self, ply: usize) -> Result<Option<TableWdl>, AnalysisError> {
@@ -72,7 +143,9 @@ impl<'a> Session<'a> {
             }
         };
         let tasks = tasks.iter().zip(&mut outcomes);
-        match &self.analyst.workers {
+        let shared = || self.analyst.shared_threads();
+        let workers = if self.deadline.is_some() { self.own_threads.as_ref() } else { shared()? };
+        match workers {
             // First in, first out, so that the earliest game, which the output waits for, ends first.
             Some(workers) => workers.in_place_scope_fifo(|scope| {
                 tasks.for_each(|(task, outcome)| scope.spawn_fifo(move |_| run(task, outcome)));
@@ -88,6 +161,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(self, mut positions: Vec<PositionAnalysis>) -> GameAnalysis {
+        self.advance(1.0);
         positions.iter_mut().zip(self.exact).for_each(|(position, exact)| position.exact = exact);
         let moves = self.game.positions().iter().zip(self.game.moves());
         for (found, (position, &mv)) in positions.iter_mut().zip(moves) {
@@ -95,129 +169,4 @@ impl<'a> Session<'a> {
         }
         GameAnalysis { positions, nodes: self.nodes, longest_chain: Some(self.longest_chain) }
     }
-}
-
-/// Where one task searches. Its searches share a table.
-pub(crate) struct Worker<'a> {
-    session: &'a Session<'a>,
-    searcher: Option<Box<dyn Searcher>>,
-    history: History,
-    /// How many of the game's moves `history` starts with, if it starts where the game does.
-    game_plies: Option<usize>,
-    nodes: u64,
-}
-
-impl<'a> Worker<'a> {
-    fn new(session: &'a Session<'a>) -> Self {
-        Self { session, searcher: None, history: History::default(), game_plies: None, nodes: 0 }
-    }
-
-    /// Searches the position after `ply` moves.
-    pub fn search(&mut self, ply: usize, nodes: u64) -> Result<SearchResult, AnalysisError> {
-        self.go_to(ply);
-        let multipv = self.session.analyst.settings().multipv;
-        let mut result = self.run(ply, nodes, multipv, &[])?;
-        if self.session.ends_in_draw(ply) && result.best_move().is_some() {
-            for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
-                *line = Line::new(Score::DRAW, Wdl::DRAW, line.pv[..1].to_vec());
-            }
-        }
-        Ok(result)
-    }
-
-    /// Searches only some moves there, and gives so many of them a line. An outside engine may
-    /// ignore the list.
-    pub fn search_among(
-        &mut self,
-        ply: usize,
-        nodes: u64,
-        moves: &[Move],
-        lines: usize,
-    ) -> Result<SearchResult, AnalysisError> {
-        self.go_to(ply);
-        self.run(ply, nodes, lines, moves)
-    }
-
-    /// Searches the position at the end of a legal line from there, unless the game ends on the way.
-    pub fn search_after(
-        &mut self,
-        ply: usize,
-        line: &[Move],
-        nodes: u64,
-        lines: usize,
-    ) -> Result<Option<SearchResult>, AnalysisError> {
-        self.go_to(ply);
-        let goes_on = |&mv: &Move| self.history.play(mv).is_ok() && self.history.ending().is_none();
-        line.iter().all(goes_on).then(|| self.run(ply, nodes, lines, &[])).transpose()
-    }
-
-    fn go_to(&mut self, ply: usize) {
-        match self.session.stand_ins[ply] {
-            Some(position) => (self.history, self.game_plies) = (position.into(), None),
-            None => {
-                // The usual step is backwards, which needs no copy of a long game.
-                if self.game_plies.is_none_or(|held| held < ply) {
-                    self.history.clone_from(self.session.game);
-                }
-                self.history.truncate(ply);
-                self.game_plies = Some(ply);
-            }
-        }
-    }
-
-    fn run(
-        &mut self,
-        ply: usize,
-        nodes: u64,
-        lines: usize,
-        moves: &[Move],
-    ) -> Result<SearchResult, AnalysisError> {
-        let Session { analyst, stop, .. } = *self.session;
-        let fail = |source| AnalysisError::Search { ply, source };
-        let go_on = || if stop.is_stopped() { Err(AnalysisError::Stopped) } else { Ok(()) };
-        go_on()?;
-        if let Some(finished) = SearchResult::without_moves(self.history.position()) {
-            return Ok(finished);
-        }
-        let searcher = match &mut self.searcher {
-            Some(searcher) => searcher,
-            None => self.searcher.insert(analyst.searchers.take()?),
-        };
-        let limits = match analyst.settings().limit {
-            None => Limits::nodes(nodes),
-            Some(SearchLimit::Depth(depth)) => Limits::depth(depth),
-            Some(SearchLimit::Time(time)) => Limits::move_time(time),
-        };
-        let limits =
-            limits.with_multipv(lines).with_search_moves(moves.iter().copied()).with_stop(stop);
-        let result = searcher.search(&self.history, &limits);
-        // A search that was cut short must not pass for a whole one.
-        go_on()?;
-        let result = result.map_err(fail)?;
-        result.lines().try_for_each(|line| check_line(&self.history, line)).map_err(fail)?;
-        self.nodes = self.nodes.saturating_add(result.nodes);
-        Ok(result)
-    }
-
-    /// Counts one position as done.
-    pub fn report_progress(&self) {
-        (self.session.analyst.on_progress)();
-    }
-
-    /// Keeps the searcher for others, and gives the nodes that were spent.
-    fn finish(self) -> u64 {
-        if let Some(searcher) = self.searcher {
-            self.session.analyst.searchers.give_back(searcher);
-        }
-        self.nodes
-    }
-}
-
-/// Any engine may be behind a searcher, and all that follows relies on legal lines.
-fn check_line(history: &History, line: &Line) -> Result<(), AnalyserError> {
-    if line.pv.is_empty() {
-        return Err(AnalyserError::other("no move was given, but one is legal"));
-    }
-    let end = line.pv.iter().try_fold(*history.position(), |position, &mv| position.play(mv));
-    end.map(drop).map_err(|illegal| AnalyserError::IllegalMove(illegal.mv.to_string()))
 }

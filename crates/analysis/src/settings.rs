@@ -4,37 +4,46 @@ use std::time::Duration;
 
 use crate::Strategy;
 
-/// How many nodes to spend.
+/// How much to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Budget {
-    /// The mean for each reported position. Searches that only fill the table are paid out of it,
-    /// so strategies compare at equal cost.
+    /// The mean nodes for each reported position. Searches that only fill the table are paid out of
+    /// it, so strategies compare at equal cost.
     PerPosition(u64),
-    /// The limit of every search, so an overlap costs extra.
+    /// The nodes of every search, so an overlap costs extra.
     PerSearch(u64),
+    /// The time for each game, on the wall clock. The results then differ from run to run.
+    Time(Duration),
+    /// The plies of every search, for an engine that does not count nodes as we do.
+    Depth(u32),
+    /// The time of every search. The results then differ from run to run.
+    MoveTime(Duration),
 }
 
 impl Budget {
-    /// The default for each position, which comes to a few seconds a game.
-    pub const USUAL_NODES: u64 = 100_000;
+    /// The default for each position, which comes to a second or two a game.
+    pub const USUAL_NODES: u64 = 48_000;
 
-    /// The number, whichever its meaning.
-    pub const fn nodes(self) -> u64 {
-        let (Self::PerPosition(nodes) | Self::PerSearch(nodes)) = self;
-        nodes
+    /// The nodes, whichever their meaning; `None` for a depth or a time.
+    pub const fn nodes(self) -> Option<u64> {
+        match self {
+            Self::PerPosition(nodes) | Self::PerSearch(nodes) => Some(nodes),
+            _ => None,
+        }
     }
 
-    /// The limit of each search, if all get the same.
+    /// Whether the results depend on the machine's speed.
+    pub const fn is_timed(self) -> bool {
+        matches!(self, Self::Time(_) | Self::MoveTime(_))
+    }
+
+    /// The nodes of each search, if all get the same.
     pub(crate) fn share(self, positions: usize, searches: usize) -> u64 {
-        match self {
-            Self::PerSearch(nodes) => nodes,
-            Self::PerPosition(nodes) => {
-                let share = u128::from(nodes) * positions as u128 / searches.max(1) as u128;
-                share.try_into().unwrap_or(u64::MAX)
-            }
-        }
+        let Self::PerPosition(nodes) = self else { return self.nodes().unwrap_or(u64::MAX) };
+        let share = u128::from(nodes) * positions as u128 / searches.max(1) as u128;
+        share.try_into().unwrap_or(u64::MAX)
     }
 }
 
@@ -42,18 +51,6 @@ impl Default for Budget {
     fn default() -> Self {
         Self::PerPosition(Self::USUAL_NODES)
     }
-}
-
-/// A limit for each search in place of nodes, for an engine that does not count them as we do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-pub enum SearchLimit {
-    /// So many plies.
-    Depth(u32),
-    /// So much time. The results then differ from run to run.
-    Time(Duration),
 }
 
 /// Everything, besides the engine, that decides the result of an analysis.
@@ -70,35 +67,28 @@ pub enum SearchLimit {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default))]
 pub struct Settings {
-    /// How many nodes to spend.
+    /// How much to search.
     pub budget: Budget,
-    /// How to spend them.
+    /// How to spend that.
     pub strategy: Strategy,
     /// How many of the best moves get a line and a score. They share the budget.
     pub multipv: usize,
     /// The size of each searcher's table; `None` to have it follow from the budget.
     pub hash_mib: Option<usize>,
-    /// What ends each search, if not its share of the budget.
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
-    pub limit: Option<SearchLimit>,
 }
 
 impl Settings {
     /// The default strategy with one line a position.
     pub fn new(budget: Budget) -> Self {
-        Self { budget, strategy: Strategy::default(), multipv: 1, hash_mib: None, limit: None }
+        Self { budget, strategy: Strategy::default(), multipv: 1, hash_mib: None }
     }
 
-    /// Searches by depth or time. The budget then only sets the size of the table.
-    pub fn by_limit(limit: SearchLimit) -> Self {
-        Self { limit: Some(limit), ..Self::default().with_strategy(Strategy::Fishnet) }
-    }
-
-    /// The strategy that is used. [`Strategy::Adaptive`] shares out nodes, so with another
-    /// [`limit`](Self::limit) it gives way to [`Strategy::Fishnet`].
+    /// The strategy that is used. Only [`Strategy::Adaptive`] can share out a game's time. It cannot
+    /// share out the depth or the time of each search, and gives way to [`Strategy::Fishnet`].
     pub fn effective_strategy(&self) -> Strategy {
-        match (self.strategy, self.limit) {
-            (Strategy::Adaptive, Some(_)) => Strategy::Fishnet,
+        match (self.strategy, self.budget) {
+            (_, Budget::Time(_)) => Strategy::Adaptive,
+            (Strategy::Adaptive, Budget::Depth(_) | Budget::MoveTime(_)) => Strategy::Fishnet,
             (strategy, _) => strategy,
         }
     }
@@ -125,11 +115,10 @@ impl Settings {
     /// 128 that holds the searches which share it. A larger one would only be slower to clear.
     pub fn effective_hash_mib(&self) -> usize {
         const BYTES_PER_NODE: u64 = 8;
-        // Searches further back than this have little left to give.
-        const USEFUL_SEARCHES: usize = 16;
 
-        let searches = self.strategy.searches_per_table().min(USEFUL_SEARCHES) as u64;
-        let mib = self.budget.nodes().saturating_mul(searches * BYTES_PER_NODE).div_ceil(1 << 20);
+        let searches = self.effective_strategy().searches_per_table() as u64;
+        let nodes = self.budget.nodes().unwrap_or(100_000);
+        let mib = nodes.saturating_mul(searches * BYTES_PER_NODE).div_ceil(1 << 20);
         self.hash_mib.unwrap_or(mib.min(128).next_power_of_two() as usize)
     }
 }

@@ -19,9 +19,9 @@ use std::{fmt, num::NonZeroUsize, str::FromStr};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Strategy {
-    /// A cheap first pass, then the rest of the nodes where they can change the verdict. Searches
-    /// that measure the same score are averaged, and no [`Contradiction`](crate::Contradiction) is
-    /// left. Either kind of [`Budget`](crate::Budget) is the mean for each position.
+    /// The nodes go where they change the review most, and each score is [estimated](crate::adaptive)
+    /// from all the searches that bear on it. Nodes are the mean for a position of ordinary games: a
+    /// sharp game takes more, up to three times as many, and a quiet one fewer.
     #[default]
     Adaptive,
     /// What Lichess does: chunks of 5 with an overlap of 1, where the last position is its own
@@ -55,10 +55,16 @@ impl Strategy {
 
     /// How many positions' worth of nodes go into one table.
     pub(crate) fn searches_per_table(self) -> usize {
+        // Searches further back than this have little left to give.
+        const USEFUL_SEARCHES: usize = 16;
+
         match self {
-            Self::Adaptive => crate::adaptive::SEGMENT,
+            // Its sharpest positions take many times the mean.
+            Self::Adaptive => 40,
             Self::Fishnet => Self::USUAL_CHUNK.get() + 1,
-            Self::Chunks { size, overlap } => size.get().saturating_add(overlap),
+            Self::Chunks { size, overlap } => {
+                size.get().saturating_add(overlap).min(USEFUL_SEARCHES)
+            }
         }
     }
 }

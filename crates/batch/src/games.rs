@@ -34,7 +34,6 @@ pub struct NumberedGame {
 }
 
 /// A part of the input.
-#[expect(clippy::large_enum_variant, reason = "nearly all are games")]
 pub(crate) enum Piece {
     Game(NumberedGame),
     /// The game of this number, which cannot be read, or text after that game.

@@ -1,6 +1,6 @@
 //! The one way to choose an engine, whether it analyses, labels, plays or referees.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, iter, path::PathBuf};
 
 use anyhow::{Context, Result};
 use kibitzer::{Analyser, uci::Program};
@@ -77,10 +77,10 @@ impl EngineChoice {
         self.outside.engine_arg.iter().map(|argument| argument.display().to_string())
     }
 
-    /// All that the engine is given, each with a name. The declared options come first.
+    /// All that the engine is given, each with a name of its own. The declared options come first.
     pub fn settings(&self) -> Vec<(String, String)> {
-        let arguments = self.arguments().map(|argument| ("argument".into(), argument));
-        self.options().cloned().chain(arguments).collect()
+        let names = iter::once("argument".into()).chain((2..).map(|nth| format!("argument {nth}")));
+        self.options().cloned().chain(names.zip(self.arguments())).collect()
     }
 
     /// The outside engine's file. A bare name is looked for in `PATH`.

@@ -38,7 +38,7 @@ enum Command {
     /// Select, count and convert games, with no engine
     Games(Box<commands::games::Args>),
 
-    /// Score analysis strategies against a deep reference
+    /// Score analysis strategies against Lichess's scores or a deep reference
     Study(Box<commands::study::Args>),
 
     /// Join the shards of an analysis in game order

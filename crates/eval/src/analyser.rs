@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use kibitzer_board::History;
 
-use crate::{Limits, Scale, SearchResult, Tablebase};
+use crate::{Limits, SearchResult, Tablebase};
 
 /// An engine that analysis and matches can use: it opens any number of independent [`Searcher`]s.
 ///
@@ -47,11 +47,6 @@ use crate::{Limits, Scale, SearchResult, Tablebase};
 pub trait Analyser: Send + Sync {
     /// The engine's name and version, for reports.
     fn name(&self) -> String;
-
-    /// How its scores turn into chances, if that is known.
-    fn scale(&self) -> Option<Scale> {
-        None
-    }
 
     /// The endgame tables that its searches use, if they can be probed from outside.
     fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
@@ -100,10 +95,6 @@ macro_rules! forward_analyser {
         impl<A: Analyser + ?Sized> Analyser for $pointer {
             fn name(&self) -> String {
                 (**self).name()
-            }
-
-            fn scale(&self) -> Option<Scale> {
-                (**self).scale()
             }
 
             fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {

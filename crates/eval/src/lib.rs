@@ -21,6 +21,7 @@
 
 mod analyser;
 mod classical;
+mod curve;
 mod evaluator;
 mod fortress;
 mod limits;
@@ -38,6 +39,7 @@ pub mod time;
 
 pub use analyser::{Analyser, AnalyserError, Searcher};
 pub use classical::Classical;
+pub use curve::Curve;
 pub use evaluator::Evaluator;
 pub use fortress::is_wrong_bishop_draw;
 pub use kibitzer_board as board;

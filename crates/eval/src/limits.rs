@@ -24,6 +24,12 @@ use crate::StopHandle;
 pub struct Limits {
     /// The most nodes to search. A node is a move made.
     pub nodes: Option<u64>,
+    /// Makes this one step of a longer look at the position. The search goes on from the depth that
+    /// the table holds, and ends with an iteration: after about [`nodes`](Self::nodes), and at
+    /// twice as many at the latest. Outside engines take no notice.
+    pub is_incremental: bool,
+    /// Asks for scores on the evaluator's own scale, and not through a [`Curve`](crate::Curve).
+    pub is_raw: bool,
     /// The last iteration's depth, in plies.
     pub depth: Option<u32>,
     /// The time to search for.
@@ -47,6 +53,8 @@ impl Limits {
     pub const fn none() -> Self {
         Self {
             nodes: None,
+            is_incremental: false,
+            is_raw: false,
             depth: None,
             move_time: None,
             clock: None,

@@ -20,8 +20,9 @@ use crate::stored_score::StoredScore;
 /// assert_eq!(Score::TableWin(3).to_string(), "table win");
 /// ```
 ///
-/// Serde writes `{"cp":25}`, `{"mate":-2}`, `{"table_win":3}` or `{"table_loss":3}`. As in UCI,
-/// `{"mate":0}` is checkmated, so the side that has mated is `{"mating":0}`.
+/// Serde writes `{"cp":25}`, `{"mate":-2}` or `{"table":4}`, each positive for the side that is ahead.
+/// `table` is one more than the plies. As in UCI, `{"mate":0}` is checkmated, so the side that has
+/// mated is `{"mating":0}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "StoredScore", into = "StoredScore"))]

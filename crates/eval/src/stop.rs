@@ -16,7 +16,7 @@ pub struct StopHandle(Arc<Signals>);
 struct Signals {
     stopped: AtomicBool,
     pondering: AtomicBool,
-    parent: Option<StopHandle>,
+    parents: Vec<StopHandle>,
 }
 
 impl StopHandle {
@@ -37,7 +37,13 @@ impl StopHandle {
     /// A handle that stops when this one does, and can also be stopped alone.
     #[must_use]
     pub fn child(&self) -> Self {
-        Self(Arc::new(Signals { parent: Some(self.clone()), ..Signals::default() }))
+        Self::child_of([self])
+    }
+
+    /// A handle that stops when any of these does, and can also be stopped alone.
+    pub fn child_of<'a>(parents: impl IntoIterator<Item = &'a Self>) -> Self {
+        let parents = parents.into_iter().cloned().collect();
+        Self(Arc::new(Signals { parents, ..Signals::default() }))
     }
 
     /// Makes the search return as soon as it has a move.
@@ -52,7 +58,7 @@ impl StopHandle {
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Relaxed) || self.0.parent.as_ref().is_some_and(Self::is_stopped)
+        self.0.stopped.load(Relaxed) || self.0.parents.iter().any(Self::is_stopped)
     }
 
     /// Whether the search is still on the opponent's time.

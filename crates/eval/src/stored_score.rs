@@ -13,8 +13,8 @@ pub(crate) enum StoredScore {
     Mating(u32),
     Mated(u32),
     Mate(i32),
-    TableWin(u32),
-    TableLoss(u32),
+    /// One more than the plies, so that it always has a sign.
+    Table(i64),
 }
 
 impl From<Score> for StoredScore {
@@ -23,8 +23,8 @@ impl From<Score> for StoredScore {
             Score::Cp(centipawns) => Self::Cp(centipawns),
             Score::Mating(0) => Self::Mating(0),
             Score::Mating(_) | Score::Mated(_) => Self::Mate(score.signed_mate().unwrap_or(0)),
-            Score::TableWin(plies) => Self::TableWin(plies),
-            Score::TableLoss(plies) => Self::TableLoss(plies),
+            Score::TableWin(plies) => Self::Table(i64::from(plies) + 1),
+            Score::TableLoss(plies) => Self::Table(-i64::from(plies) - 1),
         }
     }
 }
@@ -36,8 +36,10 @@ impl From<StoredScore> for Score {
             StoredScore::Mating(moves) => Self::Mating(moves),
             StoredScore::Mated(moves) => Self::Mated(moves),
             StoredScore::Mate(moves) => Self::from_signed_mate(moves),
-            StoredScore::TableWin(plies) => Self::TableWin(plies),
-            StoredScore::TableLoss(plies) => Self::TableLoss(plies),
+            StoredScore::Table(ply) => {
+                let plies = ply.unsigned_abs().saturating_sub(1).try_into().unwrap_or(u32::MAX);
+                if ply > 0 { Self::TableWin(plies) } else { Self::TableLoss(plies) }
+            }
         }
     }
 }

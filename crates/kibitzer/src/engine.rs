@@ -4,8 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use kibitzer_board::History;
 use kibitzer_eval::{
-    Analyser, AnalyserError, Evaluator, Limits, Line, Scale, SearchResult, Searcher, Tablebase,
-    TablebaseError,
+    Analyser, AnalyserError, Limits, Line, SearchResult, Searcher, Tablebase, TablebaseError,
 };
 use kibitzer_search::{
     ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult,
@@ -58,7 +57,8 @@ impl Engine {
     }
 
     fn with_hash(evaluation: Evaluation, hash_mib: usize) -> Result<Self, SizeError> {
-        let search = Search::new(Either::new(&evaluation), hash_mib)?;
+        let mut search = Search::new(Either::new(&evaluation), hash_mib)?;
+        search.set_curve(evaluation.curve());
         Ok(Self { search, evaluation, style: Style::FULL })
     }
 
@@ -143,6 +143,7 @@ impl Engine {
     pub fn set_evaluation(&mut self, evaluation: impl Into<Evaluation>) {
         self.evaluation = evaluation.into();
         self.search.set_evaluator(Either::new(&self.evaluation));
+        self.search.set_curve(self.evaluation.curve());
     }
 
     /// Replaces the table with an empty one of so many MiB.
@@ -253,10 +254,6 @@ impl Default for Engine {
 impl Analyser for Engine {
     fn name(&self) -> String {
         concat!("Kibitzer ", env!("CARGO_PKG_VERSION")).to_owned()
-    }
-
-    fn scale(&self) -> Option<Scale> {
-        Some(self.evaluation.evaluator().scale())
     }
 
     fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {

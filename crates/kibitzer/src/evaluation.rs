@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use kibitzer_board::{Color, Outcome, Position};
-use kibitzer_eval::{Classical, Evaluator, Scale};
+use kibitzer_eval::{Classical, Curve, Evaluator, Scale};
 use kibitzer_nnue::{Network, NnueEvaluator};
 
 /// What an [`Engine`](crate::Engine) judges positions with.
@@ -41,6 +41,11 @@ impl Evaluation {
             (true, Color::White) => Outcome::BlackWins,
             (true, Color::Black) => Outcome::WhiteWins,
         })
+    }
+
+    /// What an engine reports its scores through. See [`Network::curve`].
+    pub fn curve(&self) -> Option<Curve> {
+        self.network()?.curve()
     }
 
     /// The network, if there is one.

@@ -80,7 +80,7 @@ pub mod uci;
 
 pub use advisor::Advisor;
 #[cfg(feature = "analysis")]
-pub use analysis::{Analyst, Budget, Settings};
+pub use analysis::{Analyst, Budget, Request, Settings};
 pub use bench::Bench;
 pub use board::{Color, Game, History, Move, Position};
 pub use engine::Engine;
@@ -112,5 +112,5 @@ pub use rating::Rating;
 #[cfg(feature = "report")]
 pub use report::{Format, Report};
 #[cfg(feature = "review")]
-pub use review::{Games, Problem, ReviewError, review, review_with};
+pub use review::{Games, NumberedGame, Problem, ReviewError, review, review_with};
 pub use search::{ProbeSettings, Progress, SizeError, ThreadsError, Threshold, ThresholdResult};

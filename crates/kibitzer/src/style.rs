@@ -39,9 +39,19 @@ impl Style {
             return search.run(game, &limits);
         }
         if self.rating < Rating::FULL {
-            return self.rating.play(game, limits, &mut self.random(game), &mut |game, limits| {
-                search.run(game, limits)
+            // A rating's errors are sized in the search's own centipawns.
+            let (curve, random) =
+                (search.curve().filter(|_| !limits.is_raw), &mut self.random(game));
+            let mut result = self.rating.play(game, limits, random, &mut |game, limits| {
+                let mut limits = limits.clone();
+                limits.is_raw = true;
+                search.run(game, &limits)
             });
+            for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
+                line.score =
+                    curve.map_or(line.score, |curve| curve.apply(line.score, game.position()));
+            }
+            return result;
         }
         match observer {
             Some(observer) => search.run_observed(game, limits, observer),

@@ -2,7 +2,7 @@
 #![cfg(feature = "review")]
 
 use kibitzer::{
-    Analyser, Analyst, Budget, Engine, Format, Game, History, Limits, Problem, Report,
+    Analyser, Analyst, Budget, Engine, Format, Game, History, Limits, Position, Problem, Report,
     SearchResult, Searcher, Settings, StopHandle,
     eval::AnalyserError,
     pgn::{Options, Reader},
@@ -47,6 +47,16 @@ fn every_format_shows_the_blunder() {
         let written = name.parse::<Format>().unwrap().present(&reports);
         assert!(written.contains(shown) && written.contains("Réti"), "{name}");
     }
+}
+
+#[test]
+fn annotated_pgn_keeps_the_text_that_is_in_no_game() {
+    let bad = "[Variant \"Atomic\"]\n\n1. e4 *\n\n";
+    let pgn = format!("{bad}{FOOLS_MATE}{bad}% the end\n");
+    let error = review_with(&quick(Engine::new()), pgn).unwrap_err();
+    let written = "pgn".parse::<Format>().unwrap().present(&error.reports);
+    assert!(written.starts_with(bad) && written.trim_end().ends_with("% the end"), "{written}");
+    assert_eq!(written.matches(bad).count(), 2);
 }
 
 #[test]
@@ -127,4 +137,25 @@ fn a_review_ignores_the_engines_rating() {
     weak.set_rating(kibitzer::Rating::MIN);
     let [weak, full] = [weak, Engine::new()].map(|it| review_with(&quick(it), FOOLS_MATE).unwrap());
     assert_eq!(Format::Html.present(&weak), Format::Html.present(&full));
+}
+
+#[test]
+fn a_search_and_a_review_share_a_scale_that_raw_scores_leave_out() {
+    let queen_up: Position =
+        "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1".parse().unwrap();
+    let mut limits = Limits::nodes(500);
+    let shown = Engine::new().search(queen_up, &limits);
+    limits.is_raw = true;
+    let raw = Engine::new().search(queen_up, &limits);
+    let curve = Engine::new().evaluation().curve().unwrap();
+    assert_eq!(
+        (curve.apply(raw.score(), &queen_up), &raw.best.pv),
+        (shown.score(), &shown.best.pv)
+    );
+
+    let reviewed =
+        quick(Engine::new()).analyse(&History::new(queen_up)).unwrap().positions[0].score();
+    let [reviewed, shown, raw] =
+        [reviewed, shown.score(), raw.score()].map(|score| score.clamped(2000));
+    assert!(reviewed.abs_diff(shown) < 80 && raw > shown + 200, "{reviewed} {shown} {raw}");
 }

@@ -2,6 +2,8 @@
 
 use kibitzer_simd::Aligned;
 
+use kibitzer_eval::Curve;
+
 use crate::{Calibration, Family, Layout};
 
 /// The plain weights of a network, to fill in and [`build`](Self::build).
@@ -26,6 +28,7 @@ pub struct Builder {
     pub(crate) layout: Layout,
     pub(crate) description: Vec<u8>,
     pub(crate) calibration: Option<Calibration>,
+    pub(crate) curve: Option<Curve>,
     pub(crate) bias: Aligned<i16>,
     pub(crate) pieces: Aligned<i16>,
     /// Threats, then pawn pairs.
@@ -81,6 +84,7 @@ impl Builder {
             layout,
             description: Vec::new(),
             calibration: None,
+            curve: None,
             bias: Aligned::zeroed(width),
             pieces: Aligned::zeroed(layout.piece_features() * width),
             relations: Aligned::zeroed((layout.threat_features() + layout.pair_features()) * width),
@@ -106,6 +110,12 @@ impl Builder {
     /// notice: they give centipawns.
     pub fn set_calibration(&mut self, calibration: Calibration) {
         self.calibration = self.layout.stack().map(|_| calibration);
+    }
+
+    /// Gives the network a [curve](crate::Network::curve), which its file will keep. Flat networks
+    /// take no notice: their files have no room for it.
+    pub fn set_curve(&mut self, curve: Curve) {
+        self.curve = self.layout.stack().map(|_| curve);
     }
 
     /// The accumulator of an empty board.

@@ -77,10 +77,10 @@ pub enum Cause {
     /// A compressed block ends before its last value, or goes on after it.
     #[error("the compressed block of the {0} has the wrong number of values")]
     BlockLength(&'static str),
-    /// The last line of the description starts like a [`Calibration`](crate::Calibration).
+    /// The description ends in what looks like a [`Calibration`](crate::Calibration) or a curve.
     #[error("the scale at the end of the description is damaged")]
     Calibration,
-    /// The [`Calibration`](crate::Calibration) is from a later release.
+    /// The calibration or the curve is from a later release.
     #[error("the network's scale has version {0:?}, which this release cannot read")]
     CalibrationVersion(String),
 }

@@ -32,6 +32,7 @@ mod adapters;
 mod builder;
 mod calibration;
 mod cost;
+mod description;
 mod error;
 mod evaluator;
 mod features;

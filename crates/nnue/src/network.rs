@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use kibitzer_eval::Scale;
+use kibitzer_eval::{Curve, Scale};
 use kibitzer_simd::Backend;
 
 use crate::model::Model;
@@ -79,8 +79,21 @@ impl Network {
 
     /// What a [`value`](Self::value) means in centipawns and win/draw/loss.
     pub fn scale(&self) -> Scale {
-        let own = || self.calibration().map_or(Scale::CENTIPAWNS, |it| it.scale());
-        self.release.map_or_else(own, Release::scale)
+        match (self.release, self.calibration()) {
+            (Some(release), _) => release.scale(),
+            // A curve follows the material itself, and must outlast a new calibration.
+            (None, Some(own)) if self.curve().is_some() => {
+                Scale::with_model(own.units_per_pawn().into(), own.model())
+            }
+            (None, Some(own)) => own.scale(),
+            (None, None) => Scale::CENTIPAWNS,
+        }
+    }
+
+    /// What turns the centipawns of a search into those that Lichess would show: the file's own
+    /// curve, or else that of its release, if one has been fitted.
+    pub fn curve(&self) -> Option<Curve> {
+        self.model.weights.curve.or_else(|| self.release?.curve())
     }
 
     /// A copy of the plain weights, to inspect or to change.

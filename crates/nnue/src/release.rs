@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kibitzer_eval::{PhaseMeasure, Scale, WinModel};
+use kibitzer_eval::{Curve, PhaseMeasure, Scale, WinModel};
 
 use crate::{Family, Layout};
 
@@ -51,6 +51,16 @@ impl Release {
             (Family::T19, _) => Self::Sf19,
             (Family::Bullet(_) | Family::Flat773(_), _) => return None,
         })
+    }
+
+    /// As `kibitzer net fit` gives it for the release's own network.
+    pub(crate) fn curve(self) -> Option<Curve> {
+        const SF19: Curve = Curve::new([
+            [890, 1086, 1308, 794, 936, 1564, 1138, 1004],
+            [1016, 982, 634, 496, 522, 808, 886, 912],
+        ])
+        .unwrap();
+        (self == Self::Sf19).then_some(SF19)
     }
 
     /// The release's centipawns and win/draw/loss.

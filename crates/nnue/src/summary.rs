@@ -36,6 +36,7 @@ impl Network {
             ("accumulators", format!("{} x {}", layout.perspectives(), layout.width())),
             ("layers", format!("{} x ({})", layout.stacks(), layers.join(", "))),
             ("scale", scale),
+            ("curve", self.curve().map_or("none".into(), |curve| curve.to_string())),
             ("back end", self.backend().to_string()),
             ("dense", format!("{dense} operations")),
             ("sparse", format!("{sparse} operations, with {active} active features")),

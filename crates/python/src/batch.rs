@@ -58,6 +58,9 @@ impl Item {
     }
 }
 
+/// As EPD has it.
+const MATED: i32 = -32767;
+
 pub fn evaluate<'py>(
     evaluation: &Evaluation,
     positions: &Bound<'py, PyAny>,
@@ -76,7 +79,12 @@ pub fn evaluate<'py>(
         }
         let done = py.detach(|| {
             chunk.iter().try_for_each(|item| {
-                scores.push(evaluator.centipawns(&item.position()?).to_ne_bytes());
+                let position = item.position()?;
+                let score = match Evaluation::result(&position) {
+                    None => evaluator.centipawns(&position),
+                    Some(_) => MATED * i32::from(position.is_check()),
+                };
+                scores.push(score.to_ne_bytes());
                 Ok(())
             })
         });

@@ -137,15 +137,23 @@ impl Engine {
     }
 
     /// Judges every move of some games, at full strength.
-    #[pyo3(signature = (games, *, nodes=None, multipv=None, jobs=None))]
+    #[pyo3(signature = (games, *, nodes=None, seconds=None, multipv=None, jobs=None))]
     fn review(
         &self,
         games: &Bound<'_, PyAny>,
         nodes: Option<NonZeroU64>,
+        seconds: Option<f64>,
         multipv: Option<NonZeroUsize>,
         jobs: Option<NonZeroUsize>,
     ) -> PyResult<Vec<Review>> {
-        let budget = nodes.map_or_else(Budget::default, |nodes| Budget::PerPosition(nodes.get()));
+        let budget = match (nodes, seconds.map(duration).transpose()?) {
+            (Some(_), Some(_)) => {
+                return Err(PyValueError::new_err("give nodes or seconds, not both"));
+            }
+            (Some(nodes), None) => Budget::PerPosition(nodes.get()),
+            (None, Some(time)) => Budget::Time(time),
+            (None, None) => Budget::default(),
+        };
         let settings = Settings::new(budget).with_multipv(multipv.map_or(1, NonZeroUsize::get));
         let (py, games) = (games.py(), collect_games(games)?);
         interruptibly(py, |stop| review_all(&self.reviewer, games, settings, jobs, stop))

@@ -7,6 +7,7 @@ use std::{
 };
 
 use kibitzer::{
+    Games, NumberedGame, Problem,
     board::{self, Variant},
     pgn::{self, Options, Reader},
 };
@@ -163,7 +164,7 @@ pub fn read_games(
 }
 
 /// The games of PGN text or an open file, of a game of ours or of python-chess, or of any number of those.
-pub fn collect_games(source: &Bound<'_, PyAny>) -> PyResult<Vec<Game>> {
+pub fn collect_games(source: &Bound<'_, PyAny>) -> PyResult<Vec<NumberedGame>> {
     let mut games = Vec::new();
     if !add_games(source, &mut games)? {
         for item in source.try_iter()? {
@@ -178,19 +179,14 @@ pub fn collect_games(source: &Bound<'_, PyAny>) -> PyResult<Vec<Game>> {
 }
 
 /// `false` if `item` is no game, text or file.
-fn add_games(item: &Bound<'_, PyAny>, games: &mut Vec<Game>) -> PyResult<bool> {
-    // Numbers stay those of the input where they can, and always rise.
-    let mut add = |number: u64, game| {
-        let number = number.max(games.last().map_or(1, |last: &Game| last.number + 1));
-        games.push(Game { number, game });
-    };
-    if item.hasattr("read")? {
-        let reader = read_games(item, None, None, None)?;
-        while let Some(Game { number, game }) = reader.__next__(item.py())? {
-            add(number, game);
-        }
+fn add_games(item: &Bound<'_, PyAny>, games: &mut Vec<NumberedGame>) -> PyResult<bool> {
+    let read = if item.hasattr("read")? {
+        let reader = read_games(item, None, None, None)?.reader.into_inner();
+        Games::from(*reader.unwrap_or_else(PoisonError::into_inner))
     } else if let Ok(ours) = item.cast::<Game>() {
-        add(ours.get().number, ours.get().game.clone());
+        let mut one = Games::from(&ours.get().game);
+        one.games[0].number = ours.get().number;
+        one
     } else if item.is_instance_of::<PyString>() || item.hasattr("mainline_moves")? {
         // python-chess keeps the moves before an error, and only lists that.
         if let Some(errors) =
@@ -198,14 +194,23 @@ fn add_games(item: &Bound<'_, PyAny>, games: &mut Vec<Game>) -> PyResult<bool> {
         {
             return Err(PgnError::new_err(errors.get_item(0)?.str()?.to_string()));
         }
-        let text = item.str()?;
-        let mut read = Reader::new(text.to_str()?.as_bytes()).peekable();
-        read.peek().ok_or_else(|| PgnError::new_err("the text holds no games"))?;
-        for game in read {
-            add(1, game.map_err(raise::<PgnError>)?);
+        let read = Games::from(item.str()?.to_str()?);
+        if read.games.is_empty() && read.problems.is_empty() {
+            return Err(PgnError::new_err("the text holds no games"));
         }
+        read
     } else {
         return Ok(false);
+    };
+    match read.problems.into_iter().next() {
+        Some(Problem::Pgn(pgn::Error::Io(error))) => return Err(error.into()),
+        Some(problem) => return Err(raise::<PgnError>(problem)),
+        None => {}
+    }
+    for game in read.games {
+        // Numbers stay those of the input where they can, and always rise.
+        let number = game.number.max(games.last().map_or(1, |last| last.number + 1));
+        games.push(NumberedGame { number, ..game });
     }
     Ok(true)
 }

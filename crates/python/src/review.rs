@@ -1,12 +1,13 @@
 //! The verdicts on games.
 
-use std::{num::NonZeroUsize, ops::ControlFlow};
+use std::num::NonZeroUsize;
 
 use kibitzer::{
-    Engine, StopHandle,
+    Engine, Games, NumberedGame, StopHandle,
     analysis::{Analyst, Settings},
     board::Color,
     report::{Format, Report},
+    review_with,
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 
@@ -91,33 +92,23 @@ pub fn present(py: Python<'_>, reviews: Vec<Py<Review>>, format: &str) -> PyResu
     Ok(py.detach(|| format.present(reviews.iter().map(|review| &review.get().0))))
 }
 
-impl AsRef<kibitzer::History> for Game {
-    fn as_ref(&self) -> &kibitzer::History {
-        self.game.history()
-    }
-}
-
 pub fn review_all(
     engine: &Engine,
-    games: Vec<Game>,
+    games: Vec<NumberedGame>,
     settings: Settings,
     jobs: Option<NonZeroUsize>,
     stop: &StopHandle,
 ) -> PyResult<Vec<Review>> {
+    if games.is_empty() {
+        return Ok(Vec::new());
+    }
     let provenance = engine.provenance(settings, None);
-    let analyst = match jobs {
-        Some(jobs) => Analyst::new_with_jobs(engine, settings, jobs),
-        None => Analyst::new(engine, settings),
-    };
-    let (analyst, mut reviews) =
-        (analyst.map_err(raise::<EngineError>)?.with_stop(stop), Vec::new());
-    let flow = analyst.analyse_all(games, |Game { number, game }, analysis| {
-        let analysis = analysis.map_err(raise::<EngineError>);
-        match analysis.and_then(|it| Report::new(number, game, it).map_err(raise::<EngineError>)) {
-            Ok(report) => reviews.push(Review(report.with_provenance(provenance.clone()))),
-            Err(error) => return ControlFlow::Break(error),
-        }
-        ControlFlow::Continue(())
-    });
-    flow.break_value().map_or(Ok(reviews), Err)
+    let analyst = Analyst::new(engine, settings).map_err(raise::<EngineError>)?;
+    let games = Games { games, problems: Vec::new() };
+    let reports = review_with(&analyst.with_jobs(jobs).with_stop(stop), games)
+        .map_err(raise::<EngineError>)?;
+    Ok(reports
+        .into_iter()
+        .map(|report| Review(report.with_provenance(provenance.clone())))
+        .collect())
 }

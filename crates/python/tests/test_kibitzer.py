@@ -101,6 +101,8 @@ def test_a_batch_has_the_values_of_the_command_line(engine, twenty_games):
     assert list(values[-len(fens) :]) == expected
     assert list(engine.evaluate(map(chess.Board, fens))) == expected
     assert engine.evaluate([]).shape == (0,)
+    finished = ["7k/6Q1/6K1/8/8/8/8/8 b - - 0 1", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"]
+    assert list(engine.evaluate(finished)) == [-32767, 0]
 
 
 def test_games_are_those_of_python_chess(engine, twenty_games):

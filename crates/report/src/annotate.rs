@@ -36,7 +36,8 @@ impl Report {
     /// The [annotated](Self::annotated) game in Lichess's layout: with the moves on one line,
     /// glyphs such as `?!` joined to them, and two blank lines at the end.
     pub fn to_pgn(&self) -> String {
-        format!("{:#}\n", self.annotated())
+        let [before, after] = &self.surroundings;
+        format!("{before}{:#}\n{after}", self.annotated())
     }
 }
 

@@ -55,7 +55,7 @@ pub enum ProvenanceError {
 impl Provenance {
     /// This version of Kibitzer. After the `+` stands a digest of some of its results, which a test
     /// keeps true, so the name changes whenever results do.
-    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "c63a1694");
+    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "0f78dd22");
 
     /// An analysis by this version of Kibitzer with the engine of this name. For our own engine,
     /// `kibitzer::Engine::provenance` also names the network and the tables.
@@ -100,6 +100,19 @@ impl Provenance {
             words.push(format!("digest {:.16x}", Sha256::digest(withheld.join("\0"))));
         }
         Self { options: as_tag(&words.join(", ")), ..self }
+    }
+
+    /// The same without the values that version 1 of JSON Lines wrote out.
+    pub(crate) fn withholding_options(self) -> Self {
+        let mut options = Vec::<(String, String)>::new();
+        for piece in self.options.split(", ") {
+            match (piece.split_once('='), options.last_mut()) {
+                (Some((name, value)), _) => options.push((name.into(), value.into())),
+                (None, Some((_, value))) => *value = format!("{value}, {piece}"),
+                (None, None) => {}
+            }
+        }
+        self.with_options(&options, &[])
     }
 
     /// Reads the tags of an [annotated](crate::Report::annotated) game.
@@ -171,7 +184,6 @@ fn as_tag(text: &str) -> String {
 mod settings_text {
     use std::time::Duration;
 
-    use kibitzer_analysis::SearchLimit;
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     use super::{Budget, Settings};
@@ -182,11 +194,12 @@ mod settings_text {
     }
 
     pub fn write(settings: &Settings) -> String {
-        let limit = match (settings.limit, settings.budget) {
-            (Some(SearchLimit::Depth(plies)), _) => format!("depth={plies}"),
-            (Some(SearchLimit::Time(time)), _) => format!("movetime={}", time.as_millis()),
-            (_, Budget::PerPosition(nodes)) => format!("nodes-per-position={nodes}"),
-            (_, Budget::PerSearch(nodes)) => format!("nodes-per-search={nodes}"),
+        let limit = match settings.budget {
+            Budget::PerPosition(nodes) => format!("nodes-per-position={nodes}"),
+            Budget::PerSearch(nodes) => format!("nodes-per-search={nodes}"),
+            Budget::Time(time) => format!("time={}", time.as_millis()),
+            Budget::Depth(plies) => format!("depth={plies}"),
+            Budget::MoveTime(time) => format!("movetime={}", time.as_millis()),
         };
         let (strategy, multipv, hash) =
             (settings.effective_strategy(), settings.multipv, settings.effective_hash_mib());
@@ -202,14 +215,15 @@ mod settings_text {
             return None;
         };
         let amount: u64 = amount.parse().ok()?;
-        let settings = match unit {
-            "nodes-per-position" => Settings::new(Budget::PerPosition(amount)),
-            "nodes-per-search" => Settings::new(Budget::PerSearch(amount)),
-            "depth" => Settings::by_limit(SearchLimit::Depth(amount.try_into().ok()?)),
-            "movetime" => Settings::by_limit(SearchLimit::Time(Duration::from_millis(amount))),
+        let budget = match unit {
+            "nodes-per-position" => Budget::PerPosition(amount),
+            "nodes-per-search" => Budget::PerSearch(amount),
+            "time" => Budget::Time(Duration::from_millis(amount)),
+            "depth" => Budget::Depth(amount.try_into().ok()?),
+            "movetime" => Budget::MoveTime(Duration::from_millis(amount)),
             _ => return None,
         };
-        let settings = settings.with_strategy(strategy.parse().ok()?);
+        let settings = Settings::new(budget).with_strategy(strategy.parse().ok()?);
         Some(settings.with_multipv(multipv.parse().ok()?).with_hash_mib(hash.parse().ok()?))
     }
 

@@ -17,6 +17,7 @@ pub struct Report {
     analysis: GameAnalysis,
     review: Review,
     provenance: Option<Provenance>,
+    pub(crate) surroundings: [String; 2],
 }
 
 /// How an analysis does not fit a game.
@@ -51,13 +52,21 @@ impl Report {
         let misfit = positions.position(|(at, found)| !found.lines().all(|line| fits(line, at)));
         misfit.map_or(Ok(()), |ply| Err(Mismatch::Line { ply }))?;
         let review = Review::new(&game, &analysis);
-        Ok(Self { number, game: without_analysis(game), analysis, review, provenance: None })
+        let (game, surroundings) = (without_analysis(game), Default::default());
+        Ok(Self { number, game, analysis, review, provenance: None, surroundings })
     }
 
     /// Says what made the analysis. Every format then records it.
     #[must_use]
     pub fn with_provenance(self, provenance: Provenance) -> Self {
         Self { provenance: Some(provenance), ..self }
+    }
+
+    /// Keeps the input's text before and after the game that belongs to none, such as a game that
+    /// cannot be read. Only [PGN](Self::to_pgn) holds it.
+    #[must_use]
+    pub fn with_surroundings(self, surroundings: [String; 2]) -> Self {
+        Self { surroundings, ..self }
     }
 
     /// Gives the game another number.

@@ -21,7 +21,10 @@ pub struct Budget {
 impl Budget {
     pub fn new(limits: &Limits, deadlines: Option<Deadlines>) -> Self {
         Self {
-            limit: limits.nodes.unwrap_or(u64::MAX),
+            limit: limits
+                .nodes
+                .unwrap_or(u64::MAX)
+                .saturating_mul(1 + u64::from(limits.is_incremental)),
             granted: 0.into(),
             closed: false.into(),
             stop: limits.stop.clone(),

@@ -171,7 +171,11 @@ impl<E: Evaluator> Worker<E> {
         if goal.finish_first_iteration {
             self.allowance = u64::MAX;
         }
-        for depth in 1..=last_depth(limits) {
+        if limits.is_incremental && wanted == 1 {
+            lines.extend(self.stored_line(game.position()));
+        }
+        let known = lines.first().map_or(0, |line| line.depth);
+        for depth in known + 1..=last_depth(limits) {
             self.root.depth = depth;
             for index in 0..wanted {
                 self.aspiration_search(game.position(), &mut lines, index);
@@ -281,7 +285,12 @@ impl<E: Evaluator> Worker<E> {
             i64::from(MATE - best.value) < 2 * i64::from(moves) && is_mate(best.value)
         });
         let deadlines = self.budget.deadlines.as_ref().filter(|_| !self.budget.is_pondering());
-        mate_found || deadlines.is_some_and(|deadlines| deadlines.should_stop(&confidence))
+        // The next iteration would take nearly as long as all before it.
+        let is_enough =
+            limits.is_incremental && limits.nodes.is_some_and(|nodes| self.nodes >= nodes / 5 * 3);
+        mate_found
+            || is_enough
+            || deadlines.is_some_and(|deadlines| deadlines.should_stop(&confidence))
     }
 
     /// A line for a search that had no nodes to spend: some move, and the static evaluation.

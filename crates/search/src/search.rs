@@ -4,7 +4,8 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use kibitzer_board::History;
 use kibitzer_eval::{
-    AnalyserError, Evaluator, Limits, Line, SearchResult, Searcher, Tablebase, TablebaseError,
+    AnalyserError, Curve, Evaluator, Limits, Line, SearchResult, Searcher, Tablebase,
+    TablebaseError,
 };
 use kibitzer_tt::{SizeError, Table};
 
@@ -90,6 +91,16 @@ impl<E: Evaluator> Search<E> {
     /// Sets the time to keep back from a clock for delays outside the search.
     pub fn set_move_overhead(&mut self, overhead: Duration) {
         self.move_overhead = overhead;
+    }
+
+    /// The curve that scores are reported through.
+    pub fn curve(&self) -> Option<Curve> {
+        self.main.units.curve
+    }
+
+    /// Sets it. It changes no move. A new search has none, and a new evaluator takes it away.
+    pub fn set_curve(&mut self, curve: Option<Curve>) {
+        self.main.units.curve = curve;
     }
 
     /// The endgame tables.
@@ -183,7 +194,8 @@ impl<E: Evaluator + Clone> Search<E> {
 impl<E: Evaluator + Send> Search<E> {
     /// Searches the last position of `game`; the earlier ones count for repetitions.
     ///
-    /// A limit on nodes is never exceeded. When it ends an iteration early, the moves that were
+    /// A limit on nodes is never exceeded, unless the search is
+    /// [incremental](Limits::is_incremental). When it ends an iteration early, the moves that were
     /// searched in full still count. A very small one may give fewer lines than were asked for.
     ///
     /// - An empty [`Limits::search_moves`], or one with no legal move, means **all** moves. If you

@@ -1,7 +1,7 @@
 //! The search's own unit of value, and its scores for mates and table wins.
 
 use kibitzer_board::Position;
-use kibitzer_eval::{Scale, Score, Wdl};
+use kibitzer_eval::{Curve, Scale, Score, Wdl};
 
 /// 100 centipawns, whatever the evaluator. Margins are in this unit.
 pub const PAWN: i32 = 256;
@@ -78,13 +78,17 @@ fn plies_to_win(value: i32) -> u32 {
 #[derive(Clone, Copy)]
 pub struct Units {
     scale: Scale,
+    pub curve: Option<Curve>,
+    /// Whether this search leaves the curve out.
+    pub is_raw: bool,
     /// Our units in one of the evaluator's, times 2^16.
     gain: i64,
 }
 
 impl Units {
     pub fn new(scale: Scale) -> Self {
-        Self { scale, gain: ((i64::from(PAWN) << 16) / i64::from(scale.units_per_pawn())).max(1) }
+        let gain = ((i64::from(PAWN) << 16) / i64::from(scale.units_per_pawn())).max(1);
+        Self { scale, curve: None, is_raw: false, gain }
     }
 
     /// An evaluator's value in our unit, times `weight` / 1024.
@@ -105,9 +109,13 @@ impl Units {
             return if value > 0 { (win, Wdl::WIN) } else { (-win, Wdl::LOSS) };
         }
         let evaluation = ((i64::from(value) << 16) / self.gain) as i32;
-        let centipawns = self.scale.centipawns(evaluation, root);
-        let score = Score::Cp(centipawns.clamp(-MOST_CENTIPAWNS, MOST_CENTIPAWNS));
-        (score, self.scale.wdl(evaluation, root))
+        let score = Score::Cp(self.scale.centipawns(evaluation, root));
+        let score =
+            self.curve.filter(|_| !self.is_raw).map_or(score, |curve| curve.apply(score, root));
+        (
+            score.clamp(Score::Cp(-MOST_CENTIPAWNS), Score::Cp(MOST_CENTIPAWNS)),
+            self.scale.wdl(evaluation, root),
+        )
     }
 
     /// The lowest value that is reported as `score` or better; [`MATE`] if there is none.

@@ -102,6 +102,8 @@ pub struct Worker<E> {
     /// Set once the budget is spent. Every value returned after that means nothing.
     pub stopped: bool,
     pub selective_depth: usize,
+    /// See [`Limits::is_incremental`].
+    pub is_incremental: bool,
     /// Null moves are off above this ply while a null-move cut-off is being verified.
     pub null_moves_from: usize,
     #[cfg(feature = "tune")]
@@ -127,6 +129,7 @@ impl<E: Evaluator> Worker<E> {
             allowance: 0,
             stopped: false,
             selective_depth: 0,
+            is_incremental: false,
             null_moves_from: 0,
             #[cfg(feature = "tune")]
             samples: None,
@@ -157,6 +160,7 @@ impl<E: Evaluator> Worker<E> {
         self.budget = Arc::clone(budget);
         (self.nodes, self.allowance, self.stopped) = (0, 0, false);
         (self.selective_depth, self.null_moves_from) = (0, 0);
+        (self.is_incremental, self.units.is_raw) = (limits.is_incremental, limits.is_raw);
     }
 
     /// Whether another node may be searched. If not, the search is [`stopped`](Self::stopped).

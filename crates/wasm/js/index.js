@@ -63,8 +63,8 @@ export const review = async (pgn, options = {}) => {
   const bytes = isText ? new TextEncoder().encode(pgn) : pgn;
   const remotes = Array.from({ length: workers }, () => new Remote({ network }));
   try {
-    /** @type {{ jobs: string[], positions: number, problems: string[] }} */
-    const { jobs, positions, problems } = JSON.parse(
+    /** @type {{ jobs: string[], texts: string[], positions: number, problems: string[] }} */
+    const { jobs, texts, positions, problems } = JSON.parse(
       await remotes[0].call("read", [bytes, toRequest(request)], { signal }),
     );
     /** @type {string[]} */
@@ -84,14 +84,14 @@ export const review = async (pgn, options = {}) => {
     };
     await Promise.all(remotes.map(work));
     const games = lines.map((line) => JSON.parse(line));
-    return { games, problems, present: (format) => present(lines, format) };
+    return { games, problems, present: (format) => present(lines, texts, format) };
   } finally {
     for (const remote of remotes) remote.close();
   }
 };
 
-/** @type {(lines: string[], format: string) => Promise<string>} */
-const present = (lines, format) => {
+/** @type {(lines: string[], texts: string[], format: string) => Promise<string>} */
+const present = (lines, texts, format) => {
   const remote = new Remote({});
-  return remote.call("present", [lines, format]).finally(() => remote.close());
+  return remote.call("present", [lines, texts, format]).finally(() => remote.close());
 };

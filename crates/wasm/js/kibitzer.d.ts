@@ -25,7 +25,7 @@ export interface SearchOptions {
  * For the side to move: centipawns; the moves to a mate, negative if it is mated; or the plies to a
  * position that endgame tables call won or lost.
  */
-export type Score = { cp: number } | { mate: number } | { table_win: number } | { table_loss: number };
+export type Score = { cp: number } | { mate: number } | { table: number };
 
 export interface Line {
   score: Score;
@@ -69,8 +69,10 @@ export class Engine {
 
 export interface ReviewOptions {
   network?: Uint8Array;
-  /** The mean for each position. The default is 100,000. */
+  /** The mean for each position. The default is 48,000. */
   nodes?: number;
+  /** For each game, in place of `nodes`. The results then differ from run to run. */
+  milliseconds?: number;
   multipv?: number;
   /** Games at a time, which changes nothing in the result. The default is one for each core. */
   workers?: number;
@@ -78,7 +80,7 @@ export interface ReviewOptions {
   encoding?: string;
   /** Of the piece letters, such as `de`. */
   language?: string;
-  /** Counts positions. */
+  /** The work that is done, in as many even steps as there are positions. */
   onProgress?: (done: number, total: number) => void;
   signal?: AbortSignal;
 }

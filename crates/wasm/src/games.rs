@@ -1,9 +1,9 @@
 //! Reading, reviewing and presenting games.
 
-use std::io::Cursor;
+use std::{io::Cursor, time::Duration};
 
 use kibitzer::{
-    Network,
+    Games, Network, NumberedGame,
     analysis::{Analyst, Budget, Settings},
     board::Game,
     pgn::{Options, Reader},
@@ -21,6 +21,7 @@ struct Request {
     encoding: Option<String>,
     language: Option<String>,
     nodes: Option<u64>,
+    milliseconds: Option<u64>,
     multipv: Option<usize>,
 }
 
@@ -34,7 +35,7 @@ struct Job {
 
 #[wasm_bindgen]
 impl Core {
-    /// A job and a count of positions for each game, and what is wrong with the rest.
+    /// For each game a job and the two texts around it; the count of positions; and what is wrong.
     pub fn read(&self, pgn: Vec<u8>, request: &str) -> Result<String, JsError> {
         let request: Request = serde_json::from_value(serde_json::from_str(request)?)?;
         let mut options = Options::default();
@@ -44,30 +45,28 @@ impl Core {
         if request.nodes == Some(0) || request.multipv == Some(0) {
             return Err(JsError::new("nodes and multipv must be at least 1"));
         }
-        let settings =
-            Settings::new(request.nodes.map_or_else(Budget::default, Budget::PerPosition))
-                .with_multipv(request.multipv.unwrap_or(1));
+        let budget = match (request.nodes, request.milliseconds) {
+            (Some(_), Some(_)) => return Err(JsError::new("give nodes or milliseconds, not both")),
+            (Some(nodes), None) => Budget::PerPosition(nodes),
+            (None, Some(time)) => Budget::Time(Duration::from_millis(time)),
+            (None, None) => Budget::default(),
+        };
+        let settings = Settings::new(budget).with_multipv(request.multipv.unwrap_or(1));
 
-        let mut reader =
-            Reader::with_options(kibitzer_text::decompressed(Cursor::new(pgn))?, options);
-        let (mut jobs, mut positions, mut problems) = (Vec::new(), 0, Vec::new());
-        while let Some(item) = reader.next() {
-            match item {
-                Ok(game) => {
-                    positions += game.moves().len() + 1;
-                    jobs.push(serde_json::to_string(&Job {
-                        number: reader.games_seen(),
-                        game,
-                        settings,
-                    })?);
-                }
-                Err(error) => problems.push(error.to_string()),
-            }
+        let input = kibitzer_text::decompressed(Cursor::new(pgn))?;
+        let Games { games, problems } = Reader::with_options(input, options).into();
+        let mut problems = Vec::from_iter(problems.iter().map(ToString::to_string));
+        let (mut jobs, mut texts, mut positions) = (Vec::new(), Vec::new(), 0);
+        for NumberedGame { number, game, surroundings } in games {
+            positions += game.moves().len() + 1;
+            jobs.push(serde_json::to_string(&Job { number, game, settings })?);
+            texts.extend(surroundings);
         }
         if jobs.is_empty() && problems.is_empty() {
             problems.push("no games".into());
         }
-        Ok(json!({ "jobs": jobs, "positions": positions, "problems": problems }).to_string())
+        Ok(json!({ "jobs": jobs, "texts": texts, "positions": positions, "problems": problems })
+            .to_string())
     }
 
     /// A report's line of JSON. It emits once for each position.
@@ -75,14 +74,21 @@ impl Core {
         let Job { number, game, settings } = serde_json::from_str(job)?;
         let id =
             self.network_id.get_or_init(|| self.engine.evaluation().network().map(Network::id));
-        let analyst = Analyst::without_threads(&self.engine, settings)?.on_progress(|| emit(""));
+        let analyst = Analyst::new(&self.engine, settings)?.on_progress(|| emit(""));
         let analysis = analyst.analyse(&game)?;
         let provenance = self.engine.provenance(settings, *id);
         Ok(Report::new(number, game, analysis)?.with_provenance(provenance).to_json())
     }
 
-    pub fn present(&self, lines: Vec<String>, format: &str) -> Result<String, JsError> {
-        let reports = lines.iter().map(|line| Report::from_json(line));
+    pub fn present(
+        &self,
+        lines: Vec<String>,
+        texts: Vec<String>,
+        format: &str,
+    ) -> Result<String, JsError> {
+        let reports = lines.iter().zip(texts.as_chunks().0).map(|(line, around)| {
+            Report::from_json(line).map(|report| report.with_surroundings(around.clone()))
+        });
         Ok(format.parse::<Format>()?.present(&reports.collect::<Result<Vec<_>, _>>()?))
     }
 }

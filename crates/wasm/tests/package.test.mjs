@@ -35,7 +35,7 @@ test("files as people save them are read, and bad games are named", async () => 
     assert.deepEqual(problems, ['line 5: game 2: "e9" is not a move']);
     assert.deepEqual([games[0].tags.White, games[1].game], ["Réti", 3]);
   }
-  const good = pgn.replace("e9", "e4");
+  const good = `${pgn.replace("e9", "e4")}\r\n\r\n% the end\r\n`;
   const result = await review(good, { nodes: 100 });
   for (const format of ["html", "pgn", "csv", "text"])
     assert.equal(await result.present(format), analysed(good, format, 100), format);

@@ -1,107 +1,120 @@
-//! A cheap first pass, then the rest of the budget where it can change the verdict.
+//! The default strategy: estimate every position, and search where that gains most.
 //!
-//! 1. Every position gets a short search, which tells how much it [needs](need).
-//! 2. The game is cut into segments of equal need, and each is searched backwards in one [`sweep`].
-//!    Each move that may be an error is [checked](verify) on the way.
-//! 3. Contradictions between segments are searched again.
-//! 4. All that was found is [reconciled](reconcile), and the [lines](lines) of errors are filled up.
+//! [`Evidence`] holds the searches so far. From its [`View`] of a position the [`Model`] makes an
+//! [`Estimate`]: the Win%, and how far more nodes would move it. The plan turns that into the next
+//! search. These parts are public so that the model can be fitted.
 //!
-//! No table outlives its task, so memory does not grow with the game.
+//! A glance at every position cuts the game into segments of equal need. Each keeps one table, and
+//! is swept backwards several times, with more nodes each time.
 
 mod evidence;
-mod lines;
-mod mates;
-mod need;
-mod reconcile;
-mod sweep;
-mod verify;
+mod model;
+mod plan;
+mod verdicts;
 
-use std::ops::Range;
+use kibitzer_eval::{Score, SearchResult};
 
-use crate::{AnalysisError, PositionAnalysis, session::Session};
-use evidence::{Evidence, Finding};
+pub use evidence::{Evidence, View};
+pub use model::{Estimate, Model};
 
-/// The first pass takes one part in so many of the budget.
-const FIRST_PASS_SHARE: u64 = 20;
-/// One part in so many is kept for contradictions between segments, and for short lines.
-const RESERVE_SHARE: u64 = 64;
-/// The positions of a typical segment. Shorter ones use more cores, and know less of what follows.
-pub(crate) const SEGMENT: usize = 12;
+use crate::{
+    AnalysisError, PositionAnalysis, lines,
+    review::{is_worth_finding, win_percent},
+    session::Session,
+    worker::Worker,
+};
+
+/// The glance takes one part in so many of the budget.
+const GLANCE_SHARE: f64 = 64.0;
+/// Its nodes for each position before a deadline, which has to wait for it.
+const TIMED_GLANCE: f64 = 64.0;
+/// The position after a segment is searched as though it had so much of its need, to fill the table.
+const OVERLAP: f64 = 0.4;
+/// No segment spends more than so many times its even share of the budget.
+const MOST_OF_SHARE: f64 = 3.0;
+/// The next best move gets one part in so many of the level, and more if it lags by so much Win%.
+const SECOND_SHARES: [f64; 2] = [32.0, 8.0];
+const WIDE_GAP: f64 = 10.0;
 
 pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>, AnalysisError> {
-    let (game, settings) = (session.game, *session.analyst.settings());
-    let (positions, mean) = (game.positions().len(), settings.budget.nodes());
-    let (budget, count) = (mean.saturating_mul(positions as u64), segment_count(positions));
+    let (positions, budget) = (session.game.positions().len(), session.nodes_per_position());
+    let glance = (budget / GLANCE_SHARE).min(session.deadline.map_or(budget, |_| TIMED_GLANCE));
+    let count = session.lanes().unwrap_or(plan::segment_count(positions));
+    let mut evidence = Evidence::new(session.game, session.settled());
 
-    let first_nodes = mean.div_ceil(FIRST_PASS_SHARE);
-    let first_pass = session.pass(&cut(&vec![1.0; positions], count), |worker, plies| {
-        let search = |ply| Finding::search(worker, ply, first_nodes);
-        plies.clone().rev().map(search).collect::<Result<Vec<_>, _>>()
+    let glances = session.pass(&plan::cut(&vec![1.0; positions], count), |worker, plies| {
+        let look = |ply| Ok((ply, worker.deepen(ply, glance.ceil() as u64)?));
+        plies.clone().rev().map(look).collect::<Result<Vec<_>, _>>()
     })?;
-    let first_pass = first_pass.into_iter().flat_map(|segment| segment.into_iter().rev());
-    let exact = session.exact.clone();
-    let mut evidence = Evidence::new(game, settings.multipv, &exact, first_pass);
+    glances.into_iter().flatten().for_each(|(ply, result)| evidence.add(ply, result));
 
-    let needs: Vec<f64> = (0..positions).map(|ply| sweep::planned_need(&evidence, ply)).collect();
-    let segments = cut(&needs, count);
-    let reserve = budget / RESERVE_SHARE;
-    let left = budget.saturating_sub(evidence.cost()).saturating_sub(reserve);
-    let mut left = sweep::NodeBudget::new(left, needs.iter().sum());
-    let with_budget =
-        |plies: &Range<usize>| (plies.clone(), left.take(needs[plies.clone()].iter().sum()));
-    let tasks: Vec<_> = segments.iter().map(with_budget).collect();
-    let found = session.pass(&tasks, |worker, (plies, nodes)| {
-        sweep::run(worker, &evidence, plies.clone(), *nodes)
+    let needs = Vec::from_iter((0..positions).map(|ply| plan::need(&evidence, ply)));
+    let (segments, total) = (plan::cut(&needs, count), needs.iter().sum::<f64>());
+    let most = MOST_OF_SHARE * budget * positions as f64 / segments.len() as f64;
+    let lines = session.analyst.settings().multipv;
+    let found = session.pass(&segments, |worker, plies| {
+        let (mut evidence, mut done) = (evidence.clone(), 0.0);
+        let with_overlap = plies.start..positions.min(plies.end + 1);
+        let mut level = glance;
+        while level < budget && !worker.is_over() {
+            level = plan::next_level(level, worker.time_spent()).min(budget);
+            for ply in with_overlap.clone().rev() {
+                let is_own = ply < plies.end;
+                let aim = if is_own { level } else { OVERLAP * level };
+                while !worker.is_over()
+                    && let Some(nodes) =
+                        plan::step(&evidence, ply, lines, aim, most - worker.nodes as f64)
+                {
+                    evidence.add(ply, worker.deepen(ply, nodes)?);
+                }
+                worker.advance((level - done) / budget * needs[ply] / total * f64::from(is_own));
+            }
+            done = level;
+        }
+        let finish = |ply| {
+            let second_score = second_score(worker, ply, evidence.latest(ply), level)?;
+            Ok((ply, evidence.searches(ply).to_vec(), second_score))
+        };
+        plies.clone().map(finish).collect::<Result<Vec<_>, _>>()
     })?;
-    // In this order, a segment's own findings come after the overlap of the one before it.
-    found.into_iter().flatten().for_each(|finding| evidence.add(finding));
 
-    // Within a segment too, as checking a move searches the position after it again.
-    let is_open =
-        |&ply: &usize| evidence.is_contradicted(ply) || verify::is_refuted(&evidence, ply);
-    let open: Vec<_> = (0..positions).filter(is_open).collect();
-    let nodes = budget.saturating_sub(evidence.cost()) / 4 * 3 / (2 * open.len().max(1)) as u64;
-    if nodes > 0 {
-        let found = session.pass(&open, |worker, &ply| {
-            Ok([Finding::search(worker, ply + 1, nodes)?, Finding::search(worker, ply, nodes)?])
-        })?;
-        found.into_iter().flatten().for_each(|finding| evidence.add_second_opinion(finding));
+    let mut second_scores = Vec::new();
+    for (ply, searches, second_score) in found.into_iter().flatten() {
+        searches.into_iter().skip(1).for_each(|result| evidence.add(ply, result));
+        second_scores.push(second_score);
     }
-    let verdicts = reconcile::verdicts(&evidence, session.analyst.scale.as_ref());
-    // A part stays unspent, as some engines pass a limit a little.
-    lines::lengthen(session, verdicts, budget.saturating_sub(evidence.cost()) / 4 * 3)
+    let blend = |(ply, second_score)| PositionAnalysis {
+        second_score,
+        ..verdicts::blended(&evidence, ply)
+    };
+    let mut found = Vec::from_iter(second_scores.into_iter().enumerate().map(blend));
+    lines::replace_refuted(session, &mut found, (16.0 * glance) as u64)?;
+    lines::lengthen(session, verdicts::join(&evidence, found), (4.0 * glance) as u64)
 }
 
-/// A multiple of four, which two and four cores share evenly, unless the game is very short.
-fn segment_count(positions: usize) -> usize {
-    let fours = (positions + 2 * SEGMENT) / (4 * SEGMENT);
-    (4 * fours.max(1)).min(positions.div_ceil(SEGMENT / 2))
-}
-
-/// At most `count` ranges that cover the weights in order, with sums as equal as may be.
-fn cut(weights: &[f64], count: usize) -> Vec<Range<usize>> {
-    let share = weights.iter().sum::<f64>() / count as f64;
-    let (mut ranges, mut start, mut sum) = (Vec::with_capacity(count), 0, 0.0);
-    for (end, pair) in (1..).zip(weights.windows(2)) {
-        sum += pair[0];
-        if ranges.len() + 1 < count && sum + pair[1] / 2.0 >= share * (ranges.len() + 1) as f64 {
-            ranges.push(start..end);
-            start = end;
+/// The score of the next best move, where the best was played and may be the only good one.
+fn second_score(
+    worker: &mut Worker<'_>,
+    ply: usize,
+    found: &SearchResult,
+    level: f64,
+) -> Result<Option<Score>, AnalysisError> {
+    let (game, best) = (worker.session.game, found.score());
+    let (position, played) = (&game.positions()[ply], game.moves().get(ply).copied());
+    let is_notable = |mv| found.best_move() == Some(mv) && is_worth_finding(position, mv, best);
+    if !played.is_some_and(is_notable) || !found.alternatives.is_empty() {
+        return Ok(None);
+    }
+    let (mut others, mut second) = (position.legal_moves(), None);
+    others.retain(|mv| Some(*mv) != played);
+    for nodes in SECOND_SHARES.map(|share| (level / share) as u64) {
+        let is_close =
+            second.is_some_and(|second| win_percent(best) - win_percent(second) < WIDE_GAP);
+        if nodes > 0 && !is_close && !worker.is_stopped() {
+            let other = worker.search_among(ply, nodes, &others)?;
+            // An outside engine may ignore the list.
+            second = (other.best_move() != played).then(|| other.score());
         }
     }
-    ranges.push(start..weights.len());
-    ranges
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn segments_cover_the_game_with_equal_need() {
-        assert_eq!(cut(&[1.0; 7], 3), [0..2, 2..5, 5..7]);
-        assert_eq!(cut(&[4.0, 1.0, 1.0, 1.0, 1.0], 2), [0..1, 1..5]);
-        assert_eq!(cut(&[0.0, 0.0, 9.0], 3), [0..2, 2..3]);
-        assert_eq!([1, 7, 23, 71, 72, 81, 301].map(segment_count), [1, 2, 4, 4, 8, 8, 24]);
-    }
+    Ok(second)
 }

@@ -6,17 +6,28 @@ use super::MoveReview;
 
 /// Beyond this many centipawns, all advantages count alike.
 const DECISIVE: i32 = 1000;
+const STEEPNESS: f64 = 0.00368208;
 
 /// The chances of the side whose score this is, from 0 to 100 with 50 for an even game.
 ///
 /// Scores are limited to ±1000 centipawns, which is also what a mate counts as.
 pub fn win_percent(score: Score) -> f64 {
-    50.0 + 50.0 * winning_chances(limited(score))
+    win_percent_of_centipawns(limited(score).into())
+}
+
+/// The same for centipawns that need not be whole.
+pub fn win_percent_of_centipawns(centipawns: f64) -> f64 {
+    50.0 + 50.0 * winning_chances(centipawns.clamp((-DECISIVE).into(), DECISIVE.into()))
+}
+
+/// Undoes [`win_percent`].
+pub(crate) fn score_of_win_percent(percent: f64) -> Score {
+    Score::Cp((libm::log(percent / (100.0 - percent)) / STEEPNESS).round() as i32)
 }
 
 /// From -1 to 1.
-pub(super) fn winning_chances(centipawns: i32) -> f64 {
-    2.0 / (1.0 + libm::exp(-0.00368208 * f64::from(centipawns))) - 1.0
+pub(super) fn winning_chances(centipawns: impl Into<f64>) -> f64 {
+    2.0 / (1.0 + libm::exp(-STEEPNESS * centipawns.into())) - 1.0
 }
 
 pub(super) fn limited(score: Score) -> i32 {

@@ -24,7 +24,8 @@ mod remark;
 mod summary;
 mod why;
 
-pub use accuracy::win_percent;
+pub(crate) use accuracy::score_of_win_percent;
+pub use accuracy::{win_percent, win_percent_of_centipawns};
 pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
@@ -84,7 +85,7 @@ impl Review {
             let is_book = found[0].is_book
                 && review.judgement <= Judgement::Inaccuracy
                 && review.after.signed_mate().or(review.before.signed_mate()).is_none();
-            if is_book {
+            if is_book || found[0].doubts_mate {
                 review.judgement = review.judgement.min(Judgement::Good);
             }
             review.remarks = if is_book {

@@ -2,10 +2,14 @@
 
 use std::sync::{Arc, Mutex, atomic::Ordering::Relaxed};
 
-use kibitzer_analysis::{Budget, GameAnalysis, Settings, Strategy, review::Review};
+use kibitzer_analysis::{
+    Budget, GameAnalysis, Settings, Strategy,
+    adaptive::{Evidence, Model},
+    review::{Review, win_percent},
+};
 use kibitzer_board::{History, Move, Position};
 use kibitzer_eval::Random;
-use kibitzer_eval::{Limits, Line, Scale, Score};
+use kibitzer_eval::{Limits, Line, Scale, Score, SearchResult};
 
 use crate::{analyst, game, played, spy::Spy};
 
@@ -16,7 +20,7 @@ fn settings() -> Settings {
 }
 
 /// Each move is one of the first three, so that the engines below often agree with it.
-fn random_game(seed: u64, plies: usize) -> History {
+pub fn random_game(seed: u64, plies: usize) -> History {
     let (mut random, mut game) = (Random::new(seed), History::default());
     while game.moves().len() < plies && game.position().count_moves() > 0 {
         let moves = game.position().legal_moves();
@@ -70,7 +74,7 @@ fn scripted(
         if !moves.starts_with(history.moves()) {
             return Ok(());
         }
-        shared.lock().unwrap()[ply].push(limits.nodes.unwrap());
+        shared.lock().unwrap()[ply].extend(limits.nodes.filter(|_| limits.is_incremental));
         let (score, agrees) = script(ply, limits);
         let other = position.legal_moves().into_iter().find(|mv| Some(mv) != moves.get(ply));
         let pv = match other {
@@ -91,16 +95,15 @@ fn white_scores(analysis: &GameAnalysis) -> Vec<Score> {
 
 #[test]
 fn whatever_the_engine_says_the_result_is_sound() {
-    let (spy, mut raw_contradictions) = (erratic(), 0);
+    let spy = erratic();
     for seed in 0..120 {
         let game = random_game(seed, seed as usize % 40 * 3);
-        let nodes = [1, 7, 100, NODES, u64::MAX][seed as usize % 5];
+        let nodes = [1, 7, 100, NODES, 1 << 40][seed as usize % 5];
         let multipv = 1 + seed as usize % 3;
         let settings = Settings::new(Budget::PerPosition(nodes)).with_multipv(multipv);
         let analysis = analyst(&spy, settings, 3).analyse(&game).unwrap();
         assert_eq!(analysis, analyst(&spy, settings, 1).analyse(&game).unwrap());
-        assert!(analysis.nodes <= nodes.saturating_mul(game.positions().len() as u64));
-        assert_eq!(analysis.contradictions(&game), [], "{seed}");
+        assert!(analysis.nodes <= 4 * nodes * game.positions().len() as u64, "{seed}");
         assert_eq!(analysis.positions.len(), game.positions().len());
         for (position, verdict) in game.positions().iter().zip(&analysis.positions) {
             let mut heads: Vec<_> = verdict.lines().flat_map(|line| line.pv.first()).collect();
@@ -114,20 +117,23 @@ fn whatever_the_engine_says_the_result_is_sound() {
                 assert_eq!(line.wdl.win + line.wdl.draw + line.wdl.loss, 1000);
             }
         }
-        let fishnet = analyst(&spy, settings.with_strategy(Strategy::Fishnet), 1);
-        raw_contradictions += fishnet.analyse(&game).unwrap().contradictions(&game).len();
+        // No move that was played beats an estimate for another move.
+        for (pair, &played) in analysis.positions.windows(2).zip(game.moves()) {
+            let is_passed_over = played != Move::NULL && pair[0].best_move() != Some(played);
+            if is_passed_over && pair[0].score().centipawns().is_some() {
+                assert!(-pair[1].score() <= pair[0].score(), "{seed}");
+            }
+        }
     }
-    assert!(raw_contradictions > 1000, "{raw_contradictions}");
 }
 
 #[test]
-fn eighty_plies_keep_over_four_cores_busy_with_a_table_for_each() {
+fn eighty_plies_keep_three_cores_busy_with_a_table_for_each() {
     for decided_from in [20, 50, 99] {
         let score = move |ply| Score::Cp(if ply < decided_from { 90 } else { 900 });
         let (analysis, _) = scripted(&random_game(1, 80), move |ply, _| (score(ply), ply % 3 == 0));
         assert_eq!(analysis.positions.len(), 81);
-        assert!(analysis.nodes > 5 * analysis.longest_chain.unwrap(), "{decided_from}");
-        assert!(analysis.nodes > 81 * NODES * 95 / 100, "{}", analysis.nodes);
+        assert!(analysis.nodes > 3 * analysis.longest_chain.unwrap(), "{decided_from}");
     }
     let spy = erratic();
     analyst(&spy, settings(), 3).analyse(&random_game(1, 600)).unwrap();
@@ -135,59 +141,60 @@ fn eighty_plies_keep_over_four_cores_busy_with_a_table_for_each() {
 }
 
 #[test]
-fn nodes_go_where_the_verdict_is_open_and_the_opening_is_like_the_rest() {
-    let spent = |script: fn(usize) -> (i32, bool)| {
-        let (_, limits) =
-            scripted(&game(12), move |ply, _| (Score::Cp(script(ply).0), script(ply).1));
-        [2, 10].map(|ply| limits[ply].iter().sum::<u64>())
+fn nodes_go_where_the_score_is_open_or_keeps_moving() {
+    let game = random_game(1, 40);
+    let spent = |script: fn(&Limits) -> i32| {
+        let (_, limits) = scripted(&game, move |_, limits| (Score::Cp(script(limits)), false));
+        limits.concat().iter().sum::<u64>()
     };
-    let [open, decided] = spent(|ply| (if ply < 7 { 100 } else { 1500 }, ply == 6));
-    assert!(open > 2 * decided && decided > NODES / 3, "{open} {decided}");
-    let [disputed, agreed] = spent(|ply| (0, ply > 6));
-    // An agreed move also pays for asking whether it was the only good one.
-    assert!((15..18).contains(&(10 * disputed / agreed)), "{disputed} {agreed}");
-    let [early, late] = spent(|_| (0, false));
-    assert!(early > NODES * 4 / 5 && early.abs_diff(late) < NODES / 10, "{early} {late}");
-
-    let forced = played(Position::start(), "e4 f6 Qh5+ g6 Qh4");
-    let (_, limits) = scripted(&forced, |_, _| (Score::DRAW, false));
-    assert!(limits[3].iter().sum::<u64>() < NODES / 5, "{limits:?}");
+    let (decided, steady) = (spent(|_| 1500), spent(|_| 100));
+    let restless = spent(|limits| Random::new(limits.nodes.unwrap()).below(300) as i32 - 50);
+    assert!(3 * decided < steady && 2 * steady < restless, "{decided} {steady} {restless}");
 }
 
 #[test]
-fn an_engine_that_passes_its_limits_or_hides_its_nodes_stays_within_the_budget() {
-    for (reported_percent, true_percent) in [(101, 101), (0, 100)] {
+fn the_parts_work_without_an_engine() {
+    let (game, model) = (game(4), Model::fitted());
+    let mut evidence = Evidence::new(&game, vec![false, false, false, false, true]);
+    for (ply, position) in game.positions().iter().enumerate() {
+        let white = Score::Cp([30, 30, 130, 30, 30][ply]);
+        let pv = game.moves().get(ply).map_or(position.legal_moves()[0], |&mv| mv);
+        let mut result = SearchResult::new(line(white.for_white(position.turn()), vec![pv]));
+        result.nodes = 1000;
+        evidence.add(ply, result);
+    }
+    let lead = |centipawns| (win_percent(Score::Cp(centipawns)) - 50.0) as f32;
+    let [outlier, settled] = [2, 4].map(|ply| model.estimate(&evidence.view(ply)));
+    assert!(lead(30) < outlier.lead && outlier.lead < lead(120), "{outlier:?}");
+    assert!((outlier.shares.iter().sum::<f32>() - 1.0).abs() < 1e-6 && outlier.spread > 0.0);
+    assert_eq!(settled.lead, lead(30));
+}
+
+#[test]
+fn an_engine_that_hides_its_nodes_is_asked_for_the_same() {
+    let asked = |hides: bool| {
         let total = Arc::new(Mutex::new(0));
         let shared = Arc::clone(&total);
         let spy = Spy::with(move |_, _, result| {
-            *shared.lock().unwrap() += result.nodes * true_percent / 100;
-            result.nodes = result.nodes * reported_percent / 100;
+            *shared.lock().unwrap() += result.nodes;
+            result.nodes *= u64::from(!hides);
+            result.best.score = Score::Cp(20);
             Ok(())
         });
         analyst(&spy, settings(), 2).analyse(&random_game(1, 80)).unwrap();
-        assert!((77 * NODES..=81 * NODES).contains(&*total.lock().unwrap()), "{total:?}");
-    }
+        *total.lock().unwrap()
+    };
+    assert_eq!(asked(true), asked(false));
+    assert!((20 * NODES..200 * NODES).contains(&asked(true)), "{}", asked(true));
 }
 
 #[test]
-fn a_contradiction_is_searched_again_before_it_is_overwritten() {
+fn a_move_that_comes_out_better_than_the_best_is_the_best() {
     for jump in 1..=12 {
-        let script = move |ply, _: &Limits| {
-            (
-                Score::Cp(if ply < jump {
-                    0
-                } else if jump % 2 == 1 {
-                    150
-                } else {
-                    -150
-                }),
-                false,
-            )
-        };
-        let (analysis, limits) = scripted(&game(12), script);
-        assert!(limits[jump - 1].len() >= 3 && limits[jump].len() >= 3, "{jump}: {limits:?}");
+        let gain = if jump % 2 == 1 { 150 } else { -150 };
+        let script = move |ply, _: &Limits| (Score::Cp(if ply < jump { 0 } else { gain }), false);
+        let (analysis, _) = scripted(&game(12), script);
         assert_eq!(analysis.positions[jump - 1].best_move(), Some(game(12).moves()[jump - 1]));
-        assert_eq!(analysis.positions[jump - 1].score(), Score::Cp(150));
     }
 }
 
@@ -201,60 +208,36 @@ fn a_mate_holds_along_its_line() {
 }
 
 #[test]
-fn scores_are_averaged_across_best_moves_only() {
+fn noise_is_evened_out_but_a_blunder_is_not() {
     let noisy = |ply: usize| Score::Cp(if ply.is_multiple_of(2) { 30 } else { -30 });
     let (agreed, _) = scripted(&game(12), move |ply, _| (noisy(ply), true));
-    assert!(white_scores(&agreed)[..8].iter().all(|score| score.centipawns().unwrap().abs() < 15));
-    let (disputed, _) = scripted(&game(12), move |ply, _| (noisy(ply), false));
-    assert_eq!(white_scores(&disputed), Vec::from_iter((0..13).map(noisy)));
+    assert!(
+        white_scores(&agreed)[1..11].iter().all(|score| score.centipawns().unwrap().abs() < 25)
+    );
+    let (blunder, _) =
+        scripted(&game(12), |ply, _| (Score::Cp(if ply < 7 { 0 } else { -400 }), false));
+    assert!(Review::new(&game(12), &blunder).moves()[6].win_percent_loss() > 26.0);
 }
 
 #[test]
-fn a_move_that_an_earlier_search_chose_wins_a_tie() {
-    let best = |loss| {
-        let script = move |ply, limits: &Limits| {
-            (Score::Cp(if ply == 0 { loss } else { 0 }), limits.nodes == Some(NODES / 20))
-        };
-        scripted(&game(1), script).0.positions[0].best_move()
-    };
-    assert_eq!(best(5), Some(game(1).moves()[0]));
-    assert_ne!(best(30), Some(game(1).moves()[0]));
-}
-
-#[test]
-fn an_error_is_searched_beside_the_best_move_and_gets_two_lines() {
-    let (game, compared) = (game(6), Arc::new(Mutex::new(Vec::new())));
-    let (moves, log) = (game.moves().to_vec(), Arc::clone(&compared));
-    // Alone, the position after the third move looks worse than it does beside the best move.
-    let spy = Spy::with(move |history, limits, result| {
-        let (ply, position) = (history.moves().len(), history.position());
-        let other =
-            position.legal_moves().into_iter().find(|mv| Some(mv) != moves.get(ply)).unwrap();
-        let white = Score::Cp(if ply > 2 { -300 } else { 0 });
-        result.best = line(white.for_white(position.turn()), vec![other]);
-        if let [_, played] = limits.search_moves[..] {
-            log.lock().unwrap().push((ply, played, limits.multipv));
-            let reply = position.play(played).unwrap().legal_moves()[0];
-            result.alternatives = vec![line(Score::Cp(-200), vec![played, reply])];
-        }
-        Ok(())
-    });
-    let analysis = analyst(&spy, settings(), 2).analyse(&game).unwrap();
-    assert_eq!(*compared.lock().unwrap(), [(2, game.moves()[2], 2)]);
+fn an_error_gets_two_lines_of_four_plies() {
+    let game = game(6);
+    let (analysis, _) =
+        scripted(&game, |ply, _| (Score::Cp(if ply > 2 { -300 } else { 0 }), false));
     let review = Review::new(&game, &analysis).moves()[2].clone();
-    assert!((Score::Cp(-299)..Score::Cp(-200)).contains(&review.after), "{review:?}");
     assert!([review.better, review.refutation].iter().all(|it| it.as_ref().unwrap().pv.len() >= 4));
 }
 
 #[test]
-fn a_mate_is_lost_only_if_it_could_have_been_found_again() {
-    let is_error = |mate, first_pass_sees_it: bool, after| {
-        let script = move |ply, limits: &Limits| {
-            let sees = ply == 0 && (first_pass_sees_it || limits.nodes > Some(NODES / 20));
-            (if sees { Score::Mating(mate) } else { Score::Cp(after) }, false)
+fn a_long_mate_that_goes_in_a_decided_game_keeps_its_score_and_is_no_error() {
+    let is_error = |mate, after| {
+        let script = move |ply, _: &Limits| {
+            (if ply == 0 { Score::Mating(mate) } else { Score::Cp(after) }, false)
         };
-        Review::new(&game(1), &scripted(&game(1), script).0).moves()[0].judgement.is_error()
+        let (analysis, _) = scripted(&game(1), script);
+        assert_eq!(analysis.positions[0].score(), Score::Mating(mate));
+        Review::new(&game(1), &analysis).moves()[0].judgement.is_error()
     };
-    assert!(!is_error(8, false, 800) && !is_error(8, true, 1200));
-    assert!(is_error(4, true, 800) && is_error(2, false, 1200) && is_error(8, false, 100));
+    assert!(!is_error(8, 800) && !is_error(3, 1200));
+    assert!(is_error(2, 1200) && is_error(8, 100));
 }

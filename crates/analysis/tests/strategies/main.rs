@@ -1,10 +1,12 @@
 //! Order, cost, determinism and failure, seen through an engine that tells what it was asked.
 
 mod adaptive;
+mod requests;
 mod spy;
 
 use std::{
     cell::Cell,
+    num::NonZeroUsize,
     ops::ControlFlow::{Break, Continue},
     sync::{
         Barrier,
@@ -38,7 +40,7 @@ fn chunks(size: usize, overlap: usize) -> Settings {
 }
 
 fn analyst(spy: &Spy, settings: Settings, jobs: usize) -> Analyst<'_> {
-    Analyst::new_with_jobs(spy, settings, jobs.try_into().unwrap()).unwrap()
+    Analyst::new(spy, settings).unwrap().with_jobs(NonZeroUsize::new(jobs))
 }
 
 fn analyse(settings: Settings, game: &History) -> GameAnalysis {
@@ -76,7 +78,7 @@ fn overlap_is_extra_or_included_as_the_budget_says() {
 #[test]
 fn the_table_follows_the_budget() {
     let mib = |nodes| Settings::new(Budget::PerPosition(nodes)).effective_hash_mib();
-    assert_eq!([0, 20_000, 100_000, 1_000_000, u64::MAX].map(mib), [1, 2, 16, 128, 128]);
+    assert_eq!([0, 20_000, 100_000, 1_000_000, u64::MAX].map(mib), [1, 8, 32, 128, 128]);
 }
 
 #[test]

@@ -58,7 +58,7 @@ pub fn check_set(shards: &[Summary]) -> Result<(), Error> {
     match count as usize - names.len() {
         0 => Ok(()),
         1 => refuse(format!("shard {list} is missing")),
-        ..=LISTED => refuse(format!("shards {list} are missing")),
+        2..=LISTED => refuse(format!("shards {list} are missing")),
         missing => refuse(format!("shards {list} and {} more are missing", missing - LISTED)),
     }
 }

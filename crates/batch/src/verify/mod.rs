@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use kibitzer_analysis::{Analyst, SearchLimit};
+use kibitzer_analysis::Analyst;
 use kibitzer_report::Provenance;
 
 use crate::{Error, ErrorKind, Observer, input, walk::Walk};
@@ -115,7 +115,7 @@ impl Verifier {
 }
 
 fn check_repeatable(stated: &Provenance, ours: &Provenance) -> Result<(), Error> {
-    let is_timed = matches!(stated.settings.limit, Some(SearchLimit::Time(_)));
+    let is_timed = stated.settings.budget.is_timed();
     let timed = || is_timed.then(|| "a limit on time, which no run repeats".into());
     let Some(difference) = stated.difference(ours).or_else(timed) else { return Ok(()) };
     let problem = format!("cannot verify: the games were analysed with {difference}");

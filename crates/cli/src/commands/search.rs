@@ -62,8 +62,11 @@ impl Args {
         };
         let files = self.output.inputs(&self.files, &["epd", "fen"])?;
         let positions = Positions::new(self.fen, &files)?;
-        let (analyst, provenance) =
-            self.engine.analyst(self.limits.settings(Budget::PerSearch, Strategy::INDEPENDENT))?;
+        let (analyst, provenance) = self.engine.analyst(self.limits.settings(
+            Budget::PerSearch,
+            100_000,
+            Strategy::INDEPENDENT,
+        ))?;
         let progress = &Progress::without_total();
         let output = self.output.open([files, self.engine.files()].concat())?;
         let output = progress.around(output, &self.output.path);

@@ -8,7 +8,7 @@ use crate::support::{Ran, outside, run};
 
 const OPERA: &str = include_str!("../../../../examples/games/opera.pgn");
 const SHORT: &str = "1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 O-O 6. Nf3 h6 7. Bh4 b6 *\n\n";
-const HEADING: &str = "game\tply\tscore\texpectation\tbest\n";
+const HEADING: &str = "game\tply\tscore\tbest\n";
 
 /// A folder with two games and a reference for them.
 struct Study(TempDir);
@@ -80,11 +80,11 @@ fn a_reference_has_no_error_against_itself() {
     let study = Study::new();
     let reference = study.read("reference.tsv");
     assert!(reference.starts_with(&format!("{HEADING}1\t10\tcp ")), "{reference}");
-    assert!(reference.ends_with("2\t32\tmate 1\t1.0000\td1d8\n"), "{reference}");
+    assert!(reference.ends_with("2\t32\tmate 1\td1d8\n"), "{reference}");
 
     let rows = study.rows("--strategy independent,sequential --nodes 1500");
-    assert_eq!((rows[1]["games"].as_str(), rows[1]["positions"].as_str()), ("2", "28"));
-    for metric in ["mse", "missed"] {
+    assert_eq!((rows[1]["games"].as_str(), rows[1]["moves"].as_str()), ("2", "27"));
+    for metric in ["loss_error", "missed"] {
         assert!(number(&rows[0], metric) > 0.0);
         assert!(number(&rows[0], &format!("{metric}_low")) <= number(&rows[0], metric));
         assert_eq!(rows[0][&format!("{metric}_ratio")], "");
@@ -94,7 +94,40 @@ fn a_reference_has_no_error_against_itself() {
     }
     assert_eq!(number(&rows[0], "longest_chain"), 1500.0);
     assert_eq!(number(&rows[1], "parallelism"), 1.0);
-    assert_eq!(study.rows("--strategy fishnet --nodes 100 --games 1")[0]["positions"], "5");
+    assert_eq!(study.rows("--strategy fishnet --nodes 100 --games 1")[0]["moves"], "4");
+}
+
+#[test]
+fn games_that_have_been_judged_need_no_reference() {
+    let study = Study::new();
+    let ran = study.run(&["--classical", "--nodes", "50"]);
+    assert!(ran.status == 1 && ran.stderr.contains("no game has [%eval]"), "{}", ran.stderr);
+
+    let flags = ["--classical", "--nodes", "400", "--strategy", "sequential"];
+    let judged =
+        run(&[&["analyse", "-", "--format", "pgn"], &flags[..]].concat(), &OPERA.repeat(4));
+    let loss_error = |more: &[&str]| {
+        let ran =
+            study.run(&[&flags, more, &["--csv", "-", "-o", &study.path("table.txt")]].concat());
+        let (headings, row) = ran.stdout.split_once('\n').expect(&ran.stderr);
+        let mut cells = headings.split(',').zip(row.split(','));
+        cells.find(|cell| cell.0 == "loss_error").unwrap().1.parse::<f64>().unwrap()
+    };
+    study.write("games.pgn", &judged.stdout);
+    assert_eq!(loss_error(&[]), 0.0);
+
+    // On another scale, the same scores are wrong until they are refitted.
+    let halved = |part: &str| {
+        let end = part.find([',', ']']).unwrap_or(0);
+        part[..end]
+            .parse()
+            .map_or(part.into(), |pawns: f64| format!("{:.2}{}", pawns / 2.0, &part[end..]))
+    };
+    study.write(
+        "games.pgn",
+        &Vec::from_iter(judged.stdout.split("%eval ").map(halved)).join("%eval "),
+    );
+    assert!(loss_error(&["--refit"]) < loss_error(&[]) / 4.0);
 }
 
 #[test]
@@ -158,17 +191,14 @@ fn finished_games_are_reused_by_content_and_survive_a_kill() {
 fn a_wrong_reference_is_refused_by_line() {
     let study = Study::new();
     for (rows, reason) in [
-        ("1\t10\tcp 0\t0.5", "line 2: expected five columns"),
-        ("0\t10\tcp 0\t0.5\tg1f3", "line 2: the game is not"),
-        ("1\t10\tcp 0\tNaN\tg1f3", "line 2: the expectation is not"),
-        (
-            "1\t10\tcp 0\t0.5\tg1f3\n1\t10\tcp 0\t0.5\tg1f3",
-            "line 3: ply 10 of game 1 is given twice",
-        ),
-        ("1\t10\tcp 0\t0.5\ta1a8", "line 2: no such move at ply 10 of game 1"),
-        ("1\t99\tcp 0\t0.5\tg1f3", "line 2: no such move at ply 99"),
-        ("3\t10\tcp 0\t0.5\tg1f3", "needs game 3"),
-        ("1\t0\tcp 0\t0.5\tg1f3", "no position is 10 plies or more"),
+        ("1\t10\tcp 0", "line 2: expected 4 columns"),
+        ("0\t10\tcp 0\tg1f3", "line 2: the game is not"),
+        ("1\t10\tcp x\tg1f3", "line 2: the score is not"),
+        ("1\t10\tcp 0\tg1f3\n1\t10\tcp 0\tg1f3", "line 3: ply 10 of game 1 is given twice"),
+        ("1\t10\tcp 0\ta1a8", "line 2: no such move at ply 10 of game 1"),
+        ("1\t99\tcp 0\tg1f3", "line 2: no such move at ply 99"),
+        ("3\t10\tcp 0\tg1f3", "needs game 3"),
+        ("1\t0\tcp 0\tg1f3", "no position is 10 plies or more"),
     ] {
         study.write("reference.tsv", &format!("{HEADING}{rows}\n"));
         let ran = study.score("--nodes 10");
@@ -217,7 +247,7 @@ fn an_outside_engine_has_runs_of_its_own() {
     let theirs = study.rows(&format!("{flags} --engine {}", engine.display()));
     assert_eq!(study.kept_runs().len(), 2 * own.len());
     for (own, theirs) in own.iter().zip(&theirs) {
-        assert_ne!(own["mse"], theirs["mse"]);
+        assert_ne!(own["loss_error"], theirs["loss_error"]);
         assert!((1800.0..2050.0).contains(&number(theirs, "nodes_spent")), "{theirs:?}");
     }
 }

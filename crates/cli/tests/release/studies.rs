@@ -27,7 +27,13 @@ fn assert_same_table(copies: &Copies) {
     let study = || copies.run(&format!("{STUDY} -o table.txt"));
     let [released] = &runs(copies)[..] else { panic!("the release kept one run") };
     let kept = fs::read_to_string(released).unwrap();
-    let is_same_table = |today: &str| cells(&table).iter().all(|cell| cells(today).contains(cell));
+    // The later version of the table counts moves, and has other measures in place of the first.
+    let is_kept = |(name, _): &(&str, &str)| {
+        !matches!(*name, "version" | "positions") && !name.starts_with("mse")
+    };
+    let is_same_table = |today: &str| {
+        cells(&table).into_iter().filter(is_kept).all(|cell| cells(today).contains(&cell))
+    };
     assert!(!is_same_table(&study()));
     assert_eq!(fs::read_to_string(released).unwrap(), kept);
 

@@ -1,6 +1,6 @@
 //! What can be reviewed.
 
-use std::io::Read;
+use std::{io::Read, mem};
 
 use kibitzer_board::{Game, History};
 use kibitzer_pgn::Reader;
@@ -11,18 +11,24 @@ use super::Problem;
 /// encoding or language, or games that are already read.
 #[derive(Debug, Default)]
 pub struct Games {
-    pub(super) games: Vec<Numbered>,
-    pub(super) problems: Vec<Problem>,
+    /// Those that can be read.
+    pub games: Vec<NumberedGame>,
+    /// What is wrong with the input.
+    pub problems: Vec<Problem>,
 }
 
-/// A game with its place in the input, from 1. Games that cannot be read count too.
-#[derive(Debug)]
-pub(super) struct Numbered {
+/// A game with its place in the input.
+#[derive(Clone, Debug)]
+pub struct NumberedGame {
+    /// From 1. Games that cannot be read count too.
     pub number: u64,
+    /// The game.
     pub game: Game,
+    /// The [text around it](crate::Report::with_surroundings) that belongs to no game.
+    pub surroundings: [String; 2],
 }
 
-impl AsRef<History> for Numbered {
+impl AsRef<History> for NumberedGame {
     fn as_ref(&self) -> &History {
         self.game.history()
     }
@@ -30,12 +36,22 @@ impl AsRef<History> for Numbered {
 
 impl<R: Read> From<Reader<R>> for Games {
     fn from(mut reader: Reader<R>) -> Self {
-        let mut read = Self::default();
+        let (mut read, mut text) = (Self::default(), String::new());
         while let Some(game) = reader.next() {
             match game {
-                Ok(game) => read.games.push(Numbered { number: reader.games_seen(), game }),
-                Err(error) => read.problems.push(Problem::Pgn(error)),
+                Ok(game) => {
+                    let (number, surroundings) =
+                        (reader.games_seen(), [mem::take(&mut text), String::new()]);
+                    read.games.push(NumberedGame { number, game, surroundings });
+                }
+                Err(error) => {
+                    text += error.text();
+                    read.problems.push(Problem::Pgn(error));
+                }
             }
+        }
+        if let Some(last) = read.games.last_mut() {
+            last.surroundings[1] = text + reader.closing_text();
         }
         read
     }
@@ -55,7 +71,11 @@ from_pgn!(&str, String, &String, &[u8], Vec<u8>, &Vec<u8>);
 
 impl From<Vec<Game>> for Games {
     fn from(games: Vec<Game>) -> Self {
-        let games = (1..).zip(games).map(|(number, game)| Numbered { number, game });
+        let games = (1..).zip(games).map(|(number, game)| NumberedGame {
+            number,
+            game,
+            surroundings: Default::default(),
+        });
         Self { games: games.collect(), problems: Vec::new() }
     }
 }

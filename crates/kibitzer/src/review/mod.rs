@@ -10,8 +10,7 @@ use kibitzer_report::Report;
 
 use crate::Engine;
 pub use error::{Problem, ReviewError};
-pub use games::Games;
-use games::Numbered;
+pub use games::{Games, NumberedGame};
 
 /// Reviews PGN text or a [`Game`](crate::Game) as `kibitzer analyse` does, on every core.
 ///
@@ -58,9 +57,9 @@ fn review_games(analyst: &Analyst, games: Games) -> Result<Vec<Report>, ReviewEr
     }
     let (mut reports, mut unfinished) = (Vec::new(), games.len());
     let ControlFlow::Continue(()) =
-        analyst.analyse_all(games, |Numbered { number, game }, analysis| {
+        analyst.analyse_all(games, |NumberedGame { number, game, surroundings }, analysis| {
             match analysis.map(|analysis| Report::new(number, game, analysis)) {
-                Ok(Ok(report)) => reports.push(report),
+                Ok(Ok(report)) => reports.push(report.with_surroundings(surroundings)),
                 Ok(Err(source)) => problems.push(Problem::Mismatch { game: number, source }),
                 Err(AnalysisError::Stopped) => return ControlFlow::<Infallible>::Continue(()),
                 Err(source) => problems.push(Problem::Analysis { game: number, source }),

@@ -247,7 +247,9 @@ impl Worker {
             if !std::mem::replace(&mut is_fresh, true) {
                 searcher.reset()?;
             }
-            Ok(searcher.search(history, &Limits::nodes(*nodes))?.score())
+            let mut limits = Limits::nodes(*nodes);
+            limits.is_raw = true;
+            Ok(searcher.search(history, &limits)?.score())
         };
         let sample = |history: History| match score(&history) {
             Ok(score) => Ok(Sample::new(*history.position(), score)),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use kibitzer_board::{Ending, History, Move, Position};
 use kibitzer_eval::{
-    Analyser, AnalyserError, Evaluator, Limits, Line, Random, Scale, Score, SearchResult, Searcher,
+    Analyser, AnalyserError, Evaluator, Limits, Line, Random, Score, SearchResult, Searcher,
 };
 
 use crate::graph::pawns;
@@ -91,10 +91,6 @@ impl<E: Evaluator> OnePly<E> {
 impl<E: Evaluator + Clone + Send + Sync + 'static> Analyser for OnePly<E> {
     fn name(&self) -> String {
         "One ply".into()
-    }
-
-    fn scale(&self) -> Option<Scale> {
-        Some(self.0.scale())
     }
 
     fn open(&self, _hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

@@ -2,7 +2,9 @@
 
 use std::{io, path::PathBuf};
 
-use kibitzer_analysis::{AnalysisError, Strategy, quality::OPENING_PLIES};
+use kibitzer_analysis::{AnalysisError, Strategy};
+
+use crate::reference::OPENING_PLIES;
 
 /// Why a reference cannot be read, or a study cannot be made.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +25,9 @@ pub enum StudyError {
     /// The reference has nothing to score.
     #[error("no position is {OPENING_PLIES} plies or more into its game")]
     OnlyOpenings,
+    /// The games have no scores to take as true.
+    #[error("no game has [%eval] comments")]
+    NotJudged,
     /// The reference has rows for a game of this number, and the PGN has no such game.
     #[error("it needs game {0}, which the PGN does not have")]
     MissingGame(u64),

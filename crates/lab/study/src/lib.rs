@@ -1,6 +1,7 @@
 //! Scores ways of analysing games against a deep reference, as `kibitzer study` does.
 //!
-//! A [`Study`] holds an engine. It makes a [`Reference`] for some [`Game`]s, and scores any
+//! A [`Study`] holds an engine. A [`Reference`] comes from games with `[%eval]` comments, as
+//! Lichess exports them, or from the study's own deep searches of some [`Game`]s. The study scores any
 //! [`Settings`](analysis::Settings) against one in a [`Table`]. A [`Grid`] lists combinations of
 //! settings. Finished games can be kept on disk, as [`Runs`], and are then used again.
 //!
@@ -21,6 +22,7 @@
 
 #![forbid(unsafe_code)]
 
+mod curve;
 mod error;
 mod games;
 mod grid;
@@ -31,7 +33,9 @@ mod row;
 mod runs;
 mod study;
 mod table;
+mod tally;
 
+pub use curve::fit_curve;
 pub use error::StudyError;
 pub use games::{Game, games};
 pub use grid::Grid;
@@ -43,6 +47,7 @@ pub use kibitzer_eval as eval;
 pub use kibitzer_pgn as pgn;
 pub use reference::Reference;
 pub use row::Row;
-pub use runs::{Found, Record, Runs};
+pub use runs::{Record, Runs};
 pub use study::{Progress, Study};
 pub use table::Table;
+pub use tally::Figure;

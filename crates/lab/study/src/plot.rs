@@ -9,8 +9,8 @@ use crate::{Row, Table};
 
 /// Each with its title, and the factor that it is shown at.
 const METRICS: [(Metric, &str, f64); 3] = [
-    (Metric::SquaredError, "1000 × mean squared error", 1000.0),
-    (Metric::MissedMoves, "Best moves missed, %", 100.0),
+    (Metric::WinPercentError, "Error, points of Win%", 1.0),
+    (Metric::LossError, "Loss error", 1.0),
     (Metric::WrongVerdicts, "Wrong verdicts in 1,000", 1000.0),
 ];
 
@@ -41,7 +41,7 @@ impl Axis {
 
     fn value(self, row: &Row) -> Option<u64> {
         match (self, row.settings.strategy) {
-            (Self::Nodes, _) => Some(row.settings.budget.nodes()),
+            (Self::Nodes, _) => row.settings.budget.nodes(),
             (Self::Hash, _) => row.settings.hash_mib.map(|mib| mib as u64),
             (Self::Chunk, Strategy::Chunks { size: NonZeroUsize::MAX, .. }) => Some(ALL),
             (Self::Chunk, Strategy::Chunks { size, .. }) => Some(size.get() as u64),

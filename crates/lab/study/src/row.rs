@@ -1,11 +1,8 @@
 //! How one combination of settings did.
 
-use kibitzer_analysis::{
-    Budget, Settings,
-    quality::{Figure, Metric, Tally, Verdict},
-};
+use kibitzer_analysis::{Budget, Settings, quality::Metric};
 
-use crate::{Record, Reference, reference::expectation};
+use crate::{Figure, Record, Reference, tally::Tally};
 
 /// How one combination of settings did.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +11,7 @@ pub struct Row {
     /// The settings.
     pub settings: Settings,
     /// The errors in each game.
-    pub tallies: Vec<Tally>,
+    pub(crate) tallies: Vec<Tally>,
     /// The mean nodes for each position, the opening included.
     pub nodes_spent: f64,
     /// The most nodes that had to be searched one after another, as a mean over the games.
@@ -27,17 +24,9 @@ pub struct Row {
 
 impl Row {
     pub(crate) fn new(settings: Settings, records: &[Record], reference: &Reference) -> Self {
-        let mut tallies = Vec::new();
-        for ((game, record), truth) in reference.games.iter().zip(records).zip(&reference.truths) {
-            let (positions, found) = (game.history.positions(), record.opinions(&game.history));
-            let found = found.expect("a record that does not fit its game is not used");
-            let pair = |&(ply, truth): &(usize, Verdict)| {
-                let (score, best) = found[ply];
-                (Verdict { expectation: expectation(score, &positions[ply]), best }, truth)
-            };
-            let verdicts = truth.verdicts.iter().map(pair);
-            tallies.push(Tally::of(verdicts, &game.history, &found, &truth.opinions));
-        }
+        let games = reference.games.iter().zip(records).zip(&reference.truths);
+        let tallies =
+            games.map(|((game, record), truth)| Tally::of(&game.history, record, truth)).collect();
         let sum =
             |part: fn(&Record) -> u64| records.iter().map(|game| part(game) as f64).sum::<f64>();
         let (games, positions) = (records.len() as f64, sum(|game| game.positions.len() as u64));
@@ -52,9 +41,14 @@ impl Row {
         }
     }
 
-    /// The positions that were scored.
-    pub fn positions(&self) -> u64 {
-        self.tallies.iter().map(|tally| tally.positions).sum()
+    /// The moves that were scored.
+    pub fn moves(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.count(Metric::LossError) as u64).sum()
+    }
+
+    /// The nodes of its budget; 0 for a depth or a time.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.settings.budget.nodes().unwrap_or(0)
     }
 
     pub(crate) fn pays_extra_for_overlap(&self) -> bool {
@@ -63,6 +57,9 @@ impl Row {
 
     /// The mean error; `None` if the reference has nothing to measure it by.
     pub fn mean(&self, metric: Metric) -> Option<Figure> {
-        metric.mean(&self.tallies)
+        Figure::of_ratio(
+            metric,
+            self.tallies.iter().map(|game| (game.sum(metric), game.count(metric))),
+        )
     }
 }

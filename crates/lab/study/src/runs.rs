@@ -9,9 +9,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use kibitzer_analysis::{GameAnalysis, PositionAnalysis, quality::Opinion};
-use kibitzer_board::{History, Position};
-use kibitzer_eval::Score;
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis, book::is_known_move};
+use kibitzer_board::History;
+use kibitzer_eval::{Curve, Line, Score, Wdl};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -33,19 +33,21 @@ pub struct Record {
     /// How many contradictions the analysis has.
     pub contradictions: u64,
     /// One for each position.
-    pub positions: Vec<Found>,
+    pub(crate) positions: Vec<Found>,
 }
 
 /// What was found in one position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Found {
+pub(crate) struct Found {
     /// Whether the score is a mate.
     pub is_mate: bool,
     /// Centipawns, or moves to mate.
     pub value: i32,
     /// The best move, in UCI form.
     pub best: Option<String>,
+    /// See [`PositionAnalysis::doubts_mate`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub doubts_mate: bool,
 }
 
 impl Found {
@@ -69,6 +71,7 @@ impl Record {
                 .or(position.score().uci_centipawns())
                 .unwrap_or(0),
             best: position.best_move().map(|mv| mv.to_uci(game.start().variant()).to_string()),
+            doubts_mate: position.doubts_mate,
         };
         Self {
             game: key(game),
@@ -80,13 +83,29 @@ impl Record {
     }
 
     /// `None` if it does not fit the game.
-    pub(crate) fn opinions(&self, game: &History) -> Option<Vec<Opinion>> {
-        let opinion = |(found, position): (&Found, &Position)| {
-            let best = found.best.as_ref().map(|best| position.parse_uci(best));
-            Some((found.score(), best.transpose().ok()?))
+    pub(crate) fn analysis(&self, game: &History) -> Option<GameAnalysis> {
+        let restore = |(ply, found): (usize, &Found)| {
+            let position = &game.positions()[ply];
+            let best = found.best.as_ref().map(|best| position.parse_uci(best)).transpose().ok()?;
+            let line = Line::new(found.score(), Wdl::DRAW, Vec::from_iter(best));
+            let mut analysis = PositionAnalysis::new(line, Vec::new());
+            analysis.is_book = game.moves().get(ply).is_some_and(|&mv| is_known_move(position, mv));
+            analysis.doubts_mate = found.doubts_mate;
+            Some(analysis)
         };
         let fits = self.positions.len() == game.positions().len();
-        fits.then(|| self.positions.iter().zip(game.positions()).map(opinion).collect())?
+        let positions =
+            fits.then(|| self.positions.iter().enumerate().map(restore).collect::<Option<_>>());
+        Some(GameAnalysis::new(positions??, self.nodes))
+    }
+
+    /// The same on another scale.
+    pub(crate) fn through(&self, curve: &Curve, game: &History) -> Self {
+        let mut record = self.clone();
+        for (found, position) in record.positions.iter_mut().zip(game.positions()) {
+            found.value = curve.apply(found.score(), position).centipawns().unwrap_or(found.value);
+        }
+        record
     }
 }
 
@@ -163,7 +182,7 @@ impl Runs {
 
     /// The record of a game, if there is a sound one.
     pub fn get(&self, game: &History) -> Option<&Record> {
-        self.records.get(&key(game)).filter(|record| record.opinions(game).is_some())
+        self.records.get(&key(game)).filter(|record| record.analysis(game).is_some())
     }
 
     pub(crate) fn add(&mut self, record: Record) -> Result<(), StudyError> {

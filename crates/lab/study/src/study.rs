@@ -3,9 +3,12 @@
 use std::{fmt, num::NonZeroUsize, ops::ControlFlow, path::PathBuf};
 
 use kibitzer_analysis::{Analyst, Budget, Settings, Strategy};
-use kibitzer_eval::Analyser;
+use kibitzer_eval::{Analyser, Curve};
 
-use crate::{Game, Record, Reference, Row, Runs, StudyError, Table, reference};
+use crate::{Game, Record, Reference, Row, Runs, StudyError, Table, fit_curve, reference};
+
+/// A game is refitted by the games outside its fold, of so many.
+const FOLDS: usize = 4;
 
 /// How far a [`Study`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +27,7 @@ pub struct Study<'a> {
     /// The folder of kept runs, and what the engine is known by there.
     kept: Option<(PathBuf, String)>,
     checks_nodes: bool,
+    refits: bool,
     on_progress: Box<dyn Fn(Progress) + Send + Sync + 'a>,
 }
 
@@ -31,7 +35,7 @@ impl<'a> Study<'a> {
     /// A study that searches on every core, and keeps nothing on disk.
     pub fn new(engine: impl Analyser + 'a) -> Self {
         let (engine, on_progress) = (Box::new(engine), Box::new(|_| {}));
-        Self { engine, jobs: None, kept: None, checks_nodes: false, on_progress }
+        Self { engine, jobs: None, kept: None, checks_nodes: false, refits: false, on_progress }
     }
 
     /// Makes at most so many searches at a time. It never changes the results.
@@ -52,6 +56,13 @@ impl<'a> Study<'a> {
     #[must_use]
     pub fn with_node_check(self, checks_nodes: bool) -> Self {
         Self { checks_nodes, ..self }
+    }
+
+    /// Whether to put each analysis on the reference's scale before scoring it, by a curve that is
+    /// fitted to other games. The error that is left is what the search does not know.
+    #[must_use]
+    pub fn with_refit(self, refits: bool) -> Self {
+        Self { refits, ..self }
     }
 
     /// Has a function called, from any thread, as the work goes on.
@@ -82,10 +93,29 @@ impl<'a> Study<'a> {
         settings: impl IntoIterator<Item = Settings>,
     ) -> Result<Table, StudyError> {
         let row = |settings| {
-            let records = self.records(settings, reference.games())?;
+            let mut records = self.records(settings, reference.games())?;
+            if self.refits {
+                let curves: [_; FOLDS] = std::array::from_fn(|fold| {
+                    curve_of(reference, &records, |game| game % FOLDS != fold)
+                });
+                for ((record, game), curve) in
+                    records.iter_mut().zip(reference.games()).zip(curves.iter().cycle())
+                {
+                    *record = record.through(curve, &game.history);
+                }
+            }
             Ok(Row::new(settings, &records, reference))
         };
         Ok(Table { rows: settings.into_iter().map(row).collect::<Result<_, StudyError>>()? })
+    }
+
+    /// The curve that brings the engine's scores nearest the reference's.
+    ///
+    /// # Errors
+    ///
+    /// If the engine fails, or the runs cannot be kept.
+    pub fn fit(&self, reference: &Reference, settings: Settings) -> Result<Curve, StudyError> {
+        Ok(curve_of(reference, &self.records(settings, reference.games())?, |_| true))
     }
 
     fn records(&self, settings: Settings, games: &[Game]) -> Result<Vec<Record>, StudyError> {
@@ -107,10 +137,7 @@ impl<'a> Study<'a> {
         games: &[&Game],
         runs: &mut Runs,
     ) -> Result<(), StudyError> {
-        let analyst = match self.jobs {
-            Some(jobs) => Analyst::new_with_jobs(&self.engine, settings, jobs),
-            None => Analyst::new(&self.engine, settings),
-        }?;
+        let analyst = Analyst::new(&self.engine, settings)?.with_jobs(self.jobs);
         if self.checks_nodes {
             analyst.check_node_limit()?;
         }
@@ -132,15 +159,20 @@ impl<'a> Study<'a> {
     }
 }
 
+/// Fitted to the games whose indices are chosen.
+fn curve_of(reference: &Reference, records: &[Record], is_chosen: impl Fn(usize) -> bool) -> Curve {
+    let games = records.iter().enumerate().filter(|&(game, _)| is_chosen(game));
+    let positions = games.flat_map(|(game, record)| reference.scores(game).zip(&record.positions));
+    fit_curve(
+        positions.filter_map(|((position, truth), found)| Some((position, found.score(), truth?))),
+    )
+}
+
 /// The settings in words. What is at its default is left out.
 fn run_name(settings: &Settings) -> String {
-    let Settings { strategy, budget, multipv, limit, .. } = settings;
-    let parts = [
-        Some(format!("{strategy}, {budget:?}, {} MiB", settings.effective_hash_mib())),
-        (*multipv > 1).then(|| format!("{multipv} lines")),
-        limit.map(|limit| format!("{limit:?}")),
-    ];
-    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    let Settings { strategy, budget, multipv, .. } = settings;
+    let lines = if *multipv > 1 { format!(", {multipv} lines") } else { String::new() };
+    format!("{strategy}, {budget:?}, {} MiB{lines}", settings.effective_hash_mib())
 }
 
 impl fmt::Debug for Study<'_> {

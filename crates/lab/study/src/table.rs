@@ -2,20 +2,21 @@
 
 use std::fmt;
 
-use kibitzer_analysis::quality::{Figure, Metric};
+use kibitzer_analysis::quality::Metric;
 use kibitzer_chart::FirstColumn;
 
-use crate::Row;
+use crate::{Figure, Row};
 
 /// Columns that are added at the end do not change it.
-const CSV_VERSION: u32 = 1;
+const CSV_VERSION: u32 = 2;
 
 /// Each with its column in CSV, and its heading, factor and decimals in text.
-const METRICS: [(Metric, &str, &str, f64, usize); 4] = [
-    (Metric::SquaredError, "mse", "1000 x MSE", 1000.0, 2),
-    (Metric::MissedMoves, "missed", "missed %", 100.0, 1),
+const METRICS: [(Metric, &str, &str, f64, usize); 5] = [
+    (Metric::WinPercentError, "win_percent_error", "error", 1.0, 2),
+    (Metric::LossError, "loss_error", "loss error", 1.0, 2),
+    (Metric::DifferingVerdicts, "differing_verdicts", "differ", 1000.0, 0),
     (Metric::WrongVerdicts, "wrong_verdicts", "wrong", 1000.0, 1),
-    (Metric::WinPercentError, "win_percent_error", "Win% error", 1.0, 2),
+    (Metric::MissedMoves, "missed", "missed %", 100.0, 1),
 ];
 
 /// How each combination of settings did. It is displayed as aligned text.
@@ -31,11 +32,16 @@ impl Table {
     }
 
     /// A row's error as a multiple of the first row's that has the same nodes; `None` for that one.
+    /// Games are resampled in pairs, so this tells strategies apart long before their means do.
     pub fn relative(&self, row: &Row, metric: Metric) -> Option<Figure> {
-        let nodes = row.settings.budget.nodes();
-        let baseline = self.rows.iter().find(|other| other.settings.budget.nodes() == nodes);
+        let nodes = row.nodes();
+        let baseline = self.rows.iter().find(|other| other.nodes() == nodes);
         let baseline = baseline.filter(|other| other.settings != row.settings)?;
-        metric.relative(&row.tallies, &baseline.tallies)
+        let pairs = row.tallies.iter().zip(&baseline.tallies);
+        Figure::of_ratio(
+            metric,
+            pairs.map(|(game, baseline)| (game.sum(metric), baseline.sum(metric))),
+        )
     }
 
     /// The table with a line of headings, for a spreadsheet.
@@ -52,10 +58,10 @@ impl Table {
             ("version", CSV_VERSION.to_string()),
             ("strategy", row.settings.strategy.to_string()),
             ("hash_mib", row.settings.effective_hash_mib().to_string()),
-            ("nodes", row.settings.budget.nodes().to_string()),
+            ("nodes", row.nodes().to_string()),
             ("nodes_per", budget.to_owned()),
             ("games", row.tallies.len().to_string()),
-            ("positions", row.positions().to_string()),
+            ("moves", row.moves().to_string()),
             ("nodes_spent", format!("{:.1}", row.nodes_spent)),
             ("longest_chain", format!("{:.1}", row.longest_chain)),
             ("parallelism", format!("{:.2}", row.parallelism)),
@@ -85,10 +91,13 @@ impl Table {
         let mut cells = vec![
             ("strategy", row.settings.strategy.to_string()),
             ("MiB", row.settings.effective_hash_mib().to_string()),
-            ("nodes", format!("{}{extra}", row.settings.budget.nodes())),
+            ("nodes", format!("{}{extra}", row.nodes())),
             ("spent", format!("{:.0}", row.nodes_spent)),
         ];
         for (metric, _, heading, factor, decimals) in METRICS {
+            if row.mean(metric).is_none() {
+                continue;
+            }
             cells.push((heading, show(row.mean(metric), factor, decimals)));
             cells.push(("ratio", show(self.relative(row, metric), 1.0, 2)));
         }
@@ -106,8 +115,11 @@ impl fmt::Display for Table {
         let Some(first) = self.rows.first() else { return Ok(()) };
         let cells = self.rows.iter().map(|row| self.text_cells(row));
         writeln!(f, "{}", kibitzer_chart::table(cells, FirstColumn::Left))?;
-        write!(f, "{} games, {} positions. ", first.tallies.len(), first.positions())?;
+        write!(f, "{} games, {} moves. ", first.tallies.len(), first.moves())?;
         writeln!(f, "Intervals are 95%. Ratios are to the first row with the same nodes.")?;
-        writeln!(f, "Wrong verdicts and contradictions are for each 1,000 plies.")
+        writeln!(
+            f,
+            "Verdicts that differ or are wrong, and contradictions, are for each 1,000 plies."
+        )
     }
 }

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::header::Header;
 use super::leb128;
 use super::{Section, flat_size};
-use crate::{Builder, Calibration, Cause, Family, Layout, LoadError};
+use crate::{Builder, Cause, Family, Layout, LoadError, description};
 
 const DESCRIPTION_OFFSET: usize = 12;
 
@@ -89,10 +89,11 @@ impl Cursor<'_> {
         // No value takes less than a byte, so the file's size bounds what is allocated.
         self.need(found.parameters(), "weights")?;
 
-        let (description, calibration) = Calibration::split_off(&description)
+        let (description, calibration, curve) = description::split(&description)
             .map_err(|cause| LoadError::at(DESCRIPTION_OFFSET, cause))?;
         let mut network = Builder::new(expected.unwrap_or(found));
         (network.description, network.calibration) = (description.to_vec(), calibration);
+        network.curve = curve;
         self.transformer(&mut network)?;
         for stack in &mut network.stacks {
             let (start, found) = (self.at(), self.word("stack hash")?);

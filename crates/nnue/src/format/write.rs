@@ -96,8 +96,10 @@ fn flat(network: &Builder, out: &mut dyn Write) -> io::Result<()> {
 fn stockfish(network: &Builder, header: Header, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&header.version.to_le_bytes())?;
     out.write_all(&header.file.to_le_bytes())?;
-    let calibration = network.calibration.map(|it| it.line()).unwrap_or_default();
-    with_length(&[&network.description, calibration.as_bytes()].concat(), out)?;
+    with_length(
+        &crate::description::join(&network.description, network.calibration, network.curve),
+        out,
+    )?;
     out.write_all(&header.transformer.to_le_bytes())?;
     for (number, section) in Section::all(network.layout).into_iter().enumerate() {
         let compress = network.compressed >> number & 1 == 1;

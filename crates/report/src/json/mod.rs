@@ -44,7 +44,7 @@ pub enum JsonError {
 impl Report {
     /// One JSON object on one line, without the line's end.
     ///
-    /// `score` (`cp`, `mate`, `table_win` or `table_loss`) and `wdl` (per mille) are for the side to move, and moves are in
+    /// `score` (`cp`, `mate` or `table`) and `wdl` (per mille) are for the side to move, and moves are in
     /// UCI form. A position with several lines lists the others under `alternatives`, and `review`
     /// has the judgements. `notes` holds the game's own comments, glyphs and variations.
     pub fn to_json(&self) -> String {
@@ -88,6 +88,7 @@ impl Report {
         let game = Game { tags: stored.tags, result: result.unwrap_or_default(), ..notes };
         let report = Self::new(stored.game, game, analysis)?;
         Ok(match stored.provenance {
+            Some(old) if stored.version == 1 => report.with_provenance(old.withholding_options()),
             Some(provenance) => report.with_provenance(provenance),
             None => report,
         })
@@ -151,6 +152,7 @@ pub(crate) fn store_position(
         second_score: found.second_score,
         exact: found.exact,
         book: found.is_book,
+        doubts_mate: found.doubts_mate,
     }
 }
 
@@ -237,7 +239,7 @@ fn load_position(
     let alternatives = stored.alternatives.iter().map(load).collect::<Result<_, _>>()?;
     let mut analysis = PositionAnalysis::new(load(&stored.line)?, alternatives);
     (analysis.depth, analysis.exact, analysis.is_book) = (stored.depth, stored.exact, stored.book);
-    analysis.second_score = stored.second_score;
+    (analysis.second_score, analysis.doubts_mate) = (stored.second_score, stored.doubts_mate);
     Ok(analysis)
 }
 

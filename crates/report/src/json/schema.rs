@@ -132,6 +132,8 @@ pub(crate) struct StoredPosition {
     pub exact: Option<TableWdl>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub book: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub doubts_mate: bool,
 }
 
 #[derive(Serialize, Deserialize)]

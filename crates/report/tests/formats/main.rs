@@ -3,14 +3,14 @@
 mod advice;
 mod keeping;
 
-use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
+use kibitzer_analysis::{GameAnalysis, PositionAnalysis, Settings};
 use kibitzer_board::{Game, History, Position, commands};
 use kibitzer_eval::{
     Line,
     Score::{self, Cp, Mated, Mating},
     Wdl,
 };
-use kibitzer_report::{Mismatch, Report, Style, html};
+use kibitzer_report::{Mismatch, Provenance, Report, Style, html};
 
 fn played(start: &Position, moves: &str) -> History {
     let mut history = History::new(*start);
@@ -172,15 +172,29 @@ fn a_table_win_is_never_a_number_of_pawns() {
     let lines: [&[_]; 2] = [&[(Score::TableWin(0), "Ra5")], &[(Score::TableLoss(2), "Kd4")]];
     let report = one_move_report(fen, "Ra5", &lines);
     let (json, csv) = (report.to_json(), report.to_csv());
-    assert!(json.contains(r#"{"table_win":0}"#) && json.contains(r#"{"table_loss":2}"#), "{json}");
+    assert!(json.contains(r#"{"table":1}"#) && json.contains(r#"{"table":-3}"#), "{json}");
     assert!(csv.contains(",,,,,Ra5+,") && csv.trim_end().ends_with(",2,win,win"), "{csv}");
     assert!(report.text(Style::Plain).to_string().contains("table win"));
 
     let first_version = json
         .replace(r#""version":2"#, r#""version":1"#)
-        .replace(r#""table_win":0"#, r#""cp":20000"#)
-        .replace(r#""table_loss":2"#, r#""cp":-19998"#);
+        .replace(r#""table":1"#, r#""cp":20000"#)
+        .replace(r#""table":-3"#, r#""cp":-19998"#);
     assert_eq!(Report::from_json(&first_version).unwrap().to_json(), json);
+}
+
+#[test]
+fn options_that_version_1_stored_are_not_shown() {
+    let provenance = Provenance::new("Other", Settings::default());
+    let lines: [&[_]; 2] = [&[(Cp(0), "Ra5")], &[(Cp(0), "Kd4")]];
+    let report = one_move_report("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "Ra5", &lines);
+    let json = report.with_provenance(provenance.clone()).to_json();
+    let old = json.replace(r#""version":2"#, r#""version":1"#);
+    let old = old.replace(r#""Other""#, r#""Other","options":"Hash=4, Password=open, sesame""#);
+    let given = [("Hash", "4"), ("Password", "open, sesame")].map(|(a, b)| (a.into(), b.into()));
+    let report = Report::from_json(&old).unwrap();
+    assert_eq!(report.provenance(), Some(&provenance.with_options(&given, &[])));
+    assert!(!report.to_pgn().contains("sesame"));
 }
 
 #[test]
@@ -191,7 +205,7 @@ fn serde_has_the_scores_of_reports_and_reads_what_it_stored() {
         (Mated(2), r#"{"mate":-2}"#, r#"{"mated":2}"#),
         (Mated(0), r#"{"mate":0}"#, r#"{"mated":0}"#),
         (Mating(0), r#"{"mating":0}"#, r#"{"mating":0}"#),
-        (Score::TableWin(3), r#"{"table_win":3}"#, r#"{"cp":19997}"#),
+        (Score::TableWin(3), r#"{"table":4}"#, r#"{"cp":19997}"#),
     ] {
         assert_eq!(serde_json::to_string(&score).unwrap(), written);
         for text in [written, stored] {

@@ -163,6 +163,9 @@ impl<E: Evaluator> Worker<E> {
             self.learn_from_table_cutoff(position, &query, &hit);
             return Break(hit.value);
         }
+        if kind == Kind::Pv && ply > 0 && self.is_incremental && hit.settles(position, &query) {
+            return Break(hit.value);
+        }
         let was_pv = kind == Kind::Pv || hit.was_pv;
         let proven = self.probe_tablebase(position, &mut query, &hit)?;
         let Query { alpha, beta, .. } = query;

@@ -1,12 +1,13 @@
 //! Reading and writing the transposition table.
 
-use kibitzer_board::{Isa, Move, Position};
+use kibitzer_board::{Isa, Move, Position, with_isa};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::{Bound, Entry};
 
 use super::{Kind, Query};
 use crate::{
-    value::{NO_EVAL, from_table, to_table},
+    deepening::RootLine,
+    value::{INFINITE, NO_EVAL, from_table, is_decisive, to_table},
     worker::Worker,
 };
 
@@ -46,9 +47,29 @@ impl Hit {
             && self.decides(query.beta)
             && position.halfmove_clock() < TRUSTED_CLOCK
     }
+
+    /// Whether an incremental search may take the stored value on its PV. A mate is searched again, so
+    /// that its line is whole.
+    #[inline(always)]
+    pub fn settles(&self, position: &Position, query: &Query) -> bool {
+        self.depth >= query.depth
+            && self.decides(query.beta)
+            && self.decides(query.alpha + 1)
+            && !is_decisive(self.value)
+            && position.halfmove_clock() < TRUSTED_CLOCK
+    }
 }
 
 impl<E: Evaluator> Worker<E> {
+    /// The line that an earlier search of the root ended with, if the table still has it.
+    pub(crate) fn stored_line(&self, position: &Position) -> Option<RootLine> {
+        let hit = with_isa!(|isa| self.probe(isa, position, 0));
+        let mv = hit.mv.filter(|&mv| self.root.is_open(mv) && !self.root.is_restricted())?;
+        let query = Query { kind: Kind::Pv, alpha: -INFINITE, beta: INFINITE, depth: 1, ply: 0 };
+        let line = || RootLine { pv: vec![mv], value: hit.value, depth: hit.depth };
+        hit.settles(position, &query).then(line)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn probe(&self, isa: impl Isa, position: &Position, ply: usize) -> Hit {
         let mut hit = Hit::MISS;

@@ -69,13 +69,14 @@ impl Output {
         Self::new(name.as_ref(), Sink::Stream(Box::new(writer)), None)
     }
 
-    /// Puts what `write` writes in the place of whatever the file holds, if all goes well.
+    /// Puts what `write` writes, even nothing, in the place of whatever the file holds, if all goes well.
     pub fn replace<T, E: From<io::Error>>(
         path: impl AsRef<Path>,
         write: impl FnOnce(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
         let mut output = Self::open(path)?.with_overwrite(true);
         let value = write(&mut output)?;
+        output.is_empty = false;
         output.finish()?;
         Ok(value)
     }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use kibitzer_board::History;
-use kibitzer_eval::{Analyser, AnalyserError, Limits, Scale, SearchResult, Searcher, Tablebase};
+use kibitzer_eval::{Analyser, AnalyserError, Limits, SearchResult, Searcher, Tablebase};
 
 use crate::{Command, Go, Info, Reply, message::OneLine};
 
@@ -116,10 +116,6 @@ struct Logged<T, P> {
 impl<A: Analyser> Analyser for Logged<A, (Log, String)> {
     fn name(&self) -> String {
         self.inner.name()
-    }
-
-    fn scale(&self) -> Option<Scale> {
-        self.inner.scale()
     }
 
     fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {

@@ -24,10 +24,8 @@ pub struct EngineFlags {
 impl EngineFlags {
     pub fn analyst(&self, settings: Settings) -> anyhow::Result<(Analyst<'static>, Provenance)> {
         let (engine, provenance) = self.load(settings)?;
-        let analyst = match self.jobs.and_then(NonZeroUsize::new) {
-            Some(jobs) => Analyst::new_with_jobs(engine, settings, jobs),
-            None => Analyst::new(engine, settings),
-        }?;
+        let analyst =
+            Analyst::new(engine, settings)?.with_jobs(self.jobs.and_then(NonZeroUsize::new));
         if self.choice.is_outside() {
             analyst.check_node_limit().map_err(|error| match error {
                 AnalysisError::IgnoresNodes { .. } => anyhow!("{error}; use --depth or --movetime"),

@@ -4,16 +4,17 @@ use std::{num::NonZeroUsize, time::Duration};
 
 use anyhow::ensure;
 use clap::{builder::RangedU64ValueParser, value_parser};
-use kibitzer_analysis::{Budget, SearchLimit, Settings, Strategy};
+use kibitzer_analysis::{Budget, Settings, Strategy};
 
 use crate::{flags::count, outcome::usage};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct LimitFlags {
-    /// The nodes for each position. In a game they are a mean, unless there is --chunk or --overlap
-    #[arg(long, value_name = "N", default_value_t = Budget::USUAL_NODES, value_parser = count)]
-    nodes: u64,
+    /// The nodes for each position. In games they are a mean, unless there is --chunk or --overlap
+    /// [default: 48000 in games, 100000 for single positions]
+    #[arg(long, value_name = "N", value_parser = count)]
+    nodes: Option<u64>,
 
     /// Search each position to this depth instead, for an engine that does not count nodes as we do
     #[arg(long, value_name = "PLIES", conflicts_with = "nodes", value_parser = value_parser!(u32).range(1..))]
@@ -38,6 +39,11 @@ pub struct SearchFlags {
     #[command(flatten)]
     limits: LimitFlags,
 
+    /// Give each game this long on the wall clock instead, with every job. The results then differ from run to run
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
+    #[arg(conflicts_with_all = ["nodes", "depth", "movetime", "strategy", "chunk", "overlap"])]
+    time: Option<Duration>,
+
     /// How to spend the nodes: adaptive, fishnet, sequential, independent or chunks:SIZE+OVERLAP
     /// [default: adaptive; with --depth or --movetime, fishnet]
     #[arg(long, value_name = "NAME", conflicts_with_all = ["chunk", "overlap"])]
@@ -53,33 +59,47 @@ pub struct SearchFlags {
 }
 
 impl LimitFlags {
-    pub fn settings(&self, budget: fn(u64) -> Budget, strategy: Strategy) -> Settings {
-        let mut settings =
-            Settings::new(budget(self.nodes)).with_strategy(strategy).with_multipv(self.multipv);
+    pub fn settings(&self, budget: fn(u64) -> Budget, usual: u64, strategy: Strategy) -> Settings {
+        let nodes = self.nodes.unwrap_or(usual);
+        let time = self.movetime.map(Duration::from_millis).map(Budget::MoveTime);
+        let budget = self.depth.map(Budget::Depth).or(time).unwrap_or(budget(nodes));
+        let mut settings = Settings::new(budget).with_strategy(strategy).with_multipv(self.multipv);
         settings.hash_mib = self.hash.map(NonZeroUsize::get);
-        let time = self.movetime.map(Duration::from_millis).map(SearchLimit::Time);
-        settings.limit = self.depth.map(SearchLimit::Depth).or(time);
         settings
     }
 }
 
 impl SearchFlags {
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let settings = match (self.chunk, self.overlap) {
-            (None, None) => {
-                self.limits.settings(Budget::PerPosition, self.strategy.unwrap_or_default())
-            }
+        let mut settings = match (self.chunk, self.overlap) {
+            (None, None) => self.limits.settings(
+                Budget::PerPosition,
+                Budget::USUAL_NODES,
+                self.strategy.unwrap_or_default(),
+            ),
             (size, overlap) => {
                 let (size, overlap) = (size.unwrap_or(Strategy::USUAL_CHUNK), overlap.unwrap_or(0));
-                self.limits.settings(Budget::PerSearch, Strategy::Chunks { size, overlap })
+                self.limits.settings(
+                    Budget::PerSearch,
+                    Budget::USUAL_NODES,
+                    Strategy::Chunks { size, overlap },
+                )
             }
         };
+        settings.budget = self.time.map_or(settings.budget, Budget::Time);
         ensure!(
             self.strategy.is_none_or(|asked| asked == settings.effective_strategy()),
             usage("adaptive shares out nodes, so it cannot search by --depth or --movetime")
         );
         Ok(settings)
     }
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds >= 0.001);
+    seconds
+        .and_then(|it| Duration::try_from_secs_f64(it).ok())
+        .ok_or("expected seconds, from 0.001")
 }
 
 pub fn parse_chunk(text: &str) -> Result<NonZeroUsize, &'static str> {

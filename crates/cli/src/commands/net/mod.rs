@@ -1,6 +1,7 @@
 //! `kibitzer net`: networks' files, and the folder of those that are known by name.
 
 mod fetch;
+mod fit;
 
 use std::{
     fs::{self, File},
@@ -89,7 +90,10 @@ enum Action {
         existing: OverwriteFlag,
     },
 
-    /// Fit a network's win/draw/loss model, so that 100 centipawns win half their games
+    /// Fit the curve that puts a network's scores on Lichess's scale
+    Fit(fit::Args),
+
+    /// Fit a network's win/draw/loss model. Without a curve, 100 centipawns then win half their games
     Calibrate {
         /// The network
         #[arg(value_name = "IN", value_parser = network_file())]
@@ -164,6 +168,7 @@ impl Args {
                 export.write(&mut output)?;
                 output.finish()?;
             }
+            Action::Fit(args) => args.run(&loader)?,
             Action::Calibrate { input, output, data, existing } => {
                 let in_folders = data.iter().flat_map(fs::read_dir).flatten().flatten();
                 let is_data = |path: &PathBuf| path.extension().is_some_and(|it| it != "nnue");

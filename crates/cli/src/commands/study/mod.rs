@@ -1,4 +1,4 @@
-//! `kibitzer study`: strategies against a deep reference.
+//! `kibitzer study`: strategies against Lichess's scores or a deep reference.
 
 mod grid;
 
@@ -22,19 +22,23 @@ use crate::{
 use grid::GridFlags;
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("truth").required(true).args(["reference", "make_reference"])))]
+#[command(group(ArgGroup::new("truth").args(["reference", "make_reference"])))]
 pub struct Args {
     /// A PGN file, plain or compressed, or a folder of them; - is standard input
     #[arg(value_name = "FILE")]
     file: PathBuf,
 
-    /// Score strategies against this deep analysis of the games
+    /// Score strategies against this deep analysis of the games [default: their [%eval] comments]
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
 
     /// Write a reference instead, with so many nodes for each position
-    #[arg(long, value_name = "N", conflicts_with_all = ["grid", "csv", "plot"], value_parser = count)]
+    #[arg(long, value_name = "N", conflicts_with_all = ["grid", "csv", "plot", "refit"], value_parser = count)]
     make_reference: Option<u64>,
+
+    /// Put each analysis on the reference's scale first, to see what its search knows
+    #[arg(long)]
+    refit: bool,
 
     /// Use only the first so many games of the reference, or of the file when making one
     #[arg(long, value_name = "N", value_parser = count)]
@@ -82,18 +86,7 @@ impl Args {
         let most = self.games.and_then(|games| games.try_into().ok()).unwrap_or(usize::MAX);
         let study = || with_bar(self.engine.study(self.runs.clone())?);
         let mut outcome = Outcome::Done;
-        let text = if let Some(path) = &self.reference {
-            let read = || anyhow::Ok(Reference::read(File::open(path)?, pgn, most)?);
-            let reference = read().with_context(|| path.display().to_string())?;
-            let scores = study()?.score(&reference, self.grid.grid().settings())?;
-            if let Some(csv) = csv {
-                csv.finish_with(scores.csv())?;
-            }
-            if let Some(plot) = plot {
-                plot.finish_with(scores.svg()?)?;
-            }
-            scores.to_string()
-        } else {
+        let text = if let Some(nodes) = self.make_reference {
             let mut skip = |error| {
                 warn(format_args!("{name}: {}", with_causes(&error)));
                 outcome = Outcome::Incomplete;
@@ -101,22 +94,39 @@ impl Args {
             let games = kibitzer_study::games(pgn).filter_map(|game| game.map_err(&mut skip).ok());
             let games: Vec<_> = games.take(most).collect();
             ensure!(!games.is_empty(), "{name}: no games");
-            study()?
-                .make_reference(&games, self.make_reference.expect("one of the two is required"))?
+            study()?.make_reference(&games, nodes)?
+        } else {
+            let reference = match &self.reference {
+                Some(path) => {
+                    let read = || anyhow::Ok(Reference::read(File::open(path)?, pgn, most)?);
+                    read().with_context(|| path.display().to_string())?
+                }
+                None => Reference::of_judged(pgn, most).context(name)?,
+            };
+            let scores =
+                study()?.with_refit(self.refit).score(&reference, self.grid.grid().settings())?;
+            if let Some(csv) = csv {
+                csv.finish_with(scores.csv())?;
+            }
+            if let Some(plot) = plot {
+                plot.finish_with(scores.svg()?)?;
+            }
+            scores.to_string()
         };
         table.finish_with(text)?;
         Ok(outcome)
     }
 }
 
-fn with_bar(study: Study<'static>) -> Result<Study<'static>> {
+pub fn with_bar(study: Study<'static>) -> Result<Study<'static>> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} positions, {eta} left")?;
     let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     Ok(study.on_progress(move |progress| match progress {
         Progress::Run(settings, positions) => {
             bar.reset();
             bar.set_length(positions);
-            bar.set_message(format!("{} at {} nodes", settings.strategy, settings.budget.nodes()));
+            let nodes = settings.budget.nodes().unwrap_or(0);
+            bar.set_message(format!("{} at {nodes} nodes", settings.strategy));
         }
         _ => bar.inc(1),
     }))

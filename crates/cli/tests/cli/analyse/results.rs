@@ -46,7 +46,8 @@ fn nodes_are_a_mean_unless_chunks_are_given() {
         let game = json_of("1. e4 e5 2. Nf3 Nc6 3. Bb5", &[&["--nodes", "700"], flags].concat());
         game["nodes"].as_u64().unwrap()
     };
-    assert!((6 * 680..=6 * 700).contains(&nodes(&[])));
+    assert!((6 * 680..=6 * 700).contains(&nodes(&["--strategy", "fishnet"])));
+    assert!((1..6 * 700).contains(&nodes(&[])), "a quiet opening takes less than the mean");
     assert_eq!(nodes(&["--strategy", "independent"]), 6 * 700);
     assert_eq!(nodes(&["--chunk", "all"]), 6 * 700);
     assert_eq!(nodes(&["--overlap", "1"]), 7 * 700);

@@ -85,6 +85,8 @@ fn a_best_move_that_is_refuted_is_judged() {
             knight_takes.judgement.is_error() && knight_takes.after == Score::Mated(2),
             "{nodes}"
         );
+        // Qxd7 avoids the mate, so none may be claimed any earlier.
+        assert!(report.review().moves()[..29].iter().all(|mv| mv.after.signed_mate().is_none()));
     }
 }
 

@@ -23,7 +23,7 @@ const fn long(file: &'static str, line: &'static str, other_setting: &'static st
 }
 
 #[rustfmt::skip]
-pub static ROWS: [Row; 29] = [
+pub static ROWS: [Row; 30] = [
     long("out.pgn", "analyse in.pgn --classical --nodes 20 -o out.pgn", "--multipv 2"),
     long("out.jsonl.gz", "analyse in.pgn --classical --nodes 20 -o out.jsonl.gz", "--player Ann"),
     long("out.html", "analyse in.pgn --classical --nodes 20 -o out.html", "--multipv 2"),
@@ -40,6 +40,7 @@ pub static ROWS: [Row; 29] = [
     quick("out.svg", "study in.pgn --classical --reference reference.tsv --nodes 9 --plot out.svg"),
     quick("out.nnue", "net export in.nnue out.nnue"),
     quick("out.nnue", "net calibrate in.nnue out.nnue data"),
+    quick("out.nnue", "net fit in.nnue out.nnue in-judged.pgn --nodes 9"),
     long("out.pgn", "match --classical --vs-classical --nodes 9 --pairs 6 --max-plies 30 -q --pgn out.pgn", "--seed 9"),
     long("out.txt", "match --classical --vs-classical --nodes 9 --pairs 12 --max-plies 30 -q -o out.txt", "--seed 9"),
     long("out.pgn", "tournament --player classical --player random --nodes 9 --pairs 6 --max-plies 30 -q --pgn out.pgn", "--seed 9"),
@@ -87,6 +88,7 @@ pub fn inputs() -> BTreeMap<PathBuf, Vec<u8>> {
     for line in [
         "analyse in.pgn --classical --nodes 300 -o in.jsonl",
         "analyse in.pgn --classical --nodes 20 --shard 1/1 -o in-shard.jsonl",
+        "report in.jsonl -o in-judged.pgn",
         "games in.pgn -o in.epd",
         "study in.pgn --classical --make-reference 50 -o reference.tsv",
         "data in.pgn --classical --label-nodes 20 --validation 0 -o in-data",

@@ -1,11 +1,15 @@
-//! Moving lines from one position to its neighbour, and making short ones long enough to learn from.
+//! Moving lines from one position to its neighbour, replacing refuted ones, and lengthening short ones.
 
 use std::iter::once;
 
 use kibitzer_board::Move;
 use kibitzer_eval::{Line, Score};
 
-use crate::{AnalysisError, GameAnalysis, PositionAnalysis, review::Review, session::Session};
+use crate::{
+    AnalysisError, GameAnalysis, PositionAnalysis,
+    review::{Judgement, Review},
+    session::Session,
+};
 
 /// Lines that are joined together end here, or those of a long game could grow with it.
 const LONGEST_LINE: usize = 256;
@@ -41,11 +45,43 @@ pub fn promote(verdict: &mut PositionAnalysis, line: Line) {
     (verdict.alternatives, verdict.best) = (alternatives, line);
 }
 
-/// Continues the short lines before and after each error, with at most `budget` nodes in all.
+/// Looks for another move wherever the best by an estimate was played, and the next position shows it to be an error.
+pub fn replace_refuted(
+    session: &mut Session<'_>,
+    verdicts: &mut [PositionAnalysis],
+    nodes: u64,
+) -> Result<(), AnalysisError> {
+    let (positions, moves) = (session.game.positions(), session.game.moves());
+    let plies = Vec::from_iter((0..moves.len()).filter(|&ply| {
+        verdicts[ply].best_move() == Some(moves[ply])
+            && verdicts[ply].score().centipawns().is_some()
+            && positions[ply].count_moves() > 1
+            && nodes > 0
+            && Judgement::of(verdicts[ply].score(), -verdicts[ply + 1].score()).is_error()
+    }));
+    let found = session.pass(&plies, |worker, &ply| {
+        let mut others = positions[ply].legal_moves();
+        others.retain(|mv| *mv != moves[ply]);
+        (!worker.is_stopped()).then(|| worker.search_among(ply, nodes, &others)).transpose()
+    })?;
+    for (ply, other) in plies.into_iter().zip(found) {
+        let played = through(moves[ply], &verdicts[ply + 1].best);
+        // An outside engine may ignore the list.
+        if let Some(other) = other.filter(|other| other.best_move() != Some(moves[ply])) {
+            promote(
+                &mut verdicts[ply],
+                if other.score() > played.score { other.best } else { played },
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Continues the short lines before and after each error, with searches of so many nodes.
 pub fn lengthen(
     session: &mut Session<'_>,
     verdicts: Vec<PositionAnalysis>,
-    budget: u64,
+    nodes: u64,
 ) -> Result<Vec<PositionAnalysis>, AnalysisError> {
     let analysis = GameAnalysis::new(verdicts, 0);
     let (review, mut verdicts) = (Review::new(session.game, &analysis), analysis.positions);
@@ -53,21 +89,17 @@ pub fn lengthen(
     let mut plies: Vec<_> = errors.flat_map(|(ply, _)| [ply, ply + 1]).collect();
     plies.dedup();
     plies.retain(|&ply| (1..SHORTEST_LINE).contains(&verdicts[ply].best.pv.len()));
-    plies.retain(|&ply| !session.ends_in_draw(ply));
+    plies.retain(|&ply| nodes > 0 && !session.ends_in_draw(ply));
 
-    let most = session.analyst.settings().budget.nodes().div_ceil(8);
-    let nodes = most.min(budget / (SHORTEST_LINE * plies.len().max(1)) as u64);
-    if nodes > 0 {
-        let lines = session.pass(&plies, |worker, &ply| {
-            let mut pv = verdicts[ply].best.pv.clone();
-            while pv.len() < SHORTEST_LINE
-                && let Some(rest) = worker.search_after(ply, &pv, nodes, 1)?
-            {
-                pv.extend(rest.best.pv);
-            }
-            Ok(pv)
-        })?;
-        plies.into_iter().zip(lines).for_each(|(ply, pv)| verdicts[ply].best.pv = pv);
-    }
+    let lines = session.pass(&plies, |worker, &ply| {
+        let mut pv = verdicts[ply].best.pv.clone();
+        while pv.len() < SHORTEST_LINE
+            && let Some(rest) = worker.search_after(ply, &pv, nodes, 1)?
+        {
+            pv.extend(rest.best.pv);
+        }
+        Ok(pv)
+    })?;
+    plies.into_iter().zip(lines).for_each(|(ply, pv)| verdicts[ply].best.pv = pv);
     Ok(verdicts)
 }
