@@ -11,7 +11,7 @@ use std::{
 };
 
 use kibitzer_board::{History, Position};
-use kibitzer_eval::{Analyser, Limits, StopHandle, Tablebase};
+use kibitzer_eval::{Analyser, Limits, Searcher, StopHandle, Tablebase};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
@@ -80,6 +80,11 @@ impl<'a> Analyst<'a> {
         Ok(self.threads.get().and_then(Option::as_ref))
     }
 
+    /// Requests with deadlines may have opened more searchers than are worth keeping.
+    pub(crate) fn give_back(&self, searcher: Box<dyn Searcher>) {
+        self.searchers.give_back(searcher, self.jobs.get());
+    }
+
     /// Has a function called, from any thread, as the work goes on: for each game, once for
     /// each of its positions, at even steps of its work.
     #[must_use]
@@ -105,7 +110,10 @@ impl<'a> Analyst<'a> {
         const FEN: &str = "r2q1rk1/1b1nbpp1/p2ppn1p/1p6/3PP2P/P1N1BN2/1P1QBPP1/1R3RK1 w - - 0 15";
         const MOST_NODES: u64 = 20_000;
 
-        let Some(nodes) = self.settings.budget.nodes() else { return Ok(()) };
+        let nodes = match self.settings.budget {
+            Budget::Depth(_) | Budget::MoveTime(_) => return Ok(()),
+            budget => budget.nodes().unwrap_or(MOST_NODES),
+        };
         let position: Position = FEN.parse().expect("the position is legal");
         let asked = nodes.min(MOST_NODES);
         let mut searcher = self.searchers.take()?;
@@ -113,7 +121,7 @@ impl<'a> Analyst<'a> {
         let Ok(result) = searcher.search(&position.into(), &Limits::nodes(asked)) else {
             return Ok(());
         };
-        self.searchers.give_back(searcher);
+        self.give_back(searcher);
         match result.nodes {
             searched @ 1.. if searched < asked / 10 => {
                 Err(AnalysisError::IgnoresNodes { asked, searched })

@@ -61,8 +61,11 @@ impl Analyst<'_> {
         });
         let plies: Vec<_> = plies.map(|(ply, _)| ply).collect();
         let nodes = self.settings().budget.nodes().unwrap_or(Budget::USUAL_NODES);
-        let found = Session::new(self, game, &Request::new(), &self.stop)?
-            .pass(&plies, |worker, &ply| solve(worker, game, ply, nodes))?;
+        let request = Request::new();
+        let mut session = Session::new(self, game, &request, &self.stop)?;
+        // A search that time cuts short proves no solution.
+        session.deadline = None;
+        let found = session.pass(&plies, |worker, &ply| solve(worker, game, ply, nodes))?;
         Ok(found.into_iter().flatten().collect())
     }
 }

@@ -1,6 +1,6 @@
 //! Moving lines from one position to its neighbour, replacing refuted ones, and lengthening short ones.
 
-use std::iter::once;
+use std::{cmp::Reverse, iter::once};
 
 use kibitzer_board::Move;
 use kibitzer_eval::{Line, Score};
@@ -62,16 +62,16 @@ pub fn replace_refuted(
     let found = session.pass(&plies, |worker, &ply| {
         let mut others = positions[ply].legal_moves();
         others.retain(|mv| *mv != moves[ply]);
-        (!worker.is_stopped()).then(|| worker.search_among(ply, nodes, &others)).transpose()
+        worker.search_among(ply, nodes, &others)
     })?;
     for (ply, other) in plies.into_iter().zip(found) {
         let played = through(moves[ply], &verdicts[ply + 1].best);
         // An outside engine may ignore the list.
-        if let Some(other) = other.filter(|other| other.best_move() != Some(moves[ply])) {
-            promote(
-                &mut verdicts[ply],
-                if other.score() > played.score { other.best } else { played },
-            );
+        if other.best_move() != Some(moves[ply]) {
+            let best = if other.score() > played.score { other.best } else { played.clone() };
+            verdicts[ply].best = played;
+            promote(&mut verdicts[ply], best);
+            verdicts[ply].alternatives.sort_by_key(|line| Reverse(line.score));
         }
     }
     Ok(())

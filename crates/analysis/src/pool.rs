@@ -29,9 +29,12 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// Keeps a searcher that has not failed.
-    pub fn give_back(&self, searcher: Box<dyn Searcher>) {
-        self.idle().push(searcher);
+    /// Keeps a searcher that has not failed, unless so many are idle.
+    pub fn give_back(&self, searcher: Box<dyn Searcher>, most: usize) {
+        let mut idle = self.idle();
+        if idle.len() < most {
+            idle.push(searcher);
+        }
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Box<dyn Searcher>>> {

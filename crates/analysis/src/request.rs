@@ -26,7 +26,7 @@ impl<'a> Request<'a> {
         Self { deadline: Some(deadline), ..self }
     }
 
-    /// Lets another thread end the review early.
+    /// Lets another thread end the review early. Without a deadline, it still waits for a free thread.
     #[must_use]
     pub fn with_stop(self, stop: &StopHandle) -> Self {
         Self { stop: Some(stop.clone()), ..self }

@@ -15,12 +15,16 @@ pub struct GameAnalysis {
     /// The most nodes that had to be searched one after another, which bounds what more cores can
     /// gain. `None` for an analysis that was put together from its parts.
     pub longest_chain: Option<u64>,
+    /// Whether its [`Request`](crate::Request) was stopped or had a deadline, so that the settings
+    /// alone would not give it again.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub is_hurried: bool,
 }
 
 impl GameAnalysis {
     /// An analysis from its parts.
     pub fn new(positions: Vec<PositionAnalysis>, nodes: u64) -> Self {
-        Self { positions, nodes, longest_chain: None }
+        Self { positions, nodes, longest_chain: None, is_hurried: false }
     }
 }
 

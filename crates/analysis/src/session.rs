@@ -167,6 +167,12 @@ impl<'a> Session<'a> {
         for (found, (position, &mv)) in positions.iter_mut().zip(moves) {
             found.is_book = kibitzer_book::is_known_move(position, mv);
         }
-        GameAnalysis { positions, nodes: self.nodes, longest_chain: Some(self.longest_chain) }
+        let is_hurried = self.request.deadline.is_some() || self.stop.is_stopped();
+        GameAnalysis {
+            positions,
+            nodes: self.nodes,
+            longest_chain: Some(self.longest_chain),
+            is_hurried,
+        }
     }
 }

@@ -1,9 +1,7 @@
 //! The searches of one task.
 
 use kibitzer_board::{History, Move};
-use kibitzer_eval::{
-    AnalyserError, Limits, Line, Score, SearchResult, Searcher, Wdl, time::Instant,
-};
+use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, Wdl};
 
 use crate::{AnalysisError, Budget, session::Session};
 
@@ -112,7 +110,10 @@ impl<'a> Worker<'a> {
             Budget::MoveTime(time) => (limits.nodes, limits.move_time) = (None, Some(time)),
             _ => {}
         }
-        let time_left = deadline.map(|(_, end)| end.saturating_duration_since(Instant::now()));
+        let part = if limits.is_incremental { 1.0 - TIME_KEPT } else { 1.0 };
+        let time_left = deadline.map(|(start, end)| {
+            end.saturating_duration_since(start).mul_f64(part).saturating_sub(start.elapsed())
+        });
         limits.move_time = limits.move_time.into_iter().chain(time_left).min();
         let result = searcher.search(&self.history, &limits.with_stop(stop));
         // A search that was cancelled must not pass for a whole one.
@@ -149,7 +150,7 @@ impl<'a> Worker<'a> {
     /// Keeps the searcher for others, and gives the nodes that were spent.
     pub fn finish(self) -> u64 {
         if let Some(searcher) = self.searcher {
-            self.session.analyst.searchers.give_back(searcher);
+            self.session.analyst.give_back(searcher);
         }
         self.nodes
     }

@@ -82,7 +82,7 @@ pub use advisor::Advisor;
 #[cfg(feature = "analysis")]
 pub use analysis::{Analyst, Budget, Request, Settings};
 pub use bench::Bench;
-pub use board::{Color, Game, History, Move, Position};
+pub use board::{Color, Game, History, Move, Outcome, Position};
 pub use engine::Engine;
 pub use eval::{Analyser, Clock, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
 pub use evaluation::Evaluation;

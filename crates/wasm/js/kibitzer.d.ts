@@ -22,8 +22,8 @@ export interface SearchOptions {
 }
 
 /**
- * For the side to move: centipawns; the moves to a mate, negative if it is mated; or the plies to a
- * position that endgame tables call won or lost.
+ * For the side to move: centipawns; the moves to a mate, negative if it is mated; or one more than the
+ * plies to a position that endgame tables call won, negative if it is lost.
  */
 export type Score = { cp: number } | { mate: number } | { table: number };
 

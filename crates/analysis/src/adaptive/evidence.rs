@@ -40,7 +40,9 @@ impl<'a> Evidence<'a> {
         if let Some(last) = self.searches[ply].last()
             && (certainty(last.score()), last.depth / 2) > (certainty(result.score()), result.depth)
         {
-            (result.best, result.alternatives) = (last.best.clone(), last.alternatives.clone());
+            let nodes = result.nodes;
+            result.clone_from(last);
+            result.nodes = nodes;
         }
         self.searches[ply].push(result);
     }

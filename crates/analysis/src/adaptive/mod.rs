@@ -51,7 +51,7 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
     let needs = Vec::from_iter((0..positions).map(|ply| plan::need(&evidence, ply)));
     let (segments, total) = (plan::cut(&needs, count), needs.iter().sum::<f64>());
     let most = MOST_OF_SHARE * budget * positions as f64 / segments.len() as f64;
-    let lines = session.analyst.settings().multipv;
+    let lines = session.analyst.settings().multipv.max(1);
     let found = session.pass(&segments, |worker, plies| {
         let (mut evidence, mut done) = (evidence.clone(), 0.0);
         let with_overlap = plies.start..positions.min(plies.end + 1);
@@ -75,11 +75,12 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
             let second_score = second_score(worker, ply, evidence.latest(ply), level)?;
             Ok((ply, evidence.searches(ply).to_vec(), second_score))
         };
-        plies.clone().map(finish).collect::<Result<Vec<_>, _>>()
+        Ok((plies.clone().map(finish).collect::<Result<Vec<_>, _>>()?, level))
     })?;
 
+    let level = found.iter().fold(budget, |least, &(_, level)| level.min(least));
     let mut second_scores = Vec::new();
-    for (ply, searches, second_score) in found.into_iter().flatten() {
+    for (ply, searches, second_score) in found.into_iter().flat_map(|(found, _)| found) {
         searches.into_iter().skip(1).for_each(|result| evidence.add(ply, result));
         second_scores.push(second_score);
     }
@@ -88,8 +89,8 @@ pub(crate) fn analyse(session: &mut Session<'_>) -> Result<Vec<PositionAnalysis>
         ..verdicts::blended(&evidence, ply)
     };
     let mut found = Vec::from_iter(second_scores.into_iter().enumerate().map(blend));
-    lines::replace_refuted(session, &mut found, (16.0 * glance) as u64)?;
-    lines::lengthen(session, verdicts::join(&evidence, found), (4.0 * glance) as u64)
+    lines::replace_refuted(session, &mut found, level as u64 / 4)?;
+    lines::lengthen(session, verdicts::join(&evidence, found), level as u64 / 16)
 }
 
 /// The score of the next best move, where the best was played and may be the only good one.

@@ -34,7 +34,10 @@ pub fn join(evidence: &Evidence<'_>, mut verdicts: Vec<PositionAnalysis>) -> Vec
     // The move played is the best if it comes out no worse. Only a proof changes the score.
     for (ply, played) in moves.rev() {
         let (best, line) = (&verdicts[ply].best, through(played, &verdicts[ply + 1].best));
-        if line.score > best.score && certainty(line.score) >= certainty(best.score).max(1) {
+        let is_forced = evidence.game.positions()[ply].count_moves() == 1;
+        if (is_forced || line.score > best.score)
+            && certainty(line.score) >= certainty(best.score).max(1)
+        {
             promote(&mut verdicts[ply], line);
         } else if line.score > best.score && certainty(best.score) == 0 && best.pv[0] != played {
             let line = Line::new(best.score, best.wdl, line.pv);

@@ -10,7 +10,7 @@ use std::{
 };
 
 use kibitzer_analysis::{Budget, GameAnalysis, Request, Settings, Strategy};
-use kibitzer_eval::{Score, StopHandle};
+use kibitzer_eval::{Line, Score, StopHandle, Wdl};
 
 use crate::{adaptive::random_game, analyst, game, spy::Spy};
 
@@ -37,8 +37,35 @@ fn a_stopped_request_gives_the_best_so_far_and_spoils_no_other() {
             let analyst = analyst(&spy, settings, 1);
             let early = analyst.analyse_with(&game(12), &Request::new().with_stop(&stop)).unwrap();
             assert!(is_whole(&early, 13) && early.nodes < whole.nodes, "{strategy} {searches}");
+            assert!(early.is_hurried && !whole.is_hurried);
             assert_eq!(analyst.analyse(&game(12)).unwrap(), whole);
         }
+    }
+}
+
+#[test]
+fn a_refuted_move_is_judged_and_ranked_even_when_time_is_up() {
+    let game = game(1);
+    let played = game.moves()[0];
+    let spy = Spy::with(move |history, limits, result| {
+        if history.moves().is_empty() {
+            let others = history.position().legal_moves().into_iter().filter(|&mv| mv != played);
+            let moves = limits.search_moves.is_empty().then_some(played).into_iter().chain(others);
+            let mut lines = moves.map(|mv| {
+                Line::new(Score::Cp(20 + 30 * i32::from(mv == played)), Wdl::DRAW, vec![mv])
+            });
+            result.best = lines.next().unwrap();
+            result.alternatives = lines.take(limits.multipv - 1).collect();
+        } else {
+            result.best.score = Score::Mating(1);
+        }
+        Ok(())
+    });
+    for request in [Request::new(), Request::new().with_deadline(Instant::now())] {
+        let analyst = analyst(&spy, Settings::default().with_multipv(2), 1);
+        let first = &analyst.analyse_with(&game, &request).unwrap().positions[0];
+        assert_eq!((first.score(), first.alternatives[0].score), (Score::Cp(20), Score::Mated(1)));
+        assert_eq!(first.alternatives[0].pv[0], played);
     }
 }
 

@@ -70,7 +70,18 @@ fn probe_gives_the_golden_rows() {
     let rows = || golden.lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
     let tables = folder.join("tables");
     let input: String = rows().take(800).map(|row| format!("{}\n", row[0])).collect();
-    let expected: String =
-        rows().take(800).map(|row| format!("{}\t{}\n", row[1], row[2])).collect();
-    assert_eq!(run(&["probe", "--syzygy", tables.to_str().unwrap()], &input).stdout, expected);
+    let found = run(&["probe", "--syzygy", tables.to_str().unwrap()], &input).stdout;
+    assert_eq!(found.lines().count(), 800);
+    for (found, row) in found.lines().zip(rows()) {
+        // The files round some distances down by a ply, which the built-in ones do not.
+        let is_built_in =
+            row[0].parse::<kibitzer::Position>().unwrap().pieces().occupied().count() <= 4;
+        let exact =
+            row[2].parse::<i32>().ok().filter(|_| is_built_in).map(|dtz| dtz + dtz.signum());
+        let (wdl, dtz) = found.split_once('\t').unwrap();
+        assert!(
+            wdl == row[1] && (dtz == row[2] || Some(dtz.parse().unwrap()) == exact),
+            "{row:?}: {found}"
+        );
+    }
 }

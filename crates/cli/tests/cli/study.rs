@@ -248,6 +248,8 @@ fn an_outside_engine_has_runs_of_its_own() {
     assert_eq!(study.kept_runs().len(), 2 * own.len());
     for (own, theirs) in own.iter().zip(&theirs) {
         assert_ne!(own["loss_error"], theirs["loss_error"]);
-        assert!((1800.0..2050.0).contains(&number(theirs, "nodes_spent")), "{theirs:?}");
+        // The one game is a quiet opening.
+        let least = if theirs["strategy"] == "adaptive" { 100.0 } else { 1800.0 };
+        assert!((least..2050.0).contains(&number(theirs, "nodes_spent")), "{theirs:?}");
     }
 }

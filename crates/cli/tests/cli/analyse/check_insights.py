@@ -48,6 +48,9 @@ def was_winning(game: list[Row], colour: str) -> bool:
                 # A mate in 0 follows the mating move.
                 if (int(mate) >= 0) == (sign > 0):
                     return True
+            elif table := row[f"table_{when}"]:
+                if (table == "win") == (sign > 0):
+                    return True
             elif sign * int(row[f"cp_{when}"]) >= 300:
                 return True
     return False

@@ -112,16 +112,14 @@ fn a_network_goes_by_its_content() {
 
 #[test]
 #[ignore = "needs KIBITZER_STOCKFISH"]
-fn a_game_that_an_outside_engine_left_out_does_not_stop_a_resume() {
+fn an_outside_engines_file_is_resumed_and_verified() {
     let (folder, engine) = (Folder::new(), outside("KIBITZER_STOCKFISH"));
     let engine = ["--engine", engine.to_str().unwrap(), "--option", "Use NNUE=false"];
     let flags = [&engine[..], &["-", "--format", "pgn"]].concat();
     let output = folder.write("a.pgn", clean(analyse(&flags, "1. e4 * 1. c4 *")));
-    let ran = analyse(
-        &[&flags[..], &["--resume", "-o", &output]].concat(),
-        "1. e4 * 1. d4 * 1. c4 * 1. f4 *",
-    );
-    assert_refused(ran, "game 2: the earlier run left out 1 of the games");
+    let resume = |pgn| analyse(&[&flags[..], &["--resume", "-o", &output]].concat(), pgn);
+    assert_refused(resume("1. e4 * 1. d4 * 1. c4 *"), "its game 2 is not the one that is due");
+    clean(resume("1. e4 * 1. c4 * 1. f4 *"));
     let verdict = clean(run(&[&["verify", &output], &engine[..]].concat(), ""));
     assert!(verdict.contains("again: 3 ") && verdict.contains("Use NNUE=false"), "{verdict}");
 }
