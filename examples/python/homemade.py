@@ -37,7 +37,9 @@ class Kibitzer(MinimalEngine):
         )
         mate = result.score.mate
         # python-chess has no table wins, so they are written as in UCI.
-        cp = {"win": 20_000, "loss": -20_000, None: result.score.cp or 0}[result.score.table]
+        cp = {"win": 20_000, "loss": -20_000, None: result.score.cp or 0}[
+            result.score.table
+        ]
         score = Cp(cp) if mate is None else Mate(mate)
         return PlayResult(
             chess.Move.from_uci(result.best or "0000"),

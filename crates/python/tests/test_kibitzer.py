@@ -22,9 +22,7 @@ import pytest
 
 EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
 NODES = int(os.environ.get("KIBITZER_REVIEW_NODES", "500"))
-TEXT = (
-    '[White "Réti"]\r\n\r\n1. Nf3 {sharp} (1. e4) d5 *\r\n\r\n1. e9 *\r\n\r\n1. d4 *'
-)
+TEXT = '[White "Réti"]\r\n\r\n1. Nf3 {sharp} (1. e4) d5 *\r\n\r\n1. e9 *\r\n\r\n1. d4 *'
 
 
 def native(*arguments, text=""):

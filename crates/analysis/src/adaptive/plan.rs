@@ -12,13 +12,14 @@ use super::{Evidence, Model};
 const GROWTH: f64 = 4.0;
 /// A position is searched again only if it lacks so much of what it has had.
 const WORTH_A_SEARCH: f64 = 0.5;
-/// Makes the level the mean of what positions of real games get.
-const PRICE: f64 = 0.72;
+/// Make the level about the mean of what positions of real games get, whose spread falls as it rises.
+const PRICE: f64 = 0.35;
+const PRICE_POWER: f64 = 0.08;
 
-/// The nodes that a position is worth, as a multiple of the level.
+/// The nodes that a position is worth, beside others.
 pub fn need(evidence: &Evidence<'_>, ply: usize) -> f64 {
     let spread = Model::fitted().estimate(&evidence.view(ply)).spread;
-    (PRICE * spread * spread.sqrt()).clamp(1.0 / 32.0, 16.0)
+    (spread * spread.sqrt()).clamp(1.0 / 24.0, 22.0)
 }
 
 /// The nodes for the next search of a position's lines, if one is worth them and so many are left.
@@ -32,7 +33,8 @@ pub fn step(
     let (had, lines) =
         (evidence.nodes(ply), lines.min(evidence.game.positions()[ply].count_moves()));
     let lacks_lines = evidence.latest(ply).lines().count() < lines;
-    let aim = level * need(evidence, ply).max(lacks_lines.into());
+    let price = PRICE * libm::pow(level.clamp(4e3, 1e5), PRICE_POWER);
+    let aim = level * (price * need(evidence, ply)).max(lacks_lines.into());
     // An incremental search may take twice what it is asked for.
     let nodes = (aim.min(GROWTH * had) - had).min(left / 2.0);
     (lines > 0 && nodes >= (WORTH_A_SEARCH * had).max(1.0)).then_some(nodes as u64)

@@ -34,7 +34,9 @@ def text(node: chess.pgn.GameNode, field: str = "comment") -> str:
     return " ".join(" ".join(comments).split())
 
 
-def own_variations(old: chess.pgn.GameNode, new: chess.pgn.GameNode) -> list[chess.pgn.ChildNode]:
+def own_variations(
+    old: chess.pgn.GameNode, new: chess.pgn.GameNode
+) -> list[chess.pgn.ChildNode]:
     """The moves from a position, less a better line that the original lacks."""
     variations = list(new.variations)
     if len(variations) > len(old.variations):
@@ -54,7 +56,9 @@ def compare(original: chess.pgn.Game, annotated: chess.pgn.Game) -> None:
         assert old.nags <= new.nags <= old.nags | (ERROR_GLYPHS if may_gain else set())
         for field in ("comment", "starting_comment"):
             kept = iter(text(new, field).split())
-            assert all(word in kept for word in text(old, field).split()), text(old, field)
+            assert all(word in kept for word in text(old, field).split()), text(
+                old, field
+            )
         pairs.extend(zip(old.variations, own_variations(old, new), strict=True))
     for node in annotated.mainline():
         assert node.eval() is not None or node.board().is_checkmate(), node.ply()
