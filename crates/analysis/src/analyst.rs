@@ -6,7 +6,7 @@ use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
     panic::resume_unwind,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, PoisonError},
     thread::{self, ScopedJoinHandle},
 };
 
@@ -31,19 +31,19 @@ pub struct Analyst<'a> {
     pub(crate) tablebase: Option<Arc<dyn Tablebase>>,
     pub(crate) searchers: Pool<'a>,
     pub(crate) jobs: NonZeroUsize,
-    threads: OnceLock<Option<ThreadPool>>,
+    threads: Mutex<Option<Arc<ThreadPool>>>,
     pub(crate) on_progress: Box<dyn Fn() + Send + Sync + 'a>,
     pub(crate) stop: StopHandle,
 }
 
 /// `None` where there are no threads.
-pub(crate) fn threads(jobs: NonZeroUsize) -> Result<Option<ThreadPool>, AnalysisError> {
+pub(crate) fn threads(jobs: NonZeroUsize) -> Result<Option<Arc<ThreadPool>>, AnalysisError> {
     let builder = ThreadPoolBuilder::new()
         .num_threads(jobs.get())
         .thread_name(|index| format!("analysis-{index}"))
         // A search recurses with a position and a move list in each frame.
         .stack_size(16 << 20);
-    let pool = HAS_THREADS.then(|| builder.build()).transpose();
+    let pool = HAS_THREADS.then(|| builder.build().map(Arc::new)).transpose();
     pool.map_err(|error| AnalysisError::Thread(io::Error::other(error)))
 }
 
@@ -59,7 +59,7 @@ impl<'a> Analyst<'a> {
             tablebase: analyser.tablebase(),
             searchers: Pool::new(analyser, settings.effective_hash_mib())?,
             jobs: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
-            threads: OnceLock::new(),
+            threads: Mutex::default(),
             on_progress: Box::new(|| {}),
             stop: StopHandle::new(),
         })
@@ -69,15 +69,16 @@ impl<'a> Analyst<'a> {
     /// as before. Each request with a deadline makes so many beside them.
     #[must_use]
     pub fn with_jobs(self, jobs: impl Into<Option<NonZeroUsize>>) -> Self {
-        Self { jobs: jobs.into().unwrap_or(self.jobs), threads: OnceLock::new(), ..self }
+        Self { jobs: jobs.into().unwrap_or(self.jobs), threads: Mutex::default(), ..self }
     }
 
-    pub(crate) fn shared_threads(&self) -> Result<Option<&ThreadPool>, AnalysisError> {
-        if self.threads.get().is_none() {
-            // Of two that are started at once, one serves.
-            let _ = self.threads.set(threads(self.jobs)?);
+    /// Started under a lock, as the games in flight would each start a set, and run out of memory.
+    pub(crate) fn shared_threads(&self) -> Result<Option<Arc<ThreadPool>>, AnalysisError> {
+        let mut shared = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.is_none() {
+            *shared = threads(self.jobs)?;
         }
-        Ok(self.threads.get().and_then(Option::as_ref))
+        Ok(shared.clone())
     }
 
     /// Requests with deadlines may have opened more searchers than are worth keeping.

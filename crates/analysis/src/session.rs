@@ -3,7 +3,7 @@
 //! A strategy is plain sequential code on a thread that does no searching. It hands out a pass of
 //! tasks, each of which gets a [`Worker`], waits for them, and may plan another pass from their results.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use kibitzer_board::{History, Position};
 use kibitzer_eval::{AnalyserError, StopHandle, TableWdl, is_wrong_bishop_draw, time::Instant};
@@ -27,7 +27,7 @@ pub(crate) struct Session<'a> {
     /// When the work began, and when it must end.
     pub deadline: Option<(Instant, Instant)>,
     /// Work with a deadline cannot wait in a queue, so it has threads of its own.
-    own_threads: Option<ThreadPool>,
+    own_threads: Option<Arc<ThreadPool>>,
     request: &'a Request<'a>,
     /// The part of the work that is done, and the steps of it that have been reported.
     progress: Mutex<(f64, usize)>,
@@ -73,7 +73,7 @@ impl<'a> Session<'a> {
 
     /// With a deadline, how many tasks can all run until then.
     pub fn lanes(&self) -> Option<usize> {
-        let threads = self.own_threads.as_ref().map_or(1, ThreadPool::current_num_threads);
+        let threads = self.own_threads.as_deref().map_or(1, ThreadPool::current_num_threads);
         self.deadline.map(|_| threads.min(self.game.positions().len().div_ceil(3)))
     }
 
@@ -144,7 +144,7 @@ impl<'a> Session<'a> {
         };
         let tasks = tasks.iter().zip(&mut outcomes);
         let shared = || self.analyst.shared_threads();
-        let workers = if self.deadline.is_some() { self.own_threads.as_ref() } else { shared()? };
+        let workers = if self.deadline.is_some() { self.own_threads.clone() } else { shared()? };
         match workers {
             // First in, first out, so that the earliest game, which the output waits for, ends first.
             Some(workers) => workers.in_place_scope_fifo(|scope| {
