@@ -93,7 +93,7 @@ def test_a_batch_has_the_values_of_the_command_line(engine, twenty_games):
     values = engine.evaluate(fens * 200)
     assert (values.dtype, values.shape) == ("int32", (200 * len(fens),))
     expected = [
-        int(line.split()[0])
+        -32767 if line in ("1-0", "0-1") else int(line)
         for line in native("eval", text="\n".join(fens)).splitlines()
     ]
     assert list(values[-len(fens) :]) == expected

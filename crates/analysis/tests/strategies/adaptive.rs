@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, atomic::Ordering::Relaxed};
 
 use kibitzer_analysis::{
-    Budget, GameAnalysis, Settings, Strategy,
+    Budget, GameAnalysis, Settings,
     adaptive::{Evidence, Model},
     review::{Review, win_percent},
 };
