@@ -1,11 +1,11 @@
 // The review page's view of a game, in which the reader can play any move and see the answer.
 
-import { Engine } from "./kibitzer/index.js";
+import { Engine, present } from "./kibitzer/index.js";
 import { html, redraw } from "./page/dom.js";
 import { GameView } from "./page/game.js";
 import { drawLineMoves } from "./page/lines.js";
 import { MovePicker } from "./page/picker.js";
-import { startPage } from "./page/router.js";
+import { startPage, updatePage } from "./page/router.js";
 import { numbered } from "./page/words.js";
 
 /** @import { Exploration, Report } from "./kibitzer/kibitzer.js" */
@@ -120,9 +120,16 @@ class ExploringView extends GameView {
   }
 }
 
-/** Starts the page for the games whose data is in the document.
+/** Fetches and compiles the engine, ahead of its first use. */
+export const loadEngine = () => rules.clear();
+
+/** Shows these games, or takes them in place of those that are shown.
  * @param {Report[]} games */
-export function explore(games) {
+export async function explore(games) {
+  const page = new DOMParser().parseFromString(await present(games, "html"), "text/html");
+  const isFirst = startOfGame.size === 0;
   for (const { game, positions } of games) startOfGame.set(game, positions[0].fen);
-  startPage(ExploringView);
+  if (!isFirst) return updatePage(page);
+  document.body.append(...page.querySelectorAll(".artwork"));
+  startPage(page, ExploringView);
 }

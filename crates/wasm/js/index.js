@@ -54,7 +54,8 @@ export class Engine {
 
 /** @type {typeof Api.review} */
 export const review = async (pgn, options = {}) => {
-  const { network, workers = countCores(), onProgress, signal, ...request } = options;
+  const { network, workers = countCores(), finished = [], signal, ...rest } = options;
+  const { onRead, onGame, onProgress, ...request } = rest;
   if (!Number.isInteger(workers) || workers < 1) throw new RangeError("workers must be at least 1");
   const isText = typeof pgn === "string";
   if (!isText && !(pgn instanceof Uint8Array))
@@ -69,8 +70,14 @@ export const review = async (pgn, options = {}) => {
     );
     /** @type {string[]} */
     const lines = [];
+    const kept = new Map(finished.map((report) => [report.game, report]));
     let done = 0;
-    onProgress?.(0, positions);
+    for (const [index, job] of kept.size ? jobs.entries() : []) {
+      const report = kept.get(JSON.parse(job).number);
+      if (report) [lines[index], done] = [JSON.stringify(report), done + report.positions.length];
+    }
+    onRead?.(jobs.length, problems);
+    onProgress?.(done, positions);
     const onEvent = () => {
       done += 1;
       onProgress?.(done, positions);
@@ -79,19 +86,28 @@ export const review = async (pgn, options = {}) => {
     const waiting = jobs.entries();
     /** @param {Remote} remote */
     const work = async (remote) => {
-      for (const [index, job] of waiting)
+      for (const [index, job] of waiting) {
+        if (lines[index]) continue;
         lines[index] = await remote.call("review", [job], { signal, onEvent });
+        onGame?.(JSON.parse(lines[index]));
+      }
     };
     await Promise.all(remotes.map(work));
     const games = lines.map((line) => JSON.parse(line));
-    return { games, problems, present: (format) => present(lines, texts, format) };
+    return { games, problems, present: (format) => presentLines(lines, texts, format) };
   } finally {
     for (const remote of remotes) remote.close();
   }
 };
 
+/** @type {typeof Api.present} */
+export const present = async (games, format) => {
+  const lines = games.map((game) => JSON.stringify(game));
+  return presentLines(lines, Array(2 * lines.length).fill(""), format);
+};
+
 /** @type {(lines: string[], texts: string[], format: string) => Promise<string>} */
-const present = (lines, texts, format) => {
+const presentLines = (lines, texts, format) => {
   const remote = new Remote({});
   return remote.call("present", [lines, texts, format]).finally(() => remote.close());
 };

@@ -80,6 +80,12 @@ export interface ReviewOptions {
   encoding?: string;
   /** Of the piece letters, such as `de`. */
   language?: string;
+  /** What `onGame` gave in an earlier review of the same input. These games are not reviewed again. */
+  finished?: Report[];
+  /** Called once the input is read, with the number of games and the review's `problems`. */
+  onRead?: (games: number, problems: string[]) => void;
+  /** Called with each game as soon as it is reviewed, in any order. */
+  onGame?: (report: Report) => void;
   /** The work that is done, in as many even steps as there are positions. */
   onProgress?: (done: number, total: number) => void;
   signal?: AbortSignal;
@@ -130,16 +136,21 @@ export interface Report {
   };
 }
 
+export type Format = "html" | "pgn" | "csv" | "jsonl" | "text";
+
 export interface Review {
   games: Report[];
   /** What is wrong with the games that were left out, and where. */
   problems: string[];
   /** All the games, as the command line writes them. */
-  present(format: "html" | "pgn" | "csv" | "jsonl" | "text"): Promise<string>;
+  present(format: Format): Promise<string>;
 }
 
 /** Reviews PGN: text, or the bytes of a file, which may be gzip. */
 export function review(pgn: string | Uint8Array, options?: ReviewOptions): Promise<Review>;
+
+/** Presents any games, such as those of a review that is under way. */
+export function present(games: Report[], format: Format): Promise<string>;
 
 /** The engine over UCI. */
 export class UciEngine {

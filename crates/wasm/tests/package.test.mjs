@@ -10,7 +10,9 @@ import { gzipSync } from "node:zlib";
 import { analysed, given, NODES, native, START, signature, twentyGames } from "./support.mjs";
 
 const installed = createRequire(`${given("KIBITZER_PROJECT")}/`);
-const { Engine, review, UciEngine } = await import(pathToFileURL(installed.resolve("kibitzer")));
+const { Engine, present, review, UciEngine } = await import(
+  pathToFileURL(installed.resolve("kibitzer"))
+);
 
 const withoutTimes = (text) => text.replace(/ (nps|time) \d+/g, "");
 
@@ -78,6 +80,26 @@ test("a review can be cancelled", async () => {
     onProgress: () => setTimeout(() => cancel.abort()),
   };
   await assert.rejects(review("1. e4 e5 *", options), { name: "AbortError" });
+});
+
+test("a review goes on from the games that a cancelled one has finished", async () => {
+  const [pgn, cancel, finished] = ["1. e4 e5 *\n\n1. e9 *\n\n1. d4 *", new AbortController(), []];
+  const onGame = (report) => finished.push(report) && cancel.abort();
+  const cancelled = review(pgn, { nodes: NODES, workers: 1, onGame, signal: cancel.signal });
+  await assert.rejects(cancelled, { name: "AbortError" });
+  assert.equal(await present(finished, "html"), analysed("1. e4 e5 *", "html"));
+
+  const events = [];
+  const result = await review(pgn, {
+    nodes: NODES,
+    finished,
+    onRead: (games, problems) => events.push(`${games} games, ${problems.length} bad`),
+    onProgress: (done, total) => events.push(`${done}/${total}`),
+    onGame: (report) => events.push(`game ${report.game}`),
+  });
+  assert.deepEqual(events, ["2 games, 1 bad", "3/5", "4/5", "5/5", "game 3"]);
+  const whole = await review(pgn, { nodes: NODES });
+  assert.equal(await result.present("jsonl"), await whole.present("jsonl"));
 });
 
 test("another network loads from bytes", async () => {

@@ -92,13 +92,11 @@ test("the site's own classes are not those of the review page", () => {
 for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`on a ${name}: drop a file, play a move and save the review`, async () => {
     const [page, pgn] = [await visit(screen), readFileSync(`${site}/opera.pgn`, "utf8")];
-    await page.select("select", "10000");
+    await page.select("select", "7500");
     await shoot(page, `${name}-start`);
     await drop(page, "opera.pgn", pgn);
-    await page.waitForSelector("progress[value]");
-    await shoot(page, `${name}-working`);
-    await page.waitForSelector(".board");
-    assert.match(await text(page, "h1"), /Morphy/);
+    await page.waitForSelector("[data-state=done]");
+    assert.match(await text(page, "main h1"), /Morphy/);
 
     await play(page, "e2 e4");
     assert.match(await text(page, ".verdict h2"), /^1\. e4 is a book move/);
@@ -115,7 +113,7 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     assert.equal(await (await page.$(".gauge")).isVisible(), true);
     assert.match(await text(page, ".verdict h2"), /^1\. e4/);
 
-    assert.equal(await download(page, "html"), analysed(pgn, "html", 10_000));
+    assert.equal(await download(page, "html"), analysed(pgn, "html", 7500));
     assert.deepEqual(page.errors, []);
     assert.deepEqual(
       requests.filter((it) => !/^GET [\w/.-]+$/.test(it)),
@@ -124,21 +122,40 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
   });
 }
 
-test("a bad game gets the command line's message, and a review can be cancelled", async () => {
+test("a bad game gets the command line's message, and another can be tried", async () => {
   const page = await visit(DESKTOP);
   await drop(page, "<b>.pgn", "1. e9 *");
   await page.waitForSelector(".problems li");
   assert.equal(await text(page, ".problems"), '<b>.pgn: line 1: game 1: "e9" is not a move');
-  await page.select("select", "500000");
-  await page.click("[name=example]");
-  await page.waitForSelector("progress[value]");
-  await page.click("[name=cancel]");
-  await page.waitForSelector("fieldset:enabled");
-  await page.select("select", "10000");
+  await page.waitForSelector("textarea", { visible: true });
   await page.type("textarea", "1. d4 d5 2. c4");
   await page.click(".primary");
   await page.waitForSelector(".board");
   assert.deepEqual([await text(page, ".problems"), page.errors], ["", []]);
+});
+
+test("a first review is shown, and sharpened under the reader's own line", async () => {
+  const [page, pgn] = [await visit(DESKTOP), "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7#"];
+  await page.select("select", "500000");
+  await page.type("textarea", pgn);
+  await page.click(".primary");
+  await page.waitForSelector(".board");
+  await page.click("[name=stop]");
+  await page.waitForSelector("[data-state=stopped]");
+  assert.equal(await text(page, "[role=status]"), "Stopped");
+  assert.match(await text(page, ".moves .blunder"), /^Nf6/);
+  assert.equal(await download(page, "pgn"), analysed(pgn, "pgn", 2500));
+
+  await play(page, "a2 a3");
+  const first = await text(page, "footer");
+  await page.click("[name=resume]");
+  await shoot(page, "sharpening");
+  await page.waitForSelector("[data-state=done]");
+  const { positions } = JSON.parse(analysed(pgn, "jsonl", 500_000));
+  assert.notEqual(await text(page, "footer"), first);
+  assert.equal(Number(await text(page, ".moves small")), -positions[1].score.cp / 100);
+  assert.match(await text(page, ".verdict"), /Your line.*1\. a3/);
+  assert.deepEqual(page.errors, []);
 });
 
 test("Chromium gives the native signature and review, and uci.js works as a worker", async () => {

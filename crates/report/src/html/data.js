@@ -1,9 +1,26 @@
 // Reads the page's data. A game is parsed only when it is opened.
 
+/** @type {{ block: Element, data: Row }[]} */
+let rowBlocks = [];
+
+/** @type {Row[]} */
+export let allRows = [];
+
+/** @type {Exercise[]} */
+export let allExercises = [];
+
+/** Missing if the analysis was stopped.
+ * @type {Players | undefined} */
+export let allPlayers;
+
+/** @type {Map<string, Insights>} */
+export let allInsights = new Map();
+
 /** The blocks of one kind with what they hold, less one that a stopped analysis cut short.
+ * @param {Document} source
  * @param {string} kind */
-function readBlocks(kind) {
-  return [...document.querySelectorAll(`script[data-kind=${kind}]`)].flatMap((block) => {
+function readBlocks(source, kind) {
+  return [...source.querySelectorAll(`script[data-kind=${kind}]`)].flatMap((block) => {
     try {
       return [{ block, data: JSON.parse(block.textContent ?? "") }];
     } catch {
@@ -12,20 +29,14 @@ function readBlocks(kind) {
   });
 }
 
-const rowBlocks = readBlocks("row");
-
-/** @type {Row[]} */
-export const allRows = rowBlocks.map((it) => it.data);
-
-/** @type {Exercise[]} */
-export const allExercises = readBlocks("exercise").map((it) => it.data);
-
-/** Missing if the analysis was stopped.
- * @type {Players | undefined} */
-export const allPlayers = readBlocks("players")[0]?.data;
-
-/** @type {Map<string, Insights>} */
-export const allInsights = new Map(readBlocks("insights").map(({ data }) => [data.player, data]));
+/** @param {Document} source */
+export function readData(source) {
+  rowBlocks = readBlocks(source, "row");
+  allRows = rowBlocks.map((it) => it.data);
+  allExercises = readBlocks(source, "exercise").map((it) => it.data);
+  allPlayers = readBlocks(source, "players")[0]?.data;
+  allInsights = new Map(readBlocks(source, "insights").map(({ data }) => [data.player, data]));
+}
 
 /** A game's block stands before that of its row.
  * @type {(number: number) => Game | undefined} */

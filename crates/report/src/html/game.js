@@ -4,7 +4,7 @@ import { drawBoard } from "./board.js";
 import { html, redraw, svg } from "./dom.js";
 import { createGraph } from "./graph.js";
 import { engineLines, ownLines, placeName } from "./lines.js";
-import { createMoves, revealMove } from "./moves.js";
+import { drawMoves, revealMove } from "./moves.js";
 import { drawPlayer, drawSummary, drawVerdict } from "./panels.js";
 import { ERRORS, mover } from "./words.js";
 
@@ -50,16 +50,33 @@ export class GameView {
     this.strips = [html("div", { class: "strip top" }), html("div", { class: "strip bottom" })];
     this.table = html("div", { class: "table" }, [...this.strips, this.gauge, this.board]);
     this.verdict = html("section", { class: "verdict card", "aria-live": "polite" });
-    this.moves = createMoves(game, choose);
+    this.moves = html("div", { class: "moves card" }, drawMoves(game, choose));
+    this.summary = html("div", { class: "summary" }, this.drawTotals());
     const help = KEY_HELP.map(([keys, deed]) => html("span", {}, [html("kbd", {}, [keys]), deed]));
     this.element = html("div", { class: "game" }, [
       this.table,
       html("div", { class: "side" }, [this.controls(), this.moves, this.verdict]),
       this.graph.element,
-      drawSummary(game, (side, judgement) => this.seek(1, [judgement], side)),
+      this.summary,
       html("p", { class: "keys" }, help),
     ]);
     this.board.addEventListener("click", (event) => this.clickBoard(event));
+  }
+
+  /** Shows another review of the same game, at the same place.
+   * @param {Game} game */
+  update(game) {
+    const [{ ply, line, played }, oldGraph] = [this.place, this.graph.element];
+    this.game = game;
+    this.graph = createGraph(game, (ply) => this.go(ply));
+    oldGraph.replaceWith(this.graph.element);
+    redraw(this.moves, drawMoves(game, this.choose));
+    redraw(this.summary, this.drawTotals());
+    this.go(ply, line?.id, played);
+  }
+
+  drawTotals() {
+    return drawSummary(this.game, (side, judgement) => this.seek(1, [judgement], side));
   }
 
   /** @param {MouseEvent} event */

@@ -117,17 +117,20 @@ export function createIndex() {
   Object.assign(search, { type: "search", placeholder: "Player, event or opening", value });
   search.setAttribute("aria-label", "Filter");
   const lists = html("div");
-  const draw = () => redraw(lists, drawLists(draw));
+  const heading = html("h1");
+  const draw = () => {
+    heading.textContent =
+      counted(allRows.length, "game") + (allPlayers ? "" : " (the analysis did not finish)");
+    redraw(lists, drawLists(draw));
+  };
   search.addEventListener("input", () => {
     changeSetting("q", search.value);
     draw();
   });
   draw();
-  const title =
-    counted(allRows.length, "game") + (allPlayers ? "" : " (the analysis did not finish)");
   const exercises = allExercises.length
     ? [link(addressOf(["exercises", 1]), counted(allExercises.length, "exercise"))]
     : [];
-  const header = html("header", {}, [html("h1", {}, [title]), html("nav", {}, exercises), search]);
-  return { title: "Game reviews", parts: [header, lists] };
+  const header = html("header", {}, [heading, html("nav", {}, exercises), search]);
+  return { title: "Game reviews", parts: [header, lists], update: draw };
 }

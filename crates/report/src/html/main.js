@@ -1,3 +1,3 @@
 import { startPage } from "./router.js";
 
-startPage();
+startPage(document);

@@ -31,11 +31,11 @@ const drawMove = (game, index, isWorst, show) => {
   );
 };
 
-/** @type {(game: Game, show: (place: Place) => void) => HTMLElement} */
-export const createMoves = (game, show) => {
+/** @type {(game: Game, show: (place: Place) => void) => HTMLElement[]} */
+export const drawMoves = (game, show) => {
   const worst = worstMove(game);
   let startsRow = true;
-  const cells = game.steps.flatMap((_, index) => {
+  return game.steps.flatMap((_, index) => {
     const isWhite = mover(game.start, index) === 0;
     const number = html("span", {}, [String(moveNumber(game.start, index))]);
     const lead = isWhite ? [number] : startsRow ? [number, html("span", {}, ["…"])] : [];
@@ -49,7 +49,6 @@ export const createMoves = (game, show) => {
     startsRow = variations.length > 0;
     return [...lead, drawMove(game, index, index === worst, show), ...variations];
   });
-  return html("div", { class: "moves card" }, cells);
 };
 
 /** Scrolls the list alone, and only if it must, so that nothing moves from under a pointer.

@@ -74,10 +74,10 @@ export const drawVerdict = (game, { ply, line, played }, show) => {
 };
 
 /** Each side's totals. A count leads to the next such move.
- * @type {(game: Game, seek: (side: number, judgement: Judgement) => void) => HTMLElement} */
+ * @type {(game: Game, seek: (side: number, judgement: Judgement) => void) => HTMLElement[]} */
 export const drawSummary = (game, seek) => {
   const judgements = /** @type {Judgement[]} */ (Object.keys(JUDGEMENTS));
-  const cards = game.sides.map((summary, side) => {
+  return game.sides.map((summary, side) => {
     const counts = judgements.map((judgement) => {
       const button = html("button", { class: judgement, click: () => seek(side, judgement) }, [
         html("b", {}, [String(summary[judgement])]),
@@ -95,5 +95,4 @@ export const drawSummary = (game, seek) => {
       html("div", { class: "counts" }, counts),
     ]);
   });
-  return html("div", { class: "summary" }, cards);
 };

@@ -2,8 +2,8 @@
 // the better line there, `#player/Name` a player and `#exercises/1` an exercise.
 
 import { addressOf, addressParts, addressSettings, noteAddress } from "./address.js";
-import { allExercises, allInsights, allRows, readGame } from "./data.js";
-import { html, link } from "./dom.js";
+import { allExercises, allInsights, allRows, readData, readGame } from "./data.js";
+import { html, link, redraw } from "./dom.js";
 import { ExerciseView } from "./exercise.js";
 import { GameView } from "./game.js";
 import { createIndex, listedRows } from "./index.js";
@@ -43,7 +43,7 @@ function drawHeader(game) {
   const [previous, next] = [rows[place - 1], rows[place + 1]].map(
     (it) => it && addressOf([it.number]),
   );
-  return html("header", {}, [
+  return [
     html("div", {}, [
       html("h1", {}, [white, " – ", black, " ", html("small", {}, [resultText(game)])]),
       html(
@@ -53,7 +53,7 @@ function drawHeader(game) {
       ),
     ]),
     ...(allRows.length > 1 || allExercises.length ? [drawNavigation(previous, next)] : []),
-  ]);
+  ];
 }
 
 /** @type {(game: Game, place: string[]) => View} */
@@ -61,9 +61,18 @@ const viewOfGame = (game, [ply, id, played]) => {
   const view = new ViewOfGame(game, (place) =>
     noteAddress(addressOf([game.number, ...placeName(place).split("/")])),
   );
+  const header = html("header", {}, drawHeader(game));
+  const footer = html("footer", {}, [game.provenance ?? ""]);
+  const update = () => {
+    const latest = readGame(game.number) ?? game;
+    redraw(header, drawHeader(latest));
+    footer.textContent = latest.provenance;
+    if (latest.provenance !== view.game.provenance) view.update(latest);
+  };
   return {
     title: `${playerName(game, 0)} – ${playerName(game, 1)}`,
-    parts: [drawHeader(game), view.element, html("footer", {}, [game.provenance ?? ""])],
+    parts: [header, view.element, footer],
+    update,
     keys: view.keys(),
     onShow: () => view.go(Number.parseInt(ply, 10) || 0, id, Number.parseInt(played, 10) || 0),
   };
@@ -86,7 +95,7 @@ function namedView() {
   if (insights) return createPlayer(insights);
   if (first === "exercises" && allExercises[Number(rest[0]) - 1])
     return viewOfExercise(Number(rest[0]));
-  const isAlone = allRows.length === 1 && !allExercises.length;
+  const isAlone = allRows.length === 1 && !allExercises.length && first !== "games";
   const game = readGame(isAlone ? allRows[0].number : Number(first));
   return game && viewOfGame(game, rest);
 }
@@ -113,9 +122,22 @@ function route(event) {
   scrollTo(0, kept?.top ?? 0);
 }
 
-/** Shows the page, with this view for each game.
+/** Takes more games, or other reviews of them, and leaves the reader where they are.
+ * @param {Document} source */
+export function updatePage(source) {
+  readData(source);
+  if (keptIndex?.view !== shownView) keptIndex?.view.update?.();
+  if (shownView?.update) return shownView.update();
+  const top = scrollY;
+  route();
+  scrollTo(0, top);
+}
+
+/** Shows the data of a page, with this view for each game.
+ * @param {Document} source
  * @param {typeof GameView} [viewClass] */
-export function startPage(viewClass = GameView) {
+export function startPage(source, viewClass = GameView) {
+  readData(source);
   ViewOfGame = viewClass;
   history.scrollRestoration = "manual";
   addEventListener("hashchange", route);

@@ -129,4 +129,6 @@ interface View {
   keys?: Record<string, (() => void) | undefined>;
   /** Called once the parts are in the page. */
   onShow?: () => void;
+  /** Takes in new data. A view without this is drawn anew. */
+  update?: () => void;
 }

@@ -117,6 +117,8 @@ def main() -> None:
         text = path.read_text(encoding="utf-8")
         path.write_text(text[: text.index("bold\\u003c")], encoding="utf-8")
         page.reload()
+        expect(page.locator("h1")).to_have_text("1 game (the analysis did not finish)")
+        page.goto(path.as_uri())
         check_keys(page, games[0])
         assert not trouble, trouble
         assert requests == {path.as_uri()}, requests
