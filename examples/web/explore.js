@@ -26,12 +26,6 @@ class ExploringView extends GameView {
    * @type {Exploration | undefined} */
   known;
 
-  /** @param {ConstructorParameters<typeof GameView>} parts */
-  constructor(...parts) {
-    super(...parts);
-    this.element.classList.add("exploring");
-  }
-
   clickBoard() {}
 
   /** @param {number} ply */
@@ -84,7 +78,6 @@ class ExploringView extends GameView {
     const label = !score ? "Thinking…" : answer.length ? "The engine answers" : "No move is left.";
     redraw(this.verdict, [
       html("h2", {}, [line.label, html("output", {}, [score ?? ""])]),
-      html("button", { class: "leave", click: () => this.go(ply) }, ["Return to the game (Esc)"]),
       html("p", { class: "line" }, drawLineMoves(this.game, ply, line, this.choose)),
       html("p", { class: "line answer" }, [html("small", {}, [label]), ...buttons]),
     ]);

@@ -30,7 +30,7 @@ pub use judgement::{Judgement, MateSwing};
 use kibitzer_board::{Color, History};
 use kibitzer_eval::{Line, Score};
 pub(crate) use names::{Roster, named_players};
-pub use names::{folded, is_player};
+pub use names::{folded, is_player, player_key};
 pub use phase::Phase;
 pub use remark::Remark;
 pub(crate) use remark::is_worth_finding;

@@ -17,7 +17,7 @@ pub(crate) struct Roster<T> {
 
 impl<T: Default> Roster<T> {
     pub fn entry(&mut self, name: &str) -> Option<&mut T> {
-        let key = key(name);
+        let key = player_key(name);
         if self.by_key.len() >= Players::LIMIT && !self.by_key.contains_key(&key) {
             self.is_partial = true;
             return None;
@@ -33,8 +33,9 @@ impl<T: Default> Roster<T> {
     }
 }
 
-/// A full stop parts no words here, or versions 1.2 and 2.1 of an engine would be one player.
-fn key(name: &str) -> String {
+/// What all the spellings of one player's name have in common, such as `Smith, John` and `john smith`.
+pub fn player_key(name: &str) -> String {
+    // A full stop parts no words here, or versions 1.2 and 2.1 of an engine would be one player.
     let name = folded(name);
     let mut words = Vec::from_iter(name.split([' ', ',']).map(|word| word.trim_end_matches('.')));
     words.sort_unstable();

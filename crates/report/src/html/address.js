@@ -10,7 +10,16 @@ export const addressSettings = () => new URLSearchParams(location.hash.split("?"
 
 /** @type {(parts: (string | number)[], settings?: URLSearchParams) => string} */
 export const addressOf = (parts, settings = addressSettings()) =>
-  `#${parts.map(encodeURIComponent).join("/")}${settings.size ? `?${settings}` : ""}`;
+  `#${parts.map(encodeURIComponent).join("/")}${String(settings) ? `?${settings}` : ""}`;
+
+/** The index in its present order, with this filter and no other.
+ * @param {{ player?: string }} [filter] */
+export function indexAddress({ player } = {}) {
+  const settings = addressSettings();
+  for (const name of ["q", "player"]) settings.delete(name);
+  if (player) settings.set("player", player);
+  return addressOf(["games"], settings);
+}
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pendingAddress;
@@ -21,14 +30,15 @@ export function noteAddress(address) {
   const before = location.hash;
   clearTimeout(pendingAddress);
   pendingAddress = setTimeout(() => {
-    if (location.hash === before) history.replaceState(null, "", address);
+    if (location.hash === before) history.replaceState(history.state, "", address);
   }, 200);
 }
 
-/** @type {(name: string, value: string) => void} */
+/** Changes the index's filter or order.
+ * @type {(name: string, value: string) => void} */
 export const changeSetting = (name, value) => {
   const settings = addressSettings();
   if (value) settings.set(name, value);
   else settings.delete(name);
-  history.replaceState(null, "", addressOf(addressParts(), settings));
+  history.replaceState(null, "", addressOf(["games"], settings));
 };

@@ -1,6 +1,7 @@
 // The board: 800 units wide, with the last move, its judgement and arrows.
 
 import { svg } from "./dom.js";
+import { landingOf, squaresOf } from "./steps.js";
 import { JUDGEMENTS, mover } from "./words.js";
 
 /** The pieces by square after some steps.
@@ -15,10 +16,6 @@ export const piecesAfter = (start, steps) => {
   }
   return pieces;
 };
-
-/** Where a step starts and ends. A null move has no squares.
- * @type {(step: string | undefined) => string[]} */
-export const squaresOf = (step) => step?.split(" ")[1].match(/[a-h][1-8]/g) ?? [];
 
 /** @typedef {(square: string) => { x: number, y: number }} Corner */
 
@@ -85,7 +82,8 @@ export function drawBoard(start, steps, { flipped, judgement, arrows = {}, chose
   /** @type {(square: string, kind: string, r: number) => SVGElement} */
   const disc = (square, kind, r) =>
     svg("circle", { class: kind, cx: corner(square).x + 50, cy: corner(square).y + 50, r });
-  const last = squaresOf(steps.at(-1));
+  const landing = steps.length ? landingOf(steps[steps.length - 1]) : undefined;
+  const last = landing ? [squaresOf(steps.at(-1))[0], landing] : [];
   const parts = drawSquares(corner, [...last, ...chosen.slice(0, 1)]);
   const isCheck = steps.length ? /[+#] /.test(steps[steps.length - 1]) : start.isCheck;
   for (const [square, piece] of piecesAfter(start.pieces, steps)) {
@@ -101,6 +99,6 @@ export function drawBoard(start, steps, { flipped, judgement, arrows = {}, chose
   for (const [kind, step] of Object.entries(arrows)) {
     if (squaresOf(step).length) parts.push(drawArrow(corner, squaresOf(step), kind));
   }
-  if (judgement && last.length) parts.push(drawBadge(corner(last[1]), judgement));
+  if (judgement && landing) parts.push(drawBadge(corner(landing), judgement));
   return svg("svg", { viewBox: "0 0 800 800", role: "img", "aria-label": "The board" }, parts);
 }

@@ -38,6 +38,12 @@ export function readData(source) {
   allInsights = new Map(readBlocks(source, "insights").map(({ data }) => [data.player, data]));
 }
 
+/** @type {(name: string | null) => PlayerRow | undefined} */
+export const playerNamed = (name) => allPlayers?.rows.find((it) => it.name === name);
+
+/** @type {(row: Row, side: number) => PlayerRow | undefined} */
+export const playerOf = (row, side) => allPlayers?.rows.find((it) => it.key === row.players[side]);
+
 /** A game's block stands before that of its row.
  * @type {(number: number) => Game | undefined} */
 export const readGame = (number) => {

@@ -3,7 +3,7 @@
 use kibitzer_analysis::{
     PositionAnalysis,
     book::Opening,
-    review::{Players, win_percent},
+    review::{Players, player_key, win_percent},
 };
 use kibitzer_board::{Color, Move, Nag, Piece, Position, Square, Variant, Variation};
 use serde_json::{Map, Value, json};
@@ -29,6 +29,7 @@ pub(super) fn row(report: &Report) -> Value {
     json!({
         "number": report.number(),
         "tags": tags,
+        "players": (["White", "Black"].map(|side| game.tags.get(side).map(|it| player_key(it.trim())))),
         "result": game.result.as_str(),
         "sides": Color::ALL.map(|color| StoredSummary::from(report.review().side(color))),
         "wins": Value::from_iter(wins.map(|win| win.round() as u8)),
@@ -144,6 +145,7 @@ pub(super) fn players(players: &Players) -> Value {
     let rows = players.listed().into_iter().map(|(name, player)| {
         json!({
             "name": name,
+            "key": player_key(name),
             "games": player.games,
             "results": [player.wins, player.draws, player.losses],
             "summary": StoredSummary::from(&player.summary),

@@ -1,32 +1,29 @@
 // The view of one exercise: the reader tries moves, on the board or by typing, and is told.
 
 import { addressOf } from "./address.js";
-import { drawBoard, squaresOf } from "./board.js";
+import { drawBoard } from "./board.js";
 import { html, link, redraw } from "./dom.js";
 import { MovePicker } from "./picker.js";
+import { noteSolved } from "./solved.js";
+import { squaresOf, typedMove } from "./steps.js";
 import { mover, numbered, SIDES, sanOf } from "./words.js";
 
-/** A move without the signs that people leave out.
- * @param {string} text */
-const bareMove = (text) => text.replace(/[\sx+#=!?-]/g, "").replaceAll("0", "O");
-
-/** The one legal move that a text means. Case counts only where it must, as in `bxc3` and `Bxc3`.
- * @type {(choices: Step[], text: string) => Step | undefined} */
-const typedMove = (choices, text) => {
-  /** @param {(text: string) => string} form */
-  const named = (form) =>
-    choices.filter((step) => step.split(" ", 2).some((name) => form(name) === form(text)));
-  return [named(bareMove), named((it) => bareMove(it).toLowerCase())].find(
-    (it) => it.length === 1,
-  )?.[0];
-};
-
 export class ExerciseView {
-  /** The steps of the solution that are on the board. */
+  /** The steps of the solution that the reader has found, or been shown. */
+  known = 0;
+  /** Those of them that are on the board. */
   played = 0;
+  /** The square that a hint has lit. */
+  hinted = "";
+  /** Once the solution has been shown, playing it does not count. */
+  wasShown = false;
 
-  /** @param {Exercise} exercise */
-  constructor(exercise) {
+  /**
+   * @param {Exercise} exercise
+   * @param {() => void} onSolved
+   */
+  constructor(exercise, onSolved) {
+    this.onSolved = onSolved;
     this.exercise = exercise;
     this.flipped = mover(exercise.start, 0) === 1;
     this.board = html("div", { class: "board" });
@@ -41,18 +38,19 @@ export class ExerciseView {
     const form = html("form", {}, [this.entry]);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
+      this.go(this.known);
       const step = typedMove(this.choices(), this.entry.value);
       if (step) this.attempt(step);
       else if (this.choices().length)
         this.tell("mistake", [`${this.entry.value} names no one legal move.`]);
       this.entry.value = "";
     });
+    // While a move is being typed, the arrow keys belong to the text.
+    form.addEventListener("keydown", (event) => this.entry.value && event.stopPropagation());
     this.picker = new MovePicker(this);
     const actions = [
       html("button", { click: () => this.hint() }, ["Hint"]),
-      html("button", { click: () => this.advance(Infinity, "good", "The solution is") }, [
-        "Solution",
-      ]),
+      html("button", { click: () => this.giveAway() }, ["Solution"]),
       html("button", { click: () => this.restart() }, ["Again"]),
     ];
     const panel = html("section", { class: "card task" }, [
@@ -66,22 +64,46 @@ export class ExerciseView {
     this.restart();
   }
 
-  restart() {
-    [this.played, this.picker.from] = [0, ""];
-    const { start, played } = this.exercise;
-    this.tell("", [`The game went ${numbered(start, 0, played)}. Find the one good move.`]);
+  /** @returns {View["keys"]} */
+  keys() {
+    return {
+      ArrowLeft: () => this.go(this.played - 1),
+      ArrowRight: () => this.go(this.played + 1),
+    };
   }
 
-  /** The legal moves; none at the end. */
+  restart() {
+    this.known = 0;
+    const { start, played } = this.exercise;
+    this.tell("", [`The game went ${numbered(start, 0, played)}. Find the one good move.`]);
+    this.go(0);
+  }
+
+  /** Steps through what is known of the solution.
+   * @param {number} played */
+  go(played) {
+    this.played = Math.min(Math.max(played, 0), this.known);
+    [this.picker.from, this.hinted] = ["", ""];
+    this.draw();
+  }
+
+  /** The legal moves; none at the end, or while looking back. */
   choices() {
-    return this.played < this.exercise.solution.length
-      ? this.exercise.choices[this.played / 2]
-      : [];
+    const isOpen = this.played === this.known && this.known < this.exercise.solution.length;
+    return isOpen ? this.exercise.choices[this.known / 2] : [];
   }
 
   hint() {
-    this.picker.from = squaresOf(this.exercise.solution[this.played])[0] ?? "";
-    if (this.picker.from) this.tell("", [`Move the piece on ${this.picker.from}.`]);
+    this.go(this.known);
+    this.hinted = squaresOf(this.exercise.solution[this.known])[0] ?? "";
+    if (this.hinted) this.tell("", [`Move the piece on ${this.hinted}.`]);
+  }
+
+  giveAway() {
+    const next = this.known + 1;
+    [this.known, this.wasShown] = [this.exercise.solution.length, true];
+    this.tellKnown("good", "The solution is", "");
+    this.go(next);
   }
 
   /** @param {(Node | string)[]} question */
@@ -91,20 +113,31 @@ export class ExerciseView {
 
   /** @param {Step} step */
   attempt(step) {
+    const { solution } = this.exercise;
     this.picker.from = "";
-    if (step === this.exercise.solution[this.played]) this.advance(2, "excellent", "Right:");
-    else this.tell("blunder", [`${sanOf(step)} is not it. Try again.`]);
+    if (step !== solution[this.known])
+      return this.tell("blunder", [`${sanOf(step)} is not it. Try again.`]);
+    this.known = Math.min(this.known + 2, solution.length);
+    const isOver = this.known === solution.length;
+    this.tellKnown("excellent", "Right:", isOver ? " Solved." : " Go on.");
+    this.go(this.known);
+    if (!isOver || this.wasShown) return;
+    noteSolved(this.exercise);
+    this.onSolved();
   }
 
-  /** @type {(by: number, tone: string, words: string) => void} */
-  advance(by, tone, words) {
+  /** @type {(tone: string, before: string, after: string) => void} */
+  tellKnown(tone, before, after) {
     const { start, solution } = this.exercise;
-    [this.played, this.picker.from] = [Math.min(this.played + by, solution.length), ""];
     const moves = solution
-      .slice(0, this.played)
-      .map((step, index) => numbered(start, index, step, index === 0));
-    const end = this.played < solution.length ? " Go on." : tone === "excellent" ? " Solved." : "";
-    this.tell(tone, [`${words} ${moves.join(" ")}.${end}`]);
+      .slice(0, this.known)
+      .flatMap((step, index) => [
+        " ",
+        html("button", { class: "step", click: () => this.go(index + 1) }, [
+          numbered(start, index, step, index === 0),
+        ]),
+      ]);
+    this.tell(tone, [before, ...moves, `.${after}`]);
   }
 
   /** @type {(tone: string, parts: (Node | string)[]) => void} */
@@ -116,7 +149,11 @@ export class ExerciseView {
 
   draw() {
     const { start, solution } = this.exercise;
-    const view = { flipped: this.flipped, chosen: this.picker.chosen() };
+    const chosen = this.picker.from ? this.picker.chosen() : [this.hinted];
+    const view = { flipped: this.flipped, chosen };
+    this.status.querySelectorAll(".step").forEach((button, index) => {
+      button.setAttribute("aria-current", String(index + 1 === this.played));
+    });
     this.board.replaceChildren(drawBoard(start, solution.slice(0, this.played), view));
   }
 }

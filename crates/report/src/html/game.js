@@ -5,7 +5,7 @@ import { html, redraw, svg } from "./dom.js";
 import { createGraph } from "./graph.js";
 import { engineLines, ownLines, placeName } from "./lines.js";
 import { drawMoves, revealMove } from "./moves.js";
-import { drawPlayer, drawSummary, drawVerdict } from "./panels.js";
+import { drawBanner, drawPlayer, drawSummary, drawVerdict } from "./panels.js";
 import { ERRORS, mover } from "./words.js";
 
 const CONTROLS = [
@@ -29,14 +29,15 @@ const KEY_HELP = [
 export class GameView {
   /** @type {Place} */
   place = { ply: 0, played: 0 };
-  flipped = false;
 
   /**
    * @param {Game} game
+   * @param {boolean} flipped
    * @param {(place: Place) => void} onMove
    */
-  constructor(game, onMove) {
+  constructor(game, flipped, onMove) {
     this.game = game;
+    this.flipped = flipped;
     this.onMove = onMove;
     /** @param {Place} place */
     const choose = (place) => {
@@ -193,8 +194,11 @@ export class GameView {
     this.board.classList.toggle("imagined", line !== undefined);
     this.gauge.classList.toggle("flipped", flipped);
     this.gauge.style.setProperty("--white", `${game.wins[line?.from ?? ply]}%`);
-    this.strips.forEach((strip, row) => {
-      strip.replaceChildren(...drawPlayer(game, ply, flipped ? row : 1 - row));
-    });
+    const [top, bottom] = this.strips;
+    redraw(top, drawPlayer(game, ply, flipped ? 0 : 1));
+    redraw(
+      bottom,
+      line ? drawBanner(line, () => this.go(ply)) : drawPlayer(game, ply, flipped ? 1 : 0),
+    );
   }
 }

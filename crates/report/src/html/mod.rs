@@ -28,12 +28,13 @@ use serde::Serialize;
 use crate::{ExerciseReport, Report, json::to_line};
 
 /// They become one inline script, so their top-level names must differ.
-const MODULES: [&str; 18] = [
+const MODULES: [&str; 20] = [
     include_str!("dom.js"),
     include_str!("words.js"),
     include_str!("data.js"),
     include_str!("address.js"),
     include_str!("filter.js"),
+    include_str!("steps.js"),
     include_str!("board.js"),
     include_str!("picker.js"),
     include_str!("graph.js"),
@@ -44,15 +45,17 @@ const MODULES: [&str; 18] = [
     include_str!("table.js"),
     include_str!("index.js"),
     include_str!("player.js"),
+    include_str!("solved.js"),
     include_str!("exercise.js"),
     include_str!("router.js"),
     include_str!("main.js"),
 ];
 
-const STYLES: [&str; 5] = [
+const STYLES: [&str; 6] = [
     include_str!("page.css"),
     include_str!("board.css"),
     include_str!("game.css"),
+    include_str!("phone.css"),
     include_str!("index.css"),
     include_str!("player.css"),
 ];

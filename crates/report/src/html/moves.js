@@ -4,10 +4,12 @@ import { html } from "./dom.js";
 import { drawLineMoves, ownLines } from "./lines.js";
 import { moveNumber, mover, sanOf, spoken, suffix } from "./words.js";
 
-/** The index of the move that lost most, or -1.
- * @param {Game} game */
-const worstMove = (game) => {
-  const losses = game.verdicts.map((it) => it.loss ?? 0);
+/** The index of a side's move that lost most, or -1.
+ * @type {(game: Game, side: number) => number} */
+const worstMove = (game, side) => {
+  const losses = game.verdicts.map((it, index) =>
+    mover(game.start, index) === side ? (it.loss ?? 0) : 0,
+  );
   const most = losses.reduce((a, b) => Math.max(a, b), 0);
   return most > 0 ? losses.indexOf(most) : -1;
 };
@@ -33,7 +35,7 @@ const drawMove = (game, index, isWorst, show) => {
 
 /** @type {(game: Game, show: (place: Place) => void) => HTMLElement[]} */
 export const drawMoves = (game, show) => {
-  const worst = worstMove(game);
+  const worst = [0, 1].map((side) => worstMove(game, side));
   let startsRow = true;
   return game.steps.flatMap((_, index) => {
     const isWhite = mover(game.start, index) === 0;
@@ -47,7 +49,7 @@ export const drawMoves = (game, show) => {
       return html("p", { class: `line own${line.id.includes(".") ? " branch" : ""}` }, moves);
     });
     startsRow = variations.length > 0;
-    return [...lead, drawMove(game, index, index === worst, show), ...variations];
+    return [...lead, drawMove(game, index, worst.includes(index), show), ...variations];
   });
 };
 

@@ -51,27 +51,31 @@ const drawJudgement = (game, ply) => {
   ];
 };
 
-/** What is said of the move that led to a place, and the engine's lines.
+/** What is said of the move that led to a place, and the engine's lines. It stays the same while one of
+ * those is followed, so that nothing moves from under a pointer.
  * @type {(game: Game, place: Place, show: (place: Place) => void) => HTMLElement[]} */
 export const drawVerdict = (game, { ply, line, played }, show) => {
-  const leave = { class: "leave", click: () => show({ ply, played: 0 }) };
-  const parts = line
-    ? [
-        html("h2", {}, [
-          line.label === "Or" ? "Another line" : line.label,
-          html("output", {}, [line.score ?? ""]),
-        ]),
-        html("button", leave, ["Return to the game (Esc)"]),
-      ]
-    : drawJudgement(game, ply);
-  const words = spoken(line ? line.notes?.[played - 1]?.comment : game.positions[ply].comment);
-  if (words) parts.push(html("blockquote", { dir: "auto" }, [words]));
-  const lines = engineLines(game, ply).map((it) => {
+  const lines = engineLines(game, ply);
+  const parts = lines.map((it) => {
     const label = html("small", {}, [`${it.label} (${it.score})`]);
     return html("p", { class: "line" }, [label, ...drawLineMoves(game, ply, it, show)]);
   });
-  return [...parts, ...lines];
+  const words = spoken(line?.notes ? line.notes[played - 1]?.comment : game.positions[ply].comment);
+  // However long it is, the better line stays beside the verdict.
+  if (words)
+    parts.splice(lines[0]?.id === "b" ? 1 : 0, 0, html("blockquote", { dir: "auto" }, [words]));
+  return [...drawJudgement(game, ply), ...parts];
 };
+
+/** What stands under the board while it shows a line.
+ * @type {(line: Line, leave: () => void) => HTMLElement[]} */
+export const drawBanner = (line, leave) => [
+  html("b", {}, [line.label === "Or" ? "Another line" : line.label]),
+  html("output", {}, [line.score ?? ""]),
+  html("button", { class: "leave", title: "Esc", click: leave, "data-focus": "leave" }, [
+    "Leave the line",
+  ]),
+];
 
 /** Each side's totals. A count leads to the next such move.
  * @type {(game: Game, seek: (side: number, judgement: Judgement) => void) => HTMLElement[]} */

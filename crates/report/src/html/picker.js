@@ -1,8 +1,9 @@
 // Making a move on the board: a piece is picked up by pressing, and put down by pressing or
 // releasing elsewhere.
 
-import { squareAt, squaresOf } from "./board.js";
+import { squareAt } from "./board.js";
 import { html } from "./dom.js";
+import { squaresOf, targetsOf } from "./steps.js";
 import { sanOf } from "./words.js";
 
 /** @typedef {object} Player What a picker works for.
@@ -22,16 +23,34 @@ export class MovePicker {
     this.player = player;
     /** @param {PointerEvent} event */
     const under = (event) => squareAt(player.board, event, player.flipped);
-    player.board.addEventListener("pointerdown", (event) => this.touch(under(event)));
-    player.board.addEventListener("pointerup", (event) => {
-      if (this.from && under(event) !== this.from) this.touch(under(event));
+    // Pressing the piece that is picked up may start a drag, so only the release puts it back.
+    let wasHeld = false;
+    player.board.addEventListener("pointerdown", (event) => {
+      wasHeld = under(event) === this.from;
+      if (!wasHeld) this.touch(under(event));
     });
+    player.board.addEventListener("pointerup", (event) => {
+      if (this.from && (wasHeld || under(event) !== this.from)) this.touch(under(event));
+    });
+    // A finger on a piece that can move drags it. Anywhere else it scrolls the page.
+    player.board.addEventListener("touchstart", (event) => this.from && event.preventDefault(), {
+      passive: false,
+    });
+  }
+
+  /** The moves of the piece that is picked up. */
+  moves() {
+    return this.player.choices().filter((step) => squaresOf(step)[0] === this.from);
   }
 
   /** @param {string} square */
   touch(square) {
     const { player } = this;
-    const steps = player.choices().filter((it) => squaresOf(it).join("") === this.from + square);
+    // In Chess960 a king may reach one square both by a step and by castling.
+    const plain = this.moves().filter((step) => squaresOf(step)[1] === square);
+    const steps = plain.length
+      ? plain
+      : this.moves().filter((it) => targetsOf(it).includes(square));
     const canMove = player.choices().some((step) => squaresOf(step)[0] === square);
     this.from = canMove && !steps.length && square !== this.from ? square : "";
     if (steps.length === 1) return player.attempt(steps[0]);
@@ -44,8 +63,6 @@ export class MovePicker {
 
   /** The square of the piece that is picked up, and where it can go. */
   chosen() {
-    const moves = this.player.choices().map(squaresOf);
-    const targets = moves.flatMap(([from, to]) => (from === this.from ? [to] : []));
-    return this.from ? [this.from, ...new Set(targets)] : [];
+    return this.from ? [this.from, ...new Set(this.moves().flatMap(targetsOf))] : [];
   }
 }

@@ -1,6 +1,7 @@
 // The view of one player: where their errors are made, of what kinds, and the costliest.
 
-import { addressOf } from "./address.js";
+import { addressOf, indexAddress } from "./address.js";
+import { playerNamed } from "./data.js";
 import { html, link, svg } from "./dom.js";
 import { capitalised, counted, ERRORS, JUDGEMENTS, percent } from "./words.js";
 
@@ -12,10 +13,12 @@ const DIVISIONS = [
   ["opening", "By opening"],
 ];
 
+/** @type {(it: Figures, error: Judgement) => number} */
+const errorsOf = (it, error) => Number(it[/** @type {keyof Figures} */ (error)]);
+
 /** @type {(it: Figures, errors?: Judgement[]) => number} */
 const errorRate = (it, errors = ERRORS) =>
-  (100 * errors.reduce((sum, error) => sum + Number(it[/** @type {keyof Figures} */ (error)]), 0)) /
-  it.moves;
+  (100 * errors.reduce((sum, error) => sum + errorsOf(it, error), 0)) / it.moves;
 
 /** @type {(title: string, parts: Node[]) => HTMLElement} */
 const drawCard = (title, parts) =>
@@ -52,7 +55,7 @@ const drawDivision = (parts) => {
       ERRORS.map((error) => [error, errorRate(it, [error]) / most]),
     ),
   ]);
-  return drawChart(["", "Moves", "Accuracy", "Errors in 100 moves"], rows);
+  return drawChart(["", "Moves", "Mean move", "Errors in 100 moves"], rows);
 };
 
 /** Accuracy from one period to the next.
@@ -72,7 +75,7 @@ const drawTrend = (periods) => {
   ]);
   return svg(
     "svg",
-    { class: "trend", viewBox: "0 0 400 112", role: "img", "aria-label": "Accuracy by date" },
+    { class: "trend", viewBox: "0 0 400 112", role: "img", "aria-label": "The mean move by date" },
     [
       ...rules,
       svg("polyline", { points: points.join(" ") }),
@@ -101,16 +104,31 @@ const drawErrors = ({ kinds, costliest }) => {
   ];
 };
 
+/** As the index has them.
+ * @type {(player: PlayerRow | undefined) => string[][]} */
+const totalsOf = (player) =>
+  player
+    ? [
+        [percent(player.summary.accuracy), "accuracy"],
+        [String(player.summary.acpl ?? "–"), "avg. centipawn loss"],
+        [player.results.join("/"), "won, drawn and lost"],
+      ]
+    : [];
+
 /** @type {(it: Insights) => View} */
 export const createPlayer = (it) => {
   const figures = [
-    [percent(it.all.accuracy), `mean accuracy of ${counted(it.all.moves, "move")}`],
+    ...totalsOf(playerNamed(it.player)),
     [`${it.converted.games} of ${it.converted.of}`, "winning positions converted"],
     [`${it.saved.games} of ${it.saved.of}`, "lost positions saved"],
   ].map(([figure, words]) => html("span", {}, [html("b", {}, [figure]), ` ${words}`]));
   const legend = ERRORS.map((error) =>
-    html("span", { class: `key ${error}` }, [JUDGEMENTS[error].many]),
+    html("span", { class: `key ${error}` }, [
+      html("b", {}, [String(errorsOf(it.all, error))]),
+      ` ${errorsOf(it.all, error) === 1 ? error : JUDGEMENTS[error].many.toLowerCase()}`,
+    ]),
   );
+  const note = `“Mean move” is the plain mean of the moves' accuracies. A game's accuracy weighs bad moves more.`;
   const cards = DIVISIONS.filter(([name]) => it[name].length).map(([name, title]) =>
     drawCard(title, [drawDivision(it[name])]),
   );
@@ -118,17 +136,15 @@ export const createPlayer = (it) => {
   const trend = it.date.length > 1 ? [drawTrend(it.date)] : [];
   if (it.date.length) cards.push(drawCard("By date", [...trend, drawDivision(it.date)]));
   const links = [
-    link(
-      addressOf([], new URLSearchParams({ q: it.player })),
-      `Their ${counted(it.games, "game")}`,
-    ),
-    link(addressOf(["games"]), "All games"),
+    link(indexAddress({ player: it.player }), `Their ${counted(it.games, "game")}`),
+    link(indexAddress(), "All games"),
   ];
   const parts = [
     html("header", {}, [html("h1", {}, [html("bdi", {}, [it.player])]), html("nav", {}, links)]),
     html("p", { class: "figures" }, figures),
     html("p", { class: "figures" }, legend),
     html("div", { class: "insights" }, cards),
+    html("footer", {}, [note]),
   ];
   return { title: it.player, parts };
 };

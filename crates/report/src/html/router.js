@@ -1,14 +1,17 @@
 // Shows the view that the address names: `#3/24` is game 3 after 24 plies, `#3/24/b/2` two moves into
-// the better line there, `#player/Name` a player and `#exercises/1` an exercise.
+// the better line there, `#player/Name` a player, `#exercises/1` an exercise and
+// `#games` the index.
 
-import { addressOf, addressParts, addressSettings, noteAddress } from "./address.js";
-import { allExercises, allInsights, allRows, readData, readGame } from "./data.js";
+import { addressOf, addressParts, addressSettings, indexAddress, noteAddress } from "./address.js";
+import { allExercises, allInsights, allRows, playerOf, readData, readGame } from "./data.js";
 import { html, link, redraw } from "./dom.js";
 import { ExerciseView } from "./exercise.js";
+import { chosenPlayer } from "./filter.js";
 import { GameView } from "./game.js";
 import { createIndex, listedRows } from "./index.js";
 import { placeName } from "./lines.js";
 import { createPlayer } from "./player.js";
+import { isSolved } from "./solved.js";
 import { playerName, resultText, tag } from "./words.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -19,20 +22,21 @@ let shownView;
  * @type {{ view: View, settings: string, top: number, focus: Element | null } | undefined} */
 let keptIndex;
 
-/** @type {(previous: string | undefined, next: string | undefined) => HTMLElement} */
-const drawNavigation = (previous, next) =>
+/** @type {(previous: string | undefined, next: string | undefined, list?: HTMLElement[]) => HTMLElement} */
+const drawNavigation = (previous, next, list = []) =>
   html("nav", {}, [
     ...(previous ? [link(previous, "‹ Previous")] : []),
-    link(addressOf(["games"]), "All games"),
+    ...list,
+    link(indexAddress(), "All games"),
     ...(next ? [link(next, "Next ›")] : []),
   ]);
 
 /** @param {Game} game */
 function drawHeader(game) {
   const [white, black] = [0, 1].map((side) => {
-    const name = playerName(game, side);
-    return allInsights.has(name)
-      ? link(addressOf(["player", name]), name)
+    const [name, player] = [playerName(game, side), playerOf(game, side)];
+    return player && allInsights.has(player.name)
+      ? link(addressOf(["player", player.name]), name)
       : html("bdi", {}, [name]);
   });
   const tags = ["Event", "Site", "Date", "Opening"].map((name) => tag(game, name));
@@ -43,8 +47,9 @@ function drawHeader(game) {
   const [previous, next] = [rows[place - 1], rows[place + 1]].map(
     (it) => it && addressOf([it.number]),
   );
+  const list = filtered.length < allRows.length ? [link(addressOf(["games"]), "Those found")] : [];
   return [
-    html("div", {}, [
+    html("div", { class: "about" }, [
       html("h1", {}, [white, " – ", black, " ", html("small", {}, [resultText(game)])]),
       html(
         "p",
@@ -52,15 +57,20 @@ function drawHeader(game) {
         about.map((text) => html("bdi", {}, [text])),
       ),
     ]),
-    ...(allRows.length > 1 || allExercises.length ? [drawNavigation(previous, next)] : []),
+    ...(allRows.length > 1 || allExercises.length ? [drawNavigation(previous, next, list)] : []),
   ];
 }
 
 /** @type {(game: Game, place: string[]) => View} */
 const viewOfGame = (game, [ply, id, played]) => {
-  const view = new ViewOfGame(game, (place) =>
-    noteAddress(addressOf([game.number, ...placeName(place).split("/")])),
-  );
+  // A reload keeps the state of its entry in the history.
+  const flipped = history.state?.flipped ?? game.players[1] === chosenPlayer()?.key;
+  /** @type {GameView} */
+  const view = new ViewOfGame(game, flipped, (place) => {
+    if (view.flipped !== (history.state?.flipped ?? flipped))
+      history.replaceState({ flipped: view.flipped }, "");
+    noteAddress(addressOf([game.number, ...placeName(place).split("/")]));
+  });
   const header = html("header", {}, drawHeader(game));
   const footer = html("footer", {}, [game.provenance ?? ""]);
   const update = () => {
@@ -72,6 +82,7 @@ const viewOfGame = (game, [ply, id, played]) => {
   return {
     title: `${playerName(game, 0)} – ${playerName(game, 1)}`,
     parts: [header, view.element, footer],
+    class: "with-game",
     update,
     keys: view.keys(),
     onShow: () => view.go(Number.parseInt(ply, 10) || 0, id, Number.parseInt(played, 10) || 0),
@@ -84,20 +95,43 @@ const viewOfExercise = (number) => {
   const [previous, next] = [number - 1, number + 1].map(
     (it) => allExercises[it - 1] && addressOf(["exercises", it]),
   );
-  const header = html("header", {}, [html("h1", {}, [title]), drawNavigation(previous, next)]);
-  return { title, parts: [header, new ExerciseView(allExercises[number - 1]).element] };
+  const [exercise, tally] = [allExercises[number - 1], html("p", { class: "tally" })];
+  const drawTally = () => {
+    const solved = `${allExercises.filter(isSolved).length} solved`;
+    tally.textContent = isSolved(exercise) ? `✓ ${solved}, this one among them` : solved;
+  };
+  drawTally();
+  const heading = html("div", {}, [html("h1", {}, [title]), tally]);
+  const header = html("header", {}, [heading, drawNavigation(previous, next)]);
+  const view = new ExerciseView(exercise, drawTally);
+  const onShow = () => history.replaceState(null, "", addressOf(["exercises", number]));
+  return { title, parts: [header, view.element], keys: view.keys(), onShow };
+};
+
+/** @type {(what: string) => View} */
+const viewOfNothing = (what) => {
+  const heading = html("h1", {}, [`This review has no ${what}`]);
+  return { title: "Not found", parts: [html("header", {}, [heading, drawNavigation("", "")])] };
 };
 
 /** @returns {View | undefined} Nothing for the index. */
 function namedView() {
   const [first, ...rest] = addressParts();
-  const insights = first === "player" && allInsights.get(rest[0]);
-  if (insights) return createPlayer(insights);
-  if (first === "exercises" && allExercises[Number(rest[0]) - 1])
-    return viewOfExercise(Number(rest[0]));
-  const isAlone = allRows.length === 1 && !allExercises.length && first !== "games";
-  const game = readGame(isAlone ? allRows[0].number : Number(first));
-  return game && viewOfGame(game, rest);
+  if (first === "exercises" || (allExercises.length && !location.hash)) {
+    const firstUnsolved = () => allExercises.findIndex((it) => !isSolved(it)) + 1 || 1;
+    const number = rest[0] ? Number(rest[0]) : firstUnsolved();
+    return allExercises[number - 1]
+      ? viewOfExercise(number)
+      : viewOfNothing(`exercise ${rest[0] ?? 1}`);
+  }
+  if (first === "player") {
+    const insights = allInsights.get(rest[0]);
+    return insights ? createPlayer(insights) : viewOfNothing(`player ${rest[0] ?? ""}`);
+  }
+  const isAlone = allRows.length === 1 && !allExercises.length;
+  if (first === "games" || (!first && !isAlone)) return undefined;
+  const game = readGame(first ? Number(first) : allRows[0].number);
+  return game ? viewOfGame(game, rest) : viewOfNothing(`game ${first}`);
 }
 
 /** @param {HashChangeEvent} [event] */
@@ -115,6 +149,7 @@ function route(event) {
   }
   const kept = shownView === keptIndex?.view ? keptIndex : undefined;
   document.title = shownView.title;
+  main.className = shownView.class ?? "";
   main.replaceChildren(...shownView.parts);
   shownView.onShow?.();
   const focus = kept?.focus instanceof HTMLElement && main.contains(kept.focus) ? kept.focus : main;

@@ -38,10 +38,11 @@ export const sortedBy = (setting, columns, items) => {
  * @param {string} setting
  * @param {Column<T>[]} columns
  * @param {T[]} items
- * @param {{ href: (item: T) => string, first: number, onSort: () => void }} options
- *   Only the `first` rows are drawn until more are asked for, so that a long file opens at once.
+ * @param {{ href: (item: T) => string, shown: { rows: number }, onSort: () => void }} options
+ *   Only so many rows are drawn until more are asked for, so that a long file opens at once. The
+ *   count is kept in `shown`, for when the table is drawn again.
  */
-export function createTable(setting, columns, items, { href, first, onSort }) {
+export function createTable(setting, columns, items, { href, shown, onSort }) {
   const rest = [...sortedBy(setting, columns, items)];
   const order = chosenOrder(setting, columns);
   const headings = columns.map((column, index) => {
@@ -70,16 +71,19 @@ export function createTable(setting, columns, items, { href, first, onSort }) {
     return row;
   };
   const [body, foot] = [html("tbody"), html("div")];
-  /** @param {number} count */
-  const grow = (count) => {
-    body.append(...rest.splice(0, count).map(drawRow));
-    const attributes = { class: "more", "data-focus": "more", click: () => grow(100) };
+  const grow = () => {
+    body.append(...rest.splice(0, shown.rows - body.children.length).map(drawRow));
+    const click = () => {
+      shown.rows += 100;
+      grow();
+    };
+    const attributes = { class: "more", "data-focus": `more ${setting}`, click };
     redraw(
       foot,
       rest.length ? [html("button", attributes, [`Show more (${rest.length} left)`])] : [],
     );
   };
-  grow(first);
+  grow();
   const table = html("table", {}, [html("thead", {}, [html("tr", {}, headings)]), body]);
   return html("div", { class: "card" }, [table, foot]);
 }

@@ -22,6 +22,8 @@ interface Start {
 interface Row {
   number: number;
   tags: Record<string, string | undefined>;
+  /** The `key` of White's and of Black's `PlayerRow`. */
+  players: (string | null)[];
   result: string;
   /** White's and Black's. */
   sides: Summary[];
@@ -59,6 +61,8 @@ interface Game extends Row {
 
 interface PlayerRow {
   name: string;
+  /** The same for all spellings of the name. */
+  key: string;
   games: number;
   results: number[];
   summary: Summary;
@@ -126,6 +130,8 @@ interface Place {
 interface View {
   title: string;
   parts: HTMLElement[];
+  /** Of the element that holds the parts. */
+  class?: string;
   keys?: Record<string, (() => void) | undefined>;
   /** Called once the parts are in the page. */
   onShow?: () => void;

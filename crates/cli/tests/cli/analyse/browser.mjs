@@ -10,6 +10,7 @@ const puppeteer = createRequire(import.meta.url)("puppeteer-core");
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 700, hasTouch: true };
+export const SMALL_PHONE = { width: 375, height: 553, hasTouch: true };
 export const SIDEWAYS = { width: 700, height: 340, hasTouch: true };
 
 const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
@@ -84,10 +85,19 @@ export class Reader {
   }
 
   /** With White at the bottom. */
-  async hitSquare([file, rank]) {
+  async centreOf([file, rank]) {
     const { x, y, width } = await this.box(".board");
     const [column, row] = ["abcdefgh".indexOf(file), 8 - rank];
-    await this.hitAt(x + ((column + 0.5) * width) / 8, y + ((row + 0.5) * width) / 8);
+    return [x + ((column + 0.5) * width) / 8, y + ((row + 0.5) * width) / 8];
+  }
+
+  async hitSquare(square) {
+    await this.hitAt(...(await this.centreOf(square)));
+  }
+
+  async go(address) {
+    await this.page.evaluate((address) => location.assign(address), address);
+    await this.settle();
   }
 
   async press(...keys) {

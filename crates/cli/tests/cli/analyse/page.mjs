@@ -2,26 +2,35 @@
 
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { DESKTOP, launch, PHONE, Reader, SIDEWAYS } from "./browser.mjs";
+import { DESKTOP, launch, PHONE, Reader, SIDEWAYS, SMALL_PHONE } from "./browser.mjs";
 
 const BOTH = [DESKTOP, PHONE];
 const NUMBERS = ".games tbody td:first-child";
 const CURRENT = ".moves > [aria-current] b";
 
+/** Opens the exercise in whose game this was played. */
+async function openExercise(it, played) {
+  for (let number = 1; ; number += 1) {
+    await it.go(`#exercises/${number}`);
+    await it.sees("h1", `Exercise ${number} of`);
+    if ((await it.text("[role=status]")).includes(`The game went ${played}.`)) return;
+  }
+}
+
 /** The screens, the address to open, and what must hold there. */
 const CASES = {
-  "the index starts with the players, counts errors and sorts": [BOTH, "", async (it) => {
+  "the index starts with the players, counts errors and sorts": [BOTH, "#games", async (it) => {
     await it.assertOnScreen(".players");
     assert.equal(await it.text(".games tr:nth-child(2) td.blunder"), "0\u2009:\u20091");
     await it.hit(".games th:nth-child(3) button");
     assert.equal(await it.text(NUMBERS), "5");
     await it.press("Enter");
-    assert.equal(await it.text(NUMBERS), "2");
+    assert.equal(await it.text(NUMBERS), "6");
     await it.reload();
-    assert.equal(await it.text(NUMBERS), "2");
+    assert.equal(await it.text(NUMBERS), "6");
   }],
 
-  "a player's row leads to charts, and they to the costliest move": [BOTH, "", async (it) => {
+  "a player's row leads to charts, and they to the costliest move": [BOTH, "#games?q=smith", async (it) => {
     await it.hit(".players tbody td:nth-child(2)");
     await it.sees("h1", "Smith, John");
     assert.equal((await it.texts(".trend circle")).length, 2);
@@ -31,8 +40,8 @@ const CASES = {
     await it.sees(".verdict h2", "is a blunder");
   }],
 
-  "the filter takes the starts of words, in any order, without accents": [BOTH, "", async (it) => {
-    for (const [words, games] of [["Li", ["3"]], ["jose", ["2"]], ["zzz", []], ["John Smith", ["2", "5"]]]) {
+  "the filter takes the starts of words, in any order, without accents": [BOTH, "#games", async (it) => {
+    for (const [words, games] of [["Li", ["3", "6", "7", "8"]], ["小明", ["6"]], ["jose", ["2"]], ["zzz", []], ["John Smith", ["2", "5"]]]) {
       await it.filter(words);
       assert.deepEqual(await it.texts(NUMBERS), games, words);
       assert.equal(await it.text("[role=status]"), games.length ? undefined : "No game matches.");
@@ -43,20 +52,22 @@ const CASES = {
     await it.sees("h1", "Capablanca");
     await it.hit("nav a:last-child");
     await it.sees("h1", "Abel");
+    await it.hit('nav a[href="#games"]');
+    assert.equal((await it.texts(NUMBERS)).length, 49);
   }],
 
-  "going back to all games keeps the place": [BOTH, "", async (it) => {
+  "going back to all games keeps the place": [BOTH, "#games", async (it) => {
     const row = ".games tr:nth-child(35) td";
     const place = await it.reach(row);
     await it.hitAt(...place);
-    await it.sees("h1", "Player 29");
+    await it.sees("h1", "Player 25");
     await it.hit("nav a:nth-child(2)");
-    await it.sees("h1", "45 games");
+    await it.sees("h1", "49 games");
     const { y, height } = await it.box(row);
     assert.ok(Math.abs(y + height / 2 - place[1]) < 2);
   }],
 
-  "the panel shows all of a long comment and every line": [BOTH, "#6/1", async (it) => {
+  "the panel shows all of a long comment and every line": [BOTH, "#10/1", async (it) => {
     const [panel, last] = [await it.box(".verdict"), await it.box(".verdict .line:last-child")];
     assert.ok((await it.box("blockquote")).height > 200 && last.bottom <= panel.bottom);
     assert.ok(await it.page.$eval(".verdict", (it) => it.scrollHeight <= it.clientHeight));
@@ -99,11 +110,11 @@ const CASES = {
   "the better line has a score, an address and a way out": [BOTH, "#2/6", async (it) => {
     const inGame = await it.pieces();
     await it.hit(".verdict .line button");
-    const score = await it.text("h2 output");
+    const score = await it.text(".bottom output");
     assert.equal(await it.text(".verdict .line small"), `Better line (${score})`);
     await it.hit('[title^="Back"]');
     await it.hit('[title^="Back"]');
-    await it.sees(".verdict h2", "Better line");
+    await it.sees(".bottom", "Better line");
     await it.press("ArrowRight", "ArrowRight");
     const inLine = await it.pieces();
     await it.page.waitForFunction(() => location.hash === "#2/6/b/2");
@@ -159,10 +170,8 @@ const CASES = {
     }
   }],
 
-  "an exercise answers moves on the board": [BOTH, "", async (it) => {
-    const count = Number.parseInt(await it.text("nav a"), 10);
-    await it.page.evaluate((count) => location.assign(`#exercises/${count}`), count);
-    await it.sees("[role=status]", "The game went 1. h3.");
+  "an exercise answers moves on the board": [BOTH, "#games", async (it) => {
+    await openExercise(it, "1. h3");
     for (const square of ["g2", "g3"]) await it.hitSquare(square);
     await it.sees("[role=status]", "g3 is not it.");
     for (const square of ["c7", "c8"]) await it.hitSquare(square);
@@ -171,6 +180,153 @@ const CASES = {
     await it.sees("[role=status]", "Right: 1. c8=N+");
     await it.page.type("input", "na7\n");
     await it.sees("[role=status]", "2. Nxa7.");
+  }],
+
+  "a hint leaves the move to be made, which may be typed in any long form": [BOTH, "#games", async (it) => {
+    await openExercise(it, "1. Kh1");
+    await it.hit(".task .controls button");
+    await it.sees("[role=status]", "Move the piece on h5.");
+    for (const square of ["h5", "e8"]) await it.hitSquare(square);
+    await it.sees("[role=status]", "Right: 1. Qe8#");
+    for (const text of ["Qh5-e8", "Qh5e8", "Qhe8", "q5e8#"]) {
+      await it.hit(".task .controls button:last-child");
+      await it.page.type("input", `${text}\n`);
+      await it.sees("[role=status]", "Right: 1. Qe8#");
+    }
+  }],
+
+  "a piece that is picked up can still be dragged": [[DESKTOP], "#games", async (it) => {
+    await openExercise(it, "1. Kh1");
+    await it.hitSquare("h5");
+    await it.page.mouse.down();
+    await it.page.mouse.move(...(await it.centreOf("e8")));
+    await it.page.mouse.up();
+    await it.sees("[role=status]", "Right: 1. Qe8#");
+  }],
+
+  "a king castles to its square or onto its rook": [[DESKTOP], "#games", async (it) => {
+    await openExercise(it, "1. a3");
+    for (const target of ["c1", "a1"]) {
+      await it.hit(".task .controls button:last-child");
+      for (const square of ["e1", target]) await it.hitSquare(square);
+      await it.sees("[role=status]", "Right: 1. O-O-O+");
+    }
+  }],
+
+  "a solution can be stepped through, and is not counted as solved": [BOTH, "#games", async (it) => {
+    await it.page.evaluate(() => localStorage.clear());
+    await openExercise(it, "1. h3");
+    await it.hit(".task .controls button:nth-child(2)");
+    assert.match(await it.pieces(), /a7q.*c8N/);
+    await it.hit(".step:nth-of-type(3)");
+    assert.match(await it.pieces(), /a7N/);
+    await it.press("ArrowLeft", "ArrowLeft", "ArrowLeft");
+    assert.match(await it.pieces(), /c7P/);
+    assert.equal(await it.text(".tally"), "0 solved");
+  }],
+
+  "the page opens on the first exercise that is not solved": [[DESKTOP], "#games", async (it) => {
+    await it.page.evaluate(() => localStorage.clear());
+    await it.go("#exercises");
+    await it.hit(".task .controls button:nth-child(2)");
+    const solution = (await it.texts(".step")).filter((_, index) => index % 2 === 0);
+    await it.reload();
+    for (const move of solution) await it.page.type("input", `${move.split(" ").at(-1)}\n`);
+    await it.sees(".tally", "✓ 1 solved");
+    await it.page.evaluate(() => history.replaceState(null, "", location.pathname));
+    await it.reload();
+    await it.sees("h1", "Exercise 2 of");
+    assert.equal(await it.text(".tally"), "1 solved");
+  }],
+
+  "a player's view has the index's figures, and leads to just their games": [BOTH, "#games?q=chao", async (it) => {
+    const [name, games, results, accuracy, acpl] = await it.texts(".players tbody td");
+    assert.deepEqual([name, games], ["Li, Chao", "3"]);
+    await it.hit(".players tbody a");
+    assert.deepEqual((await it.texts(".figures b")).slice(0, 3), [accuracy, acpl, results]);
+    await it.sees(".key.blunder", "2 blunders");
+    await it.hit("nav a");
+    assert.deepEqual(await it.texts(NUMBERS), ["3", "7", "8"]);
+    await it.hit(".games th.blunder button");
+    assert.deepEqual(await it.texts(".games td.blunder"), ["1", "1", "0"]);
+    await it.hit(".games th:nth-child(5) button");
+    const accuracies = (await it.texts(".games td:nth-child(5)")).map(Number.parseFloat);
+    assert.ok(accuracies[0] >= accuracies[1] && accuracies[1] >= accuracies[2] && accuracies[0] > accuracies[2]);
+    await it.go("#7?player=Li, Chao");
+    assert.equal(await it.text(".bottom bdi"), "chao li");
+  }],
+
+  "sorting keeps the rows that were asked for": [[DESKTOP], "#games", async (it) => {
+    await it.hit(".players .more");
+    const count = (await it.texts(".players tbody tr")).length;
+    await it.hit(".players th:nth-child(2) button");
+    assert.ok(count > 40);
+    assert.equal((await it.texts(".players tbody tr")).length, count);
+  }],
+
+  "an address that names nothing says so": [[DESKTOP], "#99/3", async (it) => {
+    await it.sees("h1", "This review has no game 99");
+    await it.go("#player/<b>");
+    await it.sees("h1", "This review has no player <b>");
+    await it.go("#exercises/99");
+    await it.sees("h1", "This review has no exercise 99");
+  }],
+
+  "names stay whole in a narrow index": [[SMALL_PHONE], "#games?q=Nepomniachtchi", async (it) => {
+    const lines = (name) => {
+      const range = new Range();
+      range.setStart(name.firstChild, 0);
+      range.setEnd(name.firstChild, "Nepomniachtchi".length);
+      return new Set([...range.getClientRects()].map((box) => box.top)).size;
+    };
+    assert.equal(await it.page.$eval(".games .name bdi", lines), 1);
+    assert.ok(await it.page.$eval(".games .card", (it) => it.scrollWidth <= it.clientWidth));
+  }],
+
+  "each side has a worst move, and a flipped board stays so": [[DESKTOP], "#6", async (it) => {
+    assert.equal((await it.texts(".moves .worst")).length, 2);
+    await it.press("f", "ArrowRight");
+    await it.page.waitForFunction(() => location.hash === "#6/1");
+    await it.reload();
+    assert.equal(await it.text(".bottom bdi"), "王小明");
+  }],
+
+  "the badge of castling in Chess960 is on the king": [[DESKTOP], "#9/1", async (it) => {
+    const [badge, [x, y]] = [await it.box(".badge"), await it.centreOf("c1")];
+    assert.match(await it.pieces(), /c1K/);
+    const side = (await it.box(".board")).width / 8;
+    assert.ok(Math.abs(badge.x - x) < side / 2 && Math.abs(badge.bottom - y) < side / 2);
+  }],
+
+  "following the better line moves nothing in the panel": [BOTH, "#2/6", async (it) => {
+    const move = ".verdict .line button:nth-of-type(3)";
+    const [why, box] = [await it.text(".why"), await it.box(move)];
+    await it.hit(move);
+    await it.sees(".bottom", "Better line");
+    assert.deepEqual([await it.text(".why"), await it.box(move)], [why, box]);
+  }],
+
+  "the board, the verdict and the better line are in view together": [[SMALL_PHONE, PHONE], "#1", async (it) => {
+    const inView = async () => {
+      for (const part of [".board", ".controls", ".verdict h2", ".why", ".verdict .line"])
+        await it.assertOnScreen(part);
+    };
+    for (const game of [1, 2, 6]) {
+      await it.go(`#${game}`);
+      for (const _ of await it.texts(".dot")) {
+        await it.hit('[title^="Next error"]');
+        await it.sees(".verdict .line", "Better line");
+        await inView();
+        await it.hit(".verdict .line button:last-child");
+        await inView();
+      }
+    }
+    await it.hit(".moves .worst");
+    await inView();
+    assert.ok((await it.box(".board")).width > 280);
+    const flash = await it.page.$eval(".board", (it) => getComputedStyle(it).webkitTapHighlightColor);
+    // Firefox has no such flash.
+    assert.equal(flash ?? "rgba(0, 0, 0, 0)", "rgba(0, 0, 0, 0)");
   }],
 };
 
