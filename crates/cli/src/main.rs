@@ -4,6 +4,7 @@ mod commands;
 mod digest;
 mod engine_choice;
 mod flags;
+mod http;
 mod memory;
 mod outcome;
 mod output;

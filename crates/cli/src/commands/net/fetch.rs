@@ -1,20 +1,16 @@
-//! `kibitzer net fetch`: the only code that reaches the network.
+//! `kibitzer net fetch`: downloading a network.
 
-use std::{env, io, path::PathBuf, sync::Arc, thread, time::Duration};
+use std::{path::PathBuf, thread, time::Duration};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use kibitzer::networks::{Error, Folder, Name};
-use ureq::{
-    Agent,
-    http::Uri,
-    tls::{Certificate, TlsConfig},
+use ureq::Agent;
+
+use crate::{
+    http::{self, PAUSES},
+    outcome::{warn, with_causes},
 };
-
-use crate::outcome::{warn, with_causes};
-
-/// The seconds to wait before each further try at one address.
-const PAUSES: [u64; 3] = [1, 2, 4];
 
 #[derive(clap::Args)]
 #[command(after_help = "The labels are sf12, sf14, sf14.1, sf15.1, sf16, sf17-big, sf17-small, \
@@ -26,17 +22,12 @@ pub struct Args {
     name: Name,
 
     /// Use this mirror, not Stockfish's addresses: a folder's URL, or the file's. May be repeated
-    #[arg(long, value_name = "URL", value_parser = url)]
+    #[arg(long, value_name = "URL", value_parser = http::url)]
     from: Vec<String>,
 
     /// How long a server may stay silent
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
     timeout: u16,
-}
-
-fn url(text: &str) -> Result<String, &'static str> {
-    let is_http = |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https"));
-    text.parse().is_ok_and(is_http).then(|| text.into()).ok_or("expected http://… or https://…")
 }
 
 impl Args {
@@ -45,7 +36,7 @@ impl Args {
         if folder.find(&self.name).is_ok() {
             return Ok(self.name);
         }
-        let agent = self.agent()?;
+        let agent = http::agent(self.timeout)?;
         for address in self.addresses() {
             match self.download_patiently(&agent, &address, folder) {
                 Ok(_) => return Ok(self.name),
@@ -76,36 +67,6 @@ impl Args {
         }
     }
 
-    /// It trusts the system's certificates, or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
-    fn agent(&self) -> Result<Agent> {
-        let store = rustls_native_certs::load_native_certs();
-        store.errors.iter().for_each(warn);
-        let roots = store.certs.iter().map(|der| Certificate::from_der(der).to_owned());
-        let timeout = Some(Duration::from_secs(self.timeout.into()));
-        #[expect(
-            deprecated,
-            reason = "it is not post-quantum, but the file is public and has a hash"
-        )]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().root_certs(roots.into());
-        let settings = Agent::config_builder()
-            .tls_config(tls.unversioned_rustls_crypto_provider(cryptography).build())
-            .user_agent(concat!("Kibitzer/", env!("CARGO_PKG_VERSION")))
-            .timeout_resolve(timeout)
-            .timeout_connect(timeout)
-            .timeout_recv_response(timeout)
-            .timeout_per_read(timeout)
-            .build();
-        // ureq passes over a proxy that it cannot parse, and would connect directly.
-        for name in ["all_proxy", "https_proxy", "http_proxy"] {
-            let is_set = |name: &String| env::var_os(name).is_some_and(|it| !it.is_empty());
-            if let Some(name) = [name.into(), name.to_uppercase()].into_iter().find(is_set) {
-                ensure!(settings.proxy().is_some(), "{name} is not the address of a proxy");
-            }
-        }
-        Ok(settings.new_agent())
-    }
-
     fn download_patiently(&self, agent: &Agent, address: &str, folder: &Folder) -> Result<PathBuf> {
         for seconds in PAUSES {
             match self.download(agent, address, folder) {
@@ -134,14 +95,6 @@ impl Args {
     }
 }
 
-/// Whether the server was busy or the connection broke. One that never answers is not tried again.
 fn may_pass(error: &anyhow::Error) -> bool {
-    use io::ErrorKind::{ConnectionAborted, ConnectionReset, UnexpectedEof};
-    match error.downcast_ref() {
-        Some(ureq::Error::StatusCode(status)) => matches!(status, 408 | 429 | 500 | 502..=504),
-        Some(ureq::Error::Io(error)) => {
-            matches!(error.kind(), ConnectionAborted | ConnectionReset | UnexpectedEof)
-        }
-        _ => matches!(error.downcast_ref(), Some(Error::Read(_))),
-    }
+    http::may_pass(error) || matches!(error.downcast_ref(), Some(Error::Read(_)))
 }
