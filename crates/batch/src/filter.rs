@@ -52,6 +52,13 @@ pub struct Date {
     last: [u16; 3],
 }
 
+impl Date {
+    /// The year, month and day of its first and of its last day. Every month counts as having 31.
+    pub fn days(self) -> RangeInclusive<[u16; 3]> {
+        self.first..=self.last
+    }
+}
+
 impl FromStr for Date {
     type Err = FilterError;
 

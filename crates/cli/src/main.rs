@@ -1,11 +1,13 @@
 //! The `kibitzer` program: flags, files and progress. The chess is in the libraries.
 
 mod commands;
+mod conditions;
 mod digest;
 mod engine_choice;
 mod flags;
 mod http;
 mod memory;
+mod online;
 mod outcome;
 mod output;
 
@@ -25,7 +27,7 @@ struct Cli {
 enum Command {
     /// Score and judge every move of the games in PGN files
     #[command(alias = "analyze")]
-    Analyse(commands::analyse::Args),
+    Analyse(Box<commands::analyse::Args>),
 
     /// Present a finished analysis in another format, or each player's insights
     Report(commands::report::Args),

@@ -4,12 +4,13 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use kibitzer::{Position, board::Outcome as GameResult};
-use kibitzer_batch::{Date, Filter, Openings, Selection, book::BookBuilder};
+use kibitzer_batch::{Selection, book::BookBuilder};
 
-use super::{analyse::progress::Progress, eval::parse_position};
+use super::analyse::progress::Progress;
 use crate::{
+    conditions::Conditions,
     flags::{ReadingFlags, count, jobs_or_cores},
+    online::{Fetched, OnlineFlags},
     outcome::{Outcome, usage},
     output::{self, OutputFlags},
 };
@@ -33,7 +34,7 @@ enum Format {
 )]
 pub struct Args {
     /// PGN files, plain or compressed, or folders of them; - is standard input
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "site")]
     files: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -67,55 +68,18 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count)]
     min_games: Option<u64>,
 
+    /// Either player's name has these words. May be repeated
+    #[arg(long, value_name = "NAME", help_heading = "Conditions")]
+    player: Vec<String>,
+
     #[command(flatten)]
     conditions: Conditions,
 
     #[command(flatten)]
+    online: OnlineFlags,
+
+    #[command(flatten)]
     reading: ReadingFlags,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Conditions")]
-struct Conditions {
-    /// Either player's name has these words. May be repeated
-    #[arg(long, value_name = "NAME")]
-    player: Vec<String>,
-
-    /// White's name has these words
-    #[arg(long, value_name = "NAME")]
-    white: Option<String>,
-
-    /// Black's name has these words
-    #[arg(long, value_name = "NAME")]
-    black: Option<String>,
-
-    /// Both players are rated at least this
-    #[arg(long, value_name = "ELO", alias = "min-elo")]
-    min_rating: Option<u32>,
-
-    /// Both players are rated at most this
-    #[arg(long, value_name = "ELO", alias = "max-elo")]
-    max_rating: Option<u32>,
-
-    /// Played in or after 2024, 2024-05 or 2024-05-31
-    #[arg(long, value_name = "DATE")]
-    since: Option<Date>,
-
-    /// Played in or before that
-    #[arg(long, value_name = "DATE")]
-    until: Option<Date>,
-
-    /// 1-0, 0-1, 1/2-1/2 or *. May be repeated, for any of them
-    #[arg(long)]
-    result: Vec<GameResult>,
-
-    /// By the moves: an ECO code or range, such as B9 or B20-B99, or part of a name. May be repeated
-    #[arg(long, alias = "eco")]
-    opening: Vec<Openings>,
-
-    /// The main line reaches this position
-    #[arg(long, value_name = "FEN", value_parser = |text: &str| parse_position(text).map_err(|it| it.root_cause().to_string()))]
-    position: Option<Position>,
 }
 
 impl Args {
@@ -132,9 +96,19 @@ impl Args {
             usage("--book-plies and --min-games need --format book")
         );
 
-        let files = self.output.inputs(&self.files, &["pgn"])?;
+        let mut filter = self.conditions.filter();
+        filter.players = self.player;
+        if self.files.is_empty() && self.output.path.is_file() {
+            // A refusal should come before the download.
+            self.output.open(&self.files)?;
+        }
+        let fetched = self.online.fetch(&filter, self.games, &self.output.path)?;
+        let files = match &fetched {
+            Some(fetched) => vec![fetched.path.clone()],
+            None => self.output.inputs(&self.files, &["pgn"])?,
+        };
         let (input, progress) = (self.reading.input(&files)?, Progress::without_bar());
-        let selection = Selection::new(&input, self.conditions.filter(), &progress)
+        let selection = Selection::new(&input, filter, &progress)
             .with_jobs(NonZeroUsize::new(jobs_or_cores(self.jobs)).unwrap_or(NonZeroUsize::MIN))
             .with_most_games(self.games.unwrap_or(u64::MAX));
         let open = || self.output.open(input.files());
@@ -151,18 +125,6 @@ impl Args {
                 )?;
             }
         }
-        Ok(progress.outcome())
-    }
-}
-
-impl Conditions {
-    fn filter(self) -> Filter {
-        let mut filter = Filter::default();
-        (filter.players, filter.white, filter.black) = (self.player, self.white, self.black);
-        let ratings = self.min_rating.unwrap_or(0)..=self.max_rating.unwrap_or(u32::MAX);
-        filter.ratings = self.min_rating.or(self.max_rating).map(|_| ratings);
-        (filter.since, filter.until, filter.results) = (self.since, self.until, self.result);
-        (filter.openings, filter.position) = (self.opening, self.position);
-        filter
+        Ok(Fetched::outcome(fetched, progress.outcome()))
     }
 }

@@ -9,7 +9,9 @@ use anyhow::ensure;
 use kibitzer_batch::{Format, Run, Shard, is_regular};
 
 use crate::{
-    flags::ReadingFlags,
+    conditions::Conditions,
+    flags::{ReadingFlags, count},
+    online::{Fetched, OnlineFlags},
     outcome::{Outcome, usage},
     output::ResumeFlag,
 };
@@ -22,11 +24,12 @@ use search::SearchFlags;
 #[command(
     after_help = "The default format is text. A run that was stopped goes on when its command \
     is given again. A game that cannot be read is reported, and goes into PGN as it was. The other \
-    games go on, and the exit status is 1."
+    games go on, and the exit status is 1. The conditions are for --lichess and --chess-com.",
+    mut_group("Conditions", |group| group.requires("site").conflicts_with("files"))
 )]
 pub struct Args {
     /// PGN files, plain or compressed, or folders of them; - is standard input
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "site")]
     files: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -49,6 +52,16 @@ pub struct Args {
     search: SearchFlags,
 
     #[command(flatten)]
+    online: OnlineFlags,
+
+    /// How many of the player's games to fetch [default: 100]
+    #[arg(long, value_name = "N", value_parser = count, requires = "site", conflicts_with = "files")]
+    games: Option<u64>,
+
+    #[command(flatten)]
+    conditions: Conditions,
+
+    #[command(flatten)]
     reading: ReadingFlags,
 }
 
@@ -62,11 +75,14 @@ impl Args {
         let is_file = is_regular(&self.output.file.path);
         ensure!(is_file || !self.resume.resume, usage("--resume needs an output file: -o FILE"));
         let settings = self.search.settings()?;
-        let input = self
-            .reading
-            .input(&self.output.file.inputs(&self.files, &["pgn"])?)?
-            .with_shard(self.shard)
-            .with_player(self.players.player);
+        let filter = self.conditions.filter();
+        let fetched = self.online.fetch(&filter, self.games, &self.output.file.path)?;
+        let files = match &fetched {
+            Some(fetched) => vec![fetched.path.clone()],
+            None => self.output.file.inputs(&self.files, &["pgn"])?,
+        };
+        let input =
+            self.reading.input(&files)?.with_shard(self.shard).with_player(self.players.player);
         let (analyst, provenance) = self.engine.analyst(settings)?;
         let progress = &Progress::start();
         let output = self.output.file.existing.open_to_resume(
@@ -82,6 +98,6 @@ impl Args {
             Format::Stored(form) if self.resume.resume => run.resume(output, form),
             _ => run.write(output, format),
         }?;
-        Ok(progress.outcome())
+        Ok(Fetched::outcome(fetched, progress.outcome()))
     }
 }

@@ -1,5 +1,6 @@
 mod fetch;
 mod names;
+mod players;
 mod server;
 
 use std::fs;

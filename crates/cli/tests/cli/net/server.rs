@@ -16,7 +16,7 @@ use rustls::{
 pub const IDENTITY: &str = include_str!("localhost.pem");
 
 /// Handles one numbered connection after another until the tests end, and returns the server's URL.
-fn listen(
+pub fn listen(
     scheme: &str,
     handle: impl Fn(TcpStream, usize) -> io::Result<()> + Send + 'static,
 ) -> String {
