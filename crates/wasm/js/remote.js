@@ -7,6 +7,18 @@ import { compile, startWorker } from "./host.js";
 
 /** @typedef {{ signal?: AbortSignal, onEvent?: (event: string) => void }} Watcher */
 
+/** Safari has `AbortSignal.any` only from 17.4, and Firefox from 124.
+ * @param {AbortSignal[]} signals */
+function anyOf(signals) {
+  if (AbortSignal.any) return AbortSignal.any(signals);
+  const first = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) first.abort(signal.reason);
+    signal.addEventListener("abort", () => first.abort(signal.reason), { signal: first.signal });
+  }
+  return first.signal;
+}
+
 export class Remote {
   /** @type {import("./host.js").Thread | undefined} */
   #worker;
@@ -25,7 +37,7 @@ export class Remote {
 
   /** @type {(method: string, args: unknown[], watcher?: Watcher) => Promise<string>} */
   call = (method, args, { signal, onEvent } = {}) => {
-    const ended = AbortSignal.any([this.#closed.signal, ...(signal ? [signal] : [])]);
+    const ended = anyOf([this.#closed.signal, ...(signal ? [signal] : [])]);
     const result = this.#last.then(async () => {
       const module = await compile();
       ended.throwIfAborted();

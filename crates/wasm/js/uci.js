@@ -1,21 +1,24 @@
-// Speaks UCI: under Node on standard input and output, or by messages as a worker.
+// uci-module.js for `new Worker(url)`, which takes a classic script: it can have no `import`
+// statement. Bundlers that build for production are sent straight to the module.
 
-import { answer, hasConsole, listen } from "./host.js";
-import { UciEngine } from "./uci-engine.js";
-
-if (hasConsole) {
-  const engine = new UciEngine((line) => process.stdout.write(`${line}\n`));
-  // A reader that leaves is no fault.
-  process.stdout.on("error", () => process.exit());
-  const input = process.getBuiltinModule("node:readline").createInterface(process.stdin);
-  input.on("line", (line) => {
-    engine.send(line);
-    if (line.trim() === "quit") input.close();
-  });
-  input.on("close", () => engine.close().then(() => process.stdin.destroy()));
-} else {
-  const engine = new UciEngine(answer);
-  listen((/** @type {string} */ text) => {
-    for (const line of text.split("\n")) engine.send(line);
-  });
+/** The messages that come before the module listens.
+ * @type {string[]} */
+const early = [];
+/** @param {MessageEvent} event */
+function hold(event) {
+  event.stopImmediatePropagation();
+  early.push(event.data);
 }
+globalThis.addEventListener?.("message", hold);
+
+import("./uci-module.js").then(
+  () => {
+    globalThis.removeEventListener?.("message", hold);
+    for (const data of early) dispatchEvent(new MessageEvent("message", { data }));
+  },
+  // Only an error that is thrown reaches the worker's `onerror`.
+  (error) =>
+    setTimeout(() => {
+      throw error;
+    }),
+);
