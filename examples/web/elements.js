@@ -5,9 +5,13 @@ import { html } from "./page/dom.js";
 /** @param {string} selector */
 export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/** @param {string[]} problems */
-export const complain = (problems) =>
-  find(".problems").replaceChildren(...problems.map((text) => html("li", {}, [text])));
+/** All but the first are folded away, so that they bury nothing.
+ * @param {string[]} problems */
+export function complain(problems) {
+  const [first, ...others] = problems.map((text) => html("p", {}, [text]));
+  const more = html("details", {}, [html("summary", {}, [`${others.length} more`]), ...others]);
+  find(".problems").replaceChildren(...(first ? [first] : []), ...(others.length ? [more] : []));
+}
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

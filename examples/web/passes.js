@@ -5,7 +5,12 @@ import { present, review } from "./kibitzer/index.js";
 /** @import { Format, Report, ReviewOptions } from "./kibitzer/kibitzer.js" */
 
 /** What the reader asks for.
- * @typedef {{ source: string | Uint8Array, nodes: number }} Order */
+ * @typedef {object} Order
+ * @property {string | Uint8Array} source
+ * @property {string} file Its name, if the games come from one.
+ * @property {string} player Whose games they are, if that is known.
+ * @property {string} [language]
+ * @property {number} nodes */
 
 /** The best review of a game so far, and the nodes that it had for each position.
  * @typedef {{ nodes: number, report: Report }} Reviewed */
@@ -19,17 +24,25 @@ export class Passes {
   /** The nodes of the pass that is under way. */
   nodes = FIRST_NODES;
 
-  /** @param {Order} order */
-  constructor(order) {
+  /**
+   * @param {Order} order
+   * @param {Reviewed[]} games Those that are done already.
+   */
+  constructor(order, games) {
     this.order = order;
-    /** @type {Map<number, Reviewed>} */
-    this.games = new Map();
+    this.games = new Map(games.map((it) => [it.report.game, it]));
   }
 
   /** The games that have had so many nodes, in their order. */
   reports(nodes = 0) {
     const enough = [...this.games.values()].filter((it) => it.nodes >= nodes);
     return enough.map((it) => it.report).sort((a, b) => a.game - b.game);
+  }
+
+  /** How many games have had so many nodes.
+   * @param {number} nodes */
+  count(nodes) {
+    return [...this.games.values()].filter((it) => it.nodes >= nodes).length;
   }
 
   /** Does what is left to do.
@@ -64,6 +77,7 @@ export class Passes {
    * @param {ReviewOptions} options
    */
   #review(nodes, options) {
-    return review(this.order.source, { ...options, nodes, finished: this.reports(nodes) });
+    const { source, language } = this.order;
+    return review(source, { ...options, nodes, language, finished: this.reports(nodes) });
   }
 }

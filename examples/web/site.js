@@ -1,45 +1,104 @@
-// Takes games from the reader, and opens their review.
+// Takes games from the reader and opens their review, or the one that the address names.
 
-import { complain, find } from "./elements.js";
+import { startChoosing } from "./choosing.js";
+import { complain, find, messageOf } from "./elements.js";
 import { loadEngine } from "./explore.js";
+import { field, startFields } from "./fields.js";
+import { storeSite } from "./offline.js";
 import { Passes } from "./passes.js";
+import { drawPast } from "./past.js";
+import { keep, load, remove } from "./store.js";
 import { Viewer } from "./viewer.js";
 
-const form = /** @type {HTMLFormElement} */ (find("form"));
+/** @import { Entry } from "./store.js" */
+
+/** The address's `?review=…` for what is shown. A document shows at most one review. */
+let shownSearch = location.search;
+
+/** @param {unknown} error */
+const fail = (error) => complain([messageOf(error)]);
 
 /** @param {boolean} isShown */
-function showForm(isShown) {
-  form.hidden = !isShown;
+function showIntake(isShown) {
+  find(".intake").hidden = !isShown;
   find(".toolbar").hidden = isShown;
+  shownSearch = location.search;
+  if (isShown) drawPast();
+}
+
+function showHome() {
+  history.replaceState(null, "", location.pathname);
+  showIntake(true);
+}
+
+/** @type {(entry: Entry, passes: Passes) => void} */
+const open = (entry, passes) => {
+  showIntake(false);
+  new Viewer(entry, passes, async () => {
+    // The viewer has said what is wrong with the games.
+    await remove(entry.id).catch(() => {});
+    showHome();
+  }).start();
+};
+
+/**
+ * @param {File | string} games
+ * @param {{ language?: string, player?: string }} [choices]
+ */
+async function begin(games, { language, player = "" } = {}) {
+  const isText = typeof games === "string";
+  const source = isText ? games : new Uint8Array(await games.arrayBuffer());
+  const file = isText ? "" : games.name;
+  const order = { source, file, language, player, nodes: Number(field("nodes").value) };
+  const entry = { id: Date.now(), title: file || "Games", done: 0, isStopped: false };
+  if (shownSearch) return keep(entry, order).then(() => location.assign(`?review=${entry.id}`));
+  complain([]);
+  history.pushState(null, "", `?review=${entry.id}`);
+  // If the browser keeps nothing, the viewer says so.
+  keep(entry, order).catch(() => {});
+  open(entry, new Passes(order, []));
 }
 
 /** @param {File | string} games */
-async function start(games) {
-  if (form.hidden) return;
-  showForm(false);
-  complain([]);
-  history.replaceState(null, "", location.pathname);
-  const isText = typeof games === "string";
-  const source = isText ? games : new Uint8Array(await games.arrayBuffer());
-  const passes = new Passes({ source, nodes: Number(form.nodes.value) });
-  await new Viewer(passes, isText ? "" : games.name).work();
-  if (passes.total === 0) showForm(true);
-  form.file.value = "";
+const beginOwn = (games) => begin(games, { language: field("language").value }).catch(fail);
+
+/** @param {number} id */
+async function reopen(id) {
+  const kept = await load(id).catch(() => undefined);
+  if (kept) return open(kept.entry, new Passes(kept.order, kept.games));
+  showHome();
+  complain(["This browser does not hold that review."]);
 }
 
-form.addEventListener("submit", (event) => {
+startFields();
+startChoosing((pgn, player) => begin(pgn, { player }).catch(fail));
+find(".by-hand").addEventListener("submit", (event) => {
   event.preventDefault();
-  start(form.text.value);
+  beginOwn(field("file").files?.[0] ?? field("text").value);
 });
-form.file.addEventListener("change", () => form.file.files[0] && start(form.file.files[0]));
-form.example.addEventListener("click", async () => start(await (await fetch("opera.pgn")).text()));
+// Of a file and a text, the one that was given last counts.
+field("text").addEventListener("input", () => Object.assign(field("file"), { value: "" }));
+field("example").addEventListener("click", () =>
+  fetch("opera.pgn")
+    .then(async (reply) => begin(await reply.text()))
+    .catch(fail),
+);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   const [file, ...others] = event.dataTransfer?.files ?? [];
   if (!file) return;
   event.preventDefault();
   if (others.length) complain(["Drop one file at a time. It may hold many games."]);
-  else start(file);
+  else beginOwn(file);
 });
-// A review tries again, and says what is wrong.
-loadEngine().catch(() => {});
+addEventListener("popstate", () => location.search !== shownSearch && location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && drawPast());
+
+const id = new URLSearchParams(location.search).get("review");
+if (id === null) showHome();
+else reopen(Number(id));
+// Without the first a review tries again, and says what is wrong. Without the second the site needs
+// its server.
+loadEngine()
+  .then(storeSite)
+  .catch(() => {});
