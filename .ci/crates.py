@@ -1,9 +1,10 @@
-"""Checks what users of the published crates rely on: licences, features, `no_std` and sizes.
+"""Checks what users of the published crates rely on: licences, features, READMEs, `no_std` and sizes.
 
 With --each-feature it also builds each crate with no feature and with each alone, which takes minutes.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -47,6 +48,11 @@ def check_dependencies(crate: str, licence: str) -> None:
         sys.exit(f"{crate} reaches {heavy[0]}, which evaluation does not need")
 
 
+def check_readme(crate: str, readme: Path) -> None:
+    if link := re.search(r"\]\((?!https://|#)[^)]*\)", readme.read_text()):
+        sys.exit(f"the README of {crate} has a link into the repository: {link[0]}")
+
+
 def check_each_feature(crate: str, features: set[str]) -> None:
     for feature in ["", *sorted(features - UNBUILT_FEATURES - {"default"})]:
         cargo("check", "-p", crate, "--no-default-features", "--features", feature)
@@ -74,6 +80,9 @@ def main() -> None:
     target = Path(metadata["target_directory"])
     for crate in crates:
         check_dependencies(crate["name"], crate["license"])
+        check_readme(
+            crate["name"], Path(crate["manifest_path"]).parent / crate["readme"]
+        )
         if "--each-feature" in sys.argv:
             check_each_feature(crate["name"], set(crate["features"]))
     check_board_needs_no_std(target)

@@ -4,6 +4,7 @@
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../crates/README.md")]
 mod readme {}
 
 #[cfg(doctest)]
