@@ -17,11 +17,14 @@ __all__ = [
     "MoveError",
     "MoveReview",
     "NetworkError",
+    "Node",
     "PgnError",
     "PositionError",
     "Review",
     "Score",
     "SearchResult",
+    "Threat",
+    "diagram",
     "present",
     "read_games",
 ]
@@ -87,6 +90,9 @@ class Line:
 
     @property
     def pv(self) -> list[str]: ...
+    @property
+    def san(self) -> str:
+        """The same moves with their numbers, such as `12... Nf6 13. O-O`."""
 
 @final
 class SearchResult:
@@ -107,11 +113,28 @@ class SearchResult:
         """As many as `multipv` asked for, the chosen move's first."""
 
     @property
+    def static_score(self) -> Score:
+        """The position's value with no search."""
+
+    @property
     def depth(self) -> int: ...
     @property
     def nodes(self) -> int: ...
     @property
     def seconds(self) -> float: ...
+    @property
+    def source(self) -> Literal["search", "table"]:
+        """`table` if endgame tables prove the result."""
+
+@final
+class Threat:
+    @property
+    def line(self) -> Line:
+        """The opponent's line after a pass, with their score."""
+
+    @property
+    def text(self) -> str:
+        """A sentence, such as `Threatens mate by Qxf7#.`"""
 
 @final
 class Game:
@@ -135,6 +158,33 @@ class Game:
     def result(self) -> Literal["1-0", "0-1", "1/2-1/2", "*"]: ...
     @property
     def chess960(self) -> bool: ...
+    def walk(self) -> list[Node]:
+        """Every move of the tree, in the order of PGN."""
+
+@final
+class Node:
+    """A move of a game or of one of its variations."""
+
+    @property
+    def path(self) -> list[tuple[int, int]]:
+        """The way to its line, as pairs of a move's index and which variation."""
+
+    @property
+    def moves(self) -> list[str]:
+        """Every move from the game's start up to and including this one."""
+
+    @property
+    def san(self) -> str:
+        """This one with its number."""
+
+    @property
+    def fen(self) -> str:
+        """The position after it."""
+
+    @property
+    def nags(self) -> list[int]: ...
+    @property
+    def comments(self) -> list[str]: ...
 
 @final
 class GameReader:
@@ -176,7 +226,9 @@ class MoveReview:
         """How an error is punished, with the score for the opponent."""
 
     @property
-    def why(self) -> str | None: ...
+    def why(self) -> str | None:
+        """Why it is an error, or what it wins or saves, where there is something to say."""
+
     @property
     def remarks(self) -> list[str]: ...
 
@@ -186,6 +238,14 @@ class Review:
     def game(self) -> Game: ...
     @property
     def moves(self) -> list[MoveReview]: ...
+    @property
+    def variations(self) -> list[MoveReview]:
+        """The moves of the variations, in the order of PGN, if they were reviewed."""
+
+    @property
+    def holes(self) -> list[tuple[str, MoveReview]]:
+        """The errors among all of them, the worst first, each with the line that ends in it."""
+
     @property
     def accuracy(self) -> tuple[float | None, float | None]:
         """White's and Black's, from 0 to 100."""
@@ -235,6 +295,28 @@ class Engine:
         A stalemate is 0, and a checkmate -32767, as in EPD.
         """
 
+    def judge(
+        self,
+        position: str | _Board,
+        mv: str | _Uci,
+        /,
+        *,
+        moves: Iterable[str | _Uci] | None = None,
+        chess960: bool = False,
+        nodes: int | None = None,
+    ) -> MoveReview:
+        """Judges one move by the rules of a review, after any `moves`."""
+
+    def threat(
+        self,
+        position: str | _Board,
+        *,
+        moves: Iterable[str | _Uci] | None = None,
+        chess960: bool = False,
+        nodes: int | None = None,
+    ) -> Threat | None:
+        """The mate or the material that the opponent would get if they could move."""
+
     def review(
         self,
         games: _AnyGame | Iterable[_AnyGame],
@@ -243,6 +325,7 @@ class Engine:
         seconds: float | None = None,
         multipv: int | None = None,
         jobs: int | None = None,
+        variations: bool = False,
     ) -> list[Review]:
         """Judges every move. `nodes` is the mean for each position: 48,000 unless given.
 
@@ -252,6 +335,20 @@ class Engine:
     def clear(self) -> None: ...
     def signature(self, depth: int = ...) -> int:
         """The nodes that `kibitzer bench` counts. They are the same on every machine."""
+
+def diagram(
+    position: str | _Board,
+    *,
+    moves: Iterable[str | _Uci] | None = None,
+    chess960: bool = False,
+    flip: bool = False,
+    svg: bool = False,
+    arrows: Sequence[tuple[str, str, Literal["green", "red", "blue"]]] = ...,
+) -> str:
+    """A board with its last move, as text or as SVG.
+
+    The SVG has the `arrows`, such as `("e2", "e4", "green")`. One that goes nowhere is a mark.
+    """
 
 def read_games(
     source: _Path | _File,

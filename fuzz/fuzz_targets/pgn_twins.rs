@@ -7,6 +7,7 @@ use kibitzer_pgn::{GameBuilder, Scanner, pgn_reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut fast, mut lines) = (Scanner::new(bytes), Scanner::new(bytes));
+    let mut texts = Scanner::new(bytes);
     let mut plain = Scanner::new(bytes).without_fast_path();
     loop {
         let [game, expected] = [&mut fast, &mut plain].map(|scanner| {
@@ -18,6 +19,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let Some(game) = game else { return assert!(line.is_none()) };
         let line = line.unwrap().map_err(|error| error.to_string());
         assert_eq!(line, game.as_ref().map(|(_, game)| game.into()).map_err(Clone::clone));
+        let text = texts.next_game().unwrap().and_then(|game| game.to_pgn());
+        assert_eq!(text.ok(), game.as_ref().ok().map(|(_, game)| game.to_string()));
 
         let Ok((_, mut game)) = game else { continue };
         // pgn-reader takes neither long tags nor every escape, which is not what is compared here.

@@ -5,19 +5,19 @@ use std::{
     fmt, io,
     num::NonZeroUsize,
     ops::ControlFlow,
-    panic::resume_unwind,
-    sync::{Arc, Mutex, PoisonError},
-    thread::{self, ScopedJoinHandle},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{self, Receiver},
+    },
+    thread::{self, Scope},
 };
 
 use kibitzer_board::{History, Position};
-use kibitzer_eval::{Analyser, Limits, Searcher, StopHandle, Tablebase};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use kibitzer_eval::{Analyser, Evaluator, Limits, Searcher, StopHandle, Tablebase};
+use rayon::{ScopeFifo, ThreadPool, ThreadPoolBuilder};
 
-use crate::{
-    AnalysisError, Budget, GameAnalysis, Request, Settings, Strategy, adaptive, chunks, pool::Pool,
-    session::Session,
-};
+use crate::{AnalysisError, Budget, GameAnalysis, Request, Settings, pool::Pool, session::Session};
 
 /// Enough that one long game at the head of the queue leaves no thread idle.
 const GAMES_IN_FLIGHT_PER_JOB: usize = 4;
@@ -87,7 +87,8 @@ impl<'a> Analyst<'a> {
     }
 
     /// Has a function called, from any thread, as the work goes on: for each game, once for
-    /// each of its positions, at even steps of its work.
+    /// each of its positions, at even steps of its work, and then for each move of its
+    /// [variations](Self::analyse_variations).
     #[must_use]
     pub fn on_progress(self, step_done: impl Fn() + Send + Sync + 'a) -> Self {
         Self { on_progress: Box::new(step_done), ..self }
@@ -131,6 +132,11 @@ impl<'a> Analyst<'a> {
         }
     }
 
+    /// The engine's own [evaluation](Analyser::evaluator), for static values.
+    pub fn evaluator(&self) -> Option<Box<dyn Evaluator>> {
+        self.searchers.analyser.evaluator()
+    }
+
     /// The settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -160,22 +166,7 @@ impl<'a> Analyst<'a> {
         game: &impl AsRef<History>,
         request: &Request<'_>,
     ) -> Result<GameAnalysis, AnalysisError> {
-        self.analyse_until(game.as_ref(), request, &self.stop)
-    }
-
-    fn analyse_until(
-        &self,
-        game: &History,
-        request: &Request<'_>,
-        cancel: &StopHandle,
-    ) -> Result<GameAnalysis, AnalysisError> {
-        let mut session = Session::new(self, game, request, cancel)?;
-        let positions = match self.settings.effective_strategy() {
-            Strategy::Adaptive => adaptive::analyse(&mut session),
-            Strategy::Fishnet => chunks::fishnet(&mut session),
-            Strategy::Chunks { size, overlap } => chunks::plain(&mut session, size, overlap),
-        }?;
-        Ok(session.finish(positions))
+        Session::new(self, game.as_ref(), game.as_ref(), request, &self.stop)?.analyse()
     }
 
     /// Analyses a stream of games, several at a time, and hands each to `sink` in the order given.
@@ -200,48 +191,83 @@ impl<'a> Analyst<'a> {
         mut sink: impl FnMut(G, Result<GameAnalysis, AnalysisError>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         // A game that is given a time gets every job for it.
-        if !HAS_THREADS || matches!(self.settings.budget, Budget::Time(_)) {
+        let is_timed = matches!(self.settings.budget, Budget::Time(_));
+        let Some(Ok(Some(workers))) = (!is_timed).then(|| self.shared_threads()) else {
             let mut games = games.into_iter().take_while(|_| !self.stop.is_stopped());
             return games.try_for_each(|game| {
                 let analysis = self.analyse(&game);
                 sink(game, analysis)
             });
-        }
+        };
         let window = GAMES_IN_FLIGHT_PER_JOB * self.jobs.get();
         let stop = &self.stop.child();
-        thread::scope(|scope| {
-            let _stop_on_leaving = StopGuard(stop);
-            let mut queue = VecDeque::new();
-            for game in games.into_iter().take_while(|_| !stop.is_stopped()) {
-                let history = game.as_ref().clone();
-                let analyse = move || self.analyse_until(&history, &Request::new(), stop);
-                queue.push_back((
-                    game,
-                    Pending(thread::Builder::new().spawn_scoped(scope, analyse)),
-                ));
-                loop {
-                    let is_full = queue.len() >= window;
-                    match queue.pop_front_if(|(_, pending)| is_full || pending.is_ready()) {
-                        Some((game, pending)) => sink(game, pending.wait())?,
-                        None => break,
+        thread::scope(|threads| {
+            workers.in_place_scope_fifo(|tasks| {
+                let _stop_on_leaving = StopGuard(stop);
+                let mut queue = VecDeque::new();
+                for game in games.into_iter().take_while(|_| !stop.is_stopped()) {
+                    let pending = self.start(game.as_ref().clone(), stop, threads, tasks);
+                    queue.push_back((game, pending));
+                    loop {
+                        let is_full = queue.len() >= window;
+                        match queue.pop_front_if(|(_, pending)| is_full || pending.is_ready()) {
+                            Some((game, pending)) => sink(game, pending.wait())?,
+                            None => break,
+                        }
                     }
                 }
-            }
-            queue.into_iter().try_for_each(|(game, pending)| sink(game, pending.wait()))
+                queue.into_iter().try_for_each(|(game, pending)| sink(game, pending.wait()))
+            })
         })
+    }
+
+    /// A game gets a thread to steer its searches. A lone position is a task for a searching thread,
+    /// as starting another would take as long as a short search.
+    fn start<'scope>(
+        &'scope self,
+        game: History,
+        stop: &'scope StopHandle,
+        threads: &'scope Scope<'scope, '_>,
+        tasks: &ScopeFifo<'scope>,
+    ) -> Pending {
+        let ((sender, receiver), is_lone) = (mpsc::sync_channel(1), game.moves().is_empty());
+        let work = move || {
+            let request = Request::new();
+            let analyse = || {
+                let session = Session::new(self, &game, &game, &request, stop)?;
+                if is_lone { session.within_task().analyse() } else { session.analyse() }
+            };
+            // Nobody listens once the sink has broken.
+            let _ = sender.send(catch_unwind(AssertUnwindSafe(analyse)));
+        };
+        let failure = if is_lone {
+            tasks.spawn_fifo(move |_| work());
+            None
+        } else {
+            thread::Builder::new().spawn_scoped(threads, work).err()
+        };
+        Pending { receiver, outcome: failure.map(|error| Ok(Err(AnalysisError::Thread(error)))) }
     }
 }
 
-/// The thread that steers one game's searches.
-struct Pending<'scope>(io::Result<ScopedJoinHandle<'scope, Result<GameAnalysis, AnalysisError>>>);
+/// The analysis of a game, or the panic that ended it.
+type Outcome = thread::Result<Result<GameAnalysis, AnalysisError>>;
 
-impl Pending<'_> {
-    fn is_ready(&self) -> bool {
-        self.0.as_ref().map_or(true, ScopedJoinHandle::is_finished)
+/// A game that is under way.
+struct Pending {
+    receiver: Receiver<Outcome>,
+    outcome: Option<Outcome>,
+}
+
+impl Pending {
+    fn is_ready(&mut self) -> bool {
+        self.outcome = self.outcome.take().or_else(|| self.receiver.try_recv().ok());
+        self.outcome.is_some()
     }
 
     fn wait(self) -> Result<GameAnalysis, AnalysisError> {
-        self.0.map_err(AnalysisError::Thread)?.join().unwrap_or_else(|panic| resume_unwind(panic))
+        let outcome = self.outcome.or_else(|| self.receiver.recv().ok());
+        outcome.expect("the work always answers").unwrap_or_else(|panic| resume_unwind(panic))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use kibitzer_board::IllegalMove;
 use kibitzer_eval::AnalyserError;
 
 /// Why a game could not be analysed.
@@ -29,6 +30,9 @@ pub enum AnalysisError {
         /// What it reported.
         searched: u64,
     },
+    /// The move to [judge](crate::Analyst::judge) is not legal.
+    #[error(transparent)]
+    IllegalMove(IllegalMove),
     /// The analyst was [stopped](crate::Analyst::with_stop).
     #[error("the analysis was stopped")]
     Stopped,

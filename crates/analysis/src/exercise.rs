@@ -62,9 +62,11 @@ impl Analyst<'_> {
         let plies: Vec<_> = plies.map(|(ply, _)| ply).collect();
         let nodes = self.settings().budget.nodes().unwrap_or(Budget::USUAL_NODES);
         let request = Request::new();
-        let mut session = Session::new(self, game, &request, &self.stop)?;
+        let mut session = Session::new(self, game, game, &request, &self.stop)?;
         // A search that time cuts short proves no solution.
         session.deadline = None;
+        // The solver is given the position alone, so the game's repetitions must not count.
+        session.stand_ins = game.positions().iter().copied().map(Some).collect();
         let found = session.pass(&plies, |worker, &ply| solve(worker, game, ply, nodes))?;
         Ok(found.into_iter().flatten().collect())
     }

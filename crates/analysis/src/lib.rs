@@ -37,6 +37,9 @@
 //! Those that share none run in parallel, within a game and, in [`Analyst::analyse_all`], across
 //! games. The results never depend on the number of threads or on which games came before.
 //!
+//! It also [judges one move](Analyst::judge), finds a [threat](Analyst::threat), and analyses a game's
+//! [variations](Analyst::analyse_variations).
+//!
 //! The `serde` feature serialises settings and results.
 
 #![forbid(unsafe_code)]
@@ -46,10 +49,12 @@ mod analyst;
 mod chunks;
 mod claims;
 mod contradiction;
+mod draws;
 mod error;
 mod exercise;
 pub mod insights;
 mod lines;
+mod moves;
 mod pool;
 pub mod quality;
 mod request;
@@ -58,6 +63,7 @@ pub mod review;
 mod session;
 mod settings;
 mod strategy;
+mod variations;
 mod worker;
 
 pub use analyst::Analyst;
@@ -67,6 +73,7 @@ pub use exercise::Exercise;
 pub use kibitzer_board as board;
 pub use kibitzer_book as book;
 pub use kibitzer_eval as eval;
+pub use moves::Threat;
 pub use request::Request;
 pub use result::{GameAnalysis, PositionAnalysis};
 pub use settings::{Budget, Settings};

@@ -7,7 +7,7 @@ use kibitzer_eval::{Analyser, Searcher};
 use crate::AnalysisError;
 
 pub(crate) struct Pool<'a> {
-    analyser: Box<dyn Analyser + 'a>,
+    pub analyser: Box<dyn Analyser + 'a>,
     hash_mib: usize,
     idle: Mutex<Vec<Box<dyn Searcher>>>,
 }

@@ -10,16 +10,23 @@ use kibitzer_eval::{AnalyserError, StopHandle, TableWdl, is_wrong_bishop_draw, t
 use rayon::ThreadPool;
 
 use crate::{
-    AnalysisError, Analyst, Budget, GameAnalysis, PositionAnalysis, Request, analyst::threads,
-    claims, worker::Worker,
+    AnalysisError, Analyst, Budget, GameAnalysis, PositionAnalysis, Request, Strategy, adaptive,
+    analyst::threads,
+    chunks, claims,
+    draws::{Desperado, is_dead_wall},
+    worker::Worker,
 };
 
 pub(crate) struct Session<'a> {
     pub analyst: &'a Analyst<'a>,
+    /// The moves that are analysed.
     pub game: &'a History,
+    /// The same, after any earlier ones.
+    pub whole: &'a History,
     /// For each position, its result with best play, if that is known.
     exact: Vec<Option<TableWdl>>,
     pub stand_ins: Vec<Option<Position>>,
+    pub desperadoes: Vec<Option<Desperado>>,
     /// Set once nobody waits for the result.
     pub cancel: &'a StopHandle,
     /// Set then too, and once the best so far is wanted.
@@ -28,6 +35,8 @@ pub(crate) struct Session<'a> {
     pub deadline: Option<(Instant, Instant)>,
     /// Work with a deadline cannot wait in a queue, so it has threads of its own.
     own_threads: Option<Arc<ThreadPool>>,
+    /// Whether it runs on a searching thread, which then does all its tasks.
+    is_within_task: bool,
     request: &'a Request<'a>,
     /// The part of the work that is done, and the steps of it that have been reported.
     progress: Mutex<(f64, usize)>,
@@ -38,6 +47,7 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(
         analyst: &'a Analyst<'a>,
+        whole: &'a History,
         game: &'a History,
         request: &'a Request<'a>,
         cancel: &'a StopHandle,
@@ -50,12 +60,15 @@ impl<'a> Session<'a> {
         let mut session = Self {
             analyst,
             game,
+            whole,
             exact: Vec::new(),
-            stand_ins: claims::stand_ins(game),
+            stand_ins: claims::stand_ins(whole).split_off(whole.moves().len() - game.moves().len()),
+            desperadoes: game.positions().iter().map(Desperado::find).collect(),
             cancel,
             stop: StopHandle::child_of(request.stop.iter().chain([cancel])),
             deadline: end.map(|end| (Instant::now(), end)),
             own_threads: if end.is_some() { threads(analyst.jobs)? } else { None },
+            is_within_task: false,
             request,
             progress: Mutex::default(),
             nodes: 0,
@@ -64,6 +77,26 @@ impl<'a> Session<'a> {
         session.exact =
             (0..game.positions().len()).map(|ply| session.probe(ply)).collect::<Result<_, _>>()?;
         Ok(session)
+    }
+
+    /// For a session that runs on a searching thread.
+    pub fn within_task(self) -> Self {
+        Self { own_threads: None, is_within_task: true, ..self }
+    }
+
+    /// Runs the analyst's strategy.
+    pub fn analyse(mut self) -> Result<GameAnalysis, AnalysisError> {
+        let positions = match self.analyst.settings().effective_strategy() {
+            Strategy::Adaptive => adaptive::analyse(&mut self),
+            Strategy::Fishnet => chunks::fishnet(&mut self),
+            Strategy::Chunks { size, overlap } => chunks::plain(&mut self, size, overlap),
+        }?;
+        Ok(self.finish(positions))
+    }
+
+    /// How many moves of the whole game come before the first position.
+    pub fn first_ply(&self) -> usize {
+        self.whole.moves().len() - self.game.moves().len()
     }
 
     /// The mean nodes for a position. Time alone sets them no limit.
@@ -110,11 +143,17 @@ impl<'a> Session<'a> {
 
     fn probe(&self, ply: usize) -> Result<Option<TableWdl>, AnalysisError> {
         let position = &self.stand_ins[ply].unwrap_or(self.game.positions()[ply]);
+        if is_dead_wall(position) && position.count_moves() > 0 {
+            return Ok(Some(TableWdl::Draw));
+        }
         let Some(tables) = self.analyst.tablebase.as_ref().filter(|_| position.count_moves() > 0)
         else {
             return Ok(None);
         };
-        let fail = |error| AnalysisError::Search { ply, source: AnalyserError::other(error) };
+        let fail = |error| AnalysisError::Search {
+            ply: self.first_ply() + ply,
+            source: AnalyserError::other(error),
+        };
         let pieces = position.pieces();
         let is_dead = pieces.is_insufficient_material() || is_wrong_bishop_draw(pieces);
         let result = tables.result(position).map_err(fail)?.or(is_dead.then_some(TableWdl::Draw));
@@ -123,7 +162,7 @@ impl<'a> Session<'a> {
 
     /// A search plays on from a draw that could be claimed. So do players, but not at the end.
     pub fn ends_in_draw(&self, ply: usize) -> bool {
-        ply == self.game.moves().len() && self.game.ending().is_some()
+        ply == self.game.moves().len() && self.whole.ending().is_some()
     }
 
     /// Does the tasks in parallel, each with a cleared table, and gives their results in order.
@@ -144,7 +183,11 @@ impl<'a> Session<'a> {
         };
         let tasks = tasks.iter().zip(&mut outcomes);
         let shared = || self.analyst.shared_threads();
-        let workers = if self.deadline.is_some() { self.own_threads.clone() } else { shared()? };
+        let workers = if self.deadline.is_some() || self.is_within_task {
+            self.own_threads.clone()
+        } else {
+            shared()?
+        };
         match workers {
             // First in, first out, so that the earliest game, which the output waits for, ends first.
             Some(workers) => workers.in_place_scope_fifo(|scope| {
@@ -160,7 +203,7 @@ impl<'a> Session<'a> {
         Ok(results)
     }
 
-    pub fn finish(self, mut positions: Vec<PositionAnalysis>) -> GameAnalysis {
+    fn finish(self, mut positions: Vec<PositionAnalysis>) -> GameAnalysis {
         self.advance(1.0);
         positions.iter_mut().zip(self.exact).for_each(|(position, exact)| position.exact = exact);
         let moves = self.game.positions().iter().zip(self.game.moves());

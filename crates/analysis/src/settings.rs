@@ -75,12 +75,20 @@ pub struct Settings {
     pub multipv: usize,
     /// The size of each searcher's table; `None` to have it follow from the budget.
     pub hash_mib: Option<usize>,
+    /// Whether a report on a game [covers its variations](crate::Analyst::analyse_variations) too.
+    pub variations: bool,
 }
 
 impl Settings {
     /// The default strategy with one line a position.
     pub fn new(budget: Budget) -> Self {
-        Self { budget, strategy: Strategy::default(), multipv: 1, hash_mib: None }
+        Self {
+            budget,
+            strategy: Strategy::default(),
+            multipv: 1,
+            hash_mib: None,
+            variations: false,
+        }
     }
 
     /// The strategy that is used. Only [`Strategy::Adaptive`] can share out a game's time. It cannot
@@ -103,6 +111,12 @@ impl Settings {
     #[must_use]
     pub fn with_multipv(self, multipv: usize) -> Self {
         Self { multipv, ..self }
+    }
+
+    /// Sets whether reports cover variations.
+    #[must_use]
+    pub fn with_variations(self, variations: bool) -> Self {
+        Self { variations, ..self }
     }
 
     /// Sets the size of each searcher's table.

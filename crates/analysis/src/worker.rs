@@ -3,7 +3,7 @@
 use kibitzer_board::{History, Move};
 use kibitzer_eval::{AnalyserError, Limits, Line, Score, SearchResult, Searcher, Wdl};
 
-use crate::{AnalysisError, Budget, session::Session};
+use crate::{AnalysisError, Budget, draws::is_dead_wall, session::Session};
 
 /// The part of a review's time that is kept for what follows the main searches.
 const TIME_KEPT: f64 = 0.03;
@@ -13,7 +13,7 @@ pub(crate) struct Worker<'a> {
     pub session: &'a Session<'a>,
     searcher: Option<Box<dyn Searcher>>,
     history: History,
-    /// How many of the game's moves `history` starts with, if it starts where the game does.
+    /// How many of the game's moves `history` starts with, after any earlier ones. `None` for a stand-in.
     game_plies: Option<usize>,
     pub nodes: u64,
 }
@@ -44,12 +44,40 @@ impl<'a> Worker<'a> {
         self.go_to(ply);
         let mut result =
             self.run(ply, limits.with_multipv(self.session.analyst.settings().multipv))?;
-        if self.session.ends_in_draw(ply) && result.best_move().is_some() {
-            for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
-                *line = Line::new(Score::DRAW, Wdl::DRAW, line.pv[..1].to_vec());
+        self.keep_to_draw(ply, &mut result, |_| true);
+        Ok(result)
+    }
+
+    /// Corrects the lines where a rule knows of a draw that the search does not.
+    fn keep_to_draw(
+        &self,
+        ply: usize,
+        result: &mut SearchResult,
+        is_allowed: impl Fn(&Move) -> bool,
+    ) {
+        if result.best_move().is_none() {
+            return;
+        }
+        let (position, desperado) =
+            (self.history.position(), self.session.desperadoes[ply].as_ref());
+        let draw = |mv| Line::new(Score::DRAW, Wdl::DRAW, vec![mv]);
+        if let Some(check) = desperado
+            .and_then(|it| it.checks.iter().copied().find(is_allowed))
+            .filter(|_| result.score() < Score::DRAW)
+        {
+            let old = std::mem::replace(&mut result.best, draw(check));
+            let lines = result.alternatives.len();
+            result.alternatives.insert(0, old);
+            result.alternatives.retain(|line| line.pv[0] != check);
+            result.alternatives.truncate(lines);
+        }
+        let is_drawn = self.session.ends_in_draw(ply) || is_dead_wall(position);
+        let cannot_win = desperado.is_some_and(|it| it.side != position.turn());
+        for line in std::iter::once(&mut result.best).chain(&mut result.alternatives) {
+            if is_drawn || (cannot_win && line.score > Score::DRAW) {
+                *line = draw(line.pv[0]);
             }
         }
-        Ok(result)
     }
 
     /// Searches only some moves there. An outside engine may ignore the list.
@@ -60,7 +88,10 @@ impl<'a> Worker<'a> {
         moves: &[Move],
     ) -> Result<SearchResult, AnalysisError> {
         self.go_to(ply);
-        self.run(ply, Limits::nodes(nodes).with_search_moves(moves.iter().copied()))
+        let mut result =
+            self.run(ply, Limits::nodes(nodes).with_search_moves(moves.iter().copied()))?;
+        self.keep_to_draw(ply, &mut result, |mv| moves.contains(mv));
+        Ok(result)
     }
 
     /// Searches the position at the end of a legal line from there, unless the game ends on the way.
@@ -85,9 +116,9 @@ impl<'a> Worker<'a> {
             None => {
                 // The usual step is backwards, which needs no copy of a long game.
                 if self.game_plies.is_none_or(|held| held < ply) {
-                    self.history.clone_from(self.session.game);
+                    self.history.clone_from(self.session.whole);
                 }
-                self.history.truncate(ply);
+                self.history.truncate(self.session.first_ply() + ply);
                 self.game_plies = Some(ply);
             }
         }
@@ -95,7 +126,7 @@ impl<'a> Worker<'a> {
 
     fn run(&mut self, ply: usize, mut limits: Limits) -> Result<SearchResult, AnalysisError> {
         let Session { analyst, cancel, stop, deadline, .. } = self.session;
-        let fail = |source| AnalysisError::Search { ply, source };
+        let fail = |source| AnalysisError::Search { ply: self.session.first_ply() + ply, source };
         let go_on = || if cancel.is_stopped() { Err(AnalysisError::Stopped) } else { Ok(()) };
         go_on()?;
         if let Some(finished) = SearchResult::without_moves(self.history.position()) {

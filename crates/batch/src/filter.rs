@@ -135,4 +135,9 @@ impl Filter {
             && self.position.as_ref().is_none_or(is_reached)
             && (self.openings.is_empty() || is_named())
     }
+
+    /// Whether [`takes_line`](Self::takes_line) can refuse a game.
+    pub(crate) fn looks_at_moves(&self) -> bool {
+        !self.results.is_empty() || self.position.is_some() || !self.openings.is_empty()
+    }
 }

@@ -177,6 +177,35 @@ impl Journal {
         Ok(())
     }
 
+    /// Adds the verdicts on variations, if they are asked for. There is no report if the engine failed.
+    pub fn analyse_variations(
+        &self,
+        analyst: &Analyst<'_>,
+        report: Report,
+        origin: &str,
+        observer: &dyn Observer,
+    ) -> Result<Option<Report>, Error> {
+        if !analyst.settings().variations {
+            return Ok(Some(report));
+        }
+        let (task, failed) = (report.to_json(), || ErrorKind::Engine.saying(origin));
+        if let Some(kept) = self.get(&task)? {
+            return Report::from_json(&kept).map(Some).map_err(|error| failed().because(error));
+        }
+        let mut moves = 0;
+        report.game().walk(|node| moves += u64::from(!node.path.is_empty()));
+        observer.found_variations(moves);
+        let report = match report.analyse_variations(analyst) {
+            Err(error @ AnalysisError::Search { .. }) => {
+                observer.problem(ErrorKind::SkippedGame.saying(origin).because(error));
+                None
+            }
+            other => Some(other.map_err(|error| failed().because(error))?),
+        };
+        self.put(&task, report.as_ref().map(|report| || report.to_json()))?;
+        Ok(report)
+    }
+
     /// Keeps an item's new analysis, or fetches its old one.
     fn settle<T: Work>(
         &self,

@@ -7,7 +7,7 @@
 //!
 //! A [`Selection`] counts or converts the games that pass a [`Filter`], as `kibitzer games` does.
 //! [`Reports`] presents finished analyses again or finds exercises in them, and [`Positions`] searches
-//! lists of FEN or EPD.
+//! lists of FEN or EPD. [`answer_positions`] writes a line for each of those, as `kibitzer eval` does.
 //!
 //! ```no_run
 //! use kibitzer_batch::analysis::{Analyst, Settings};
@@ -28,6 +28,7 @@
 
 #![forbid(unsafe_code)]
 
+mod answers;
 mod archive;
 mod error;
 mod filter;
@@ -43,9 +44,11 @@ mod rest;
 mod resume;
 mod run;
 mod selection;
+mod studies;
 mod verify;
 mod walk;
 
+pub use answers::{answer_positions, parse_position};
 pub use archive::{ParseShardError, Shard};
 pub use error::{Error, ErrorKind};
 pub use filter::{Date, Filter, FilterError, Openings};
@@ -65,4 +68,5 @@ pub use positions::{PositionFormat, Positions, SuiteScore};
 pub use reports::Reports;
 pub use run::Run;
 pub use selection::{Counts, Selection};
+pub use studies::split_into_studies;
 pub use verify::{Verified, Verifier};

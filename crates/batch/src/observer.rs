@@ -13,6 +13,9 @@ pub trait Observer {
     /// have, so that it could not be counted ahead.
     fn found(&self, _game: &History) {}
 
+    /// So many moves of a game's variations are about to be analysed.
+    fn found_variations(&self, _moves: u64) {}
+
     /// An earlier run has dealt with this game.
     fn passed_over(&self, _game: &History) {}
 }

@@ -1,7 +1,9 @@
 //! Searching lists of positions, and scoring test suites.
 
 use std::{
-    fmt, iter,
+    fmt,
+    io::Write,
+    iter,
     path::{Path, PathBuf},
 };
 
@@ -98,20 +100,30 @@ impl Positions {
         }
         let (mut walk, mut score) =
             (Walk::new(&self.files, "positions", observer), SuiteScore::default());
-        let mut has_found = false;
+        let is_labelled = matches!(format, PositionFormat::Jsonl | PositionFormat::Csv);
+        let (mut has_found, mut evaluator) = (false, analyst.evaluator().filter(|_| is_labelled));
         journal.analyse_all(analyst, self.read(&mut walk), observer, |position, analysis| {
             let Some(analysis) = analysis else { return Ok(()) };
-            let report = PositionReport::new(position.number, position.test, analysis)
+            let mut report = PositionReport::new(position.number, position.test, analysis)
                 .map_err(|error| ErrorKind::Engine.saying(position.origin).because(error))?;
+            if let Some(evaluator) = &mut evaluator {
+                report = report.with_static_score(evaluator);
+            }
             has_found = true;
             score.tests += u64::from(report.is_solved().is_some());
             score.solved += u64::from(report.is_solved() == Some(true));
-            Ok(output.write_record(match format {
+            let record = match format {
                 PositionFormat::Text => report.to_text(),
                 PositionFormat::Jsonl => report.to_json() + "\n",
                 PositionFormat::Csv => report.to_csv(),
                 PositionFormat::Epd => format!("{}\n", report.to_epd()),
-            })?)
+            };
+            output.write_all(record.as_bytes())?;
+            // Nobody reads a file until it is whole.
+            if output.path().is_none() {
+                output.flush()?;
+            }
+            Ok(())
         })?;
         (walk.has_found, walk.has_failed) = (has_found, walk.has_failed || journal.has_gaps());
         let shows_score = format == PositionFormat::Text && score.tests > 0;

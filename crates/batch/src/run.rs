@@ -212,8 +212,14 @@ impl Writer<'_> {
                 (Piece::Text(number, text), _) => layout.text(number, &text),
                 (Piece::Game(left), None) => layout.text(left.number, &left.game.to_string()),
                 (Piece::Game(NumberedGame { number, origin, game }), Some(analysis)) => {
+                    let input = run.analyst.settings().variations.then(|| game.to_string());
                     let report = Report::new(number, game, analysis)
                         .map_err(|error| ErrorKind::Engine.saying(&origin).because(error))?;
+                    let Some(report) =
+                        journal.analyse_variations(run.analyst, report, &origin, run.observer)?
+                    else {
+                        return sink(layout.text(number, &input.unwrap_or_default()));
+                    };
                     let text = presenter.game(&report.with_provenance(run.provenance.clone()));
                     if text.len() > RECORD_BYTES && text.starts_with("{\"") {
                         let problem = format!("{origin}: its line passes {RECORD_BYTES} bytes");

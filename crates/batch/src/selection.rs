@@ -18,7 +18,8 @@ type Found<T> = Result<Option<T>, kibitzer_pgn::Error>;
 
 /// The games of an [`Input`] that pass a [`Filter`], in their order. The input's shard does not count.
 ///
-/// The moves of a game whose tags do not pass are never looked at.
+/// The moves of a game whose tags do not pass are never looked at, nor are those after which it
+/// cannot reach the filter's position.
 pub struct Selection<'a> {
     input: &'a Input,
     filter: Filter,
@@ -65,13 +66,9 @@ impl<'a> Selection<'a> {
     pub fn count(&self) -> Counts {
         let (filter, mut counts) = (&self.filter, Counts::default());
         let plies = |game: Raw| Ok(main_line(filter, game)?.map(|line| line.moves.len() as u64));
-        let counted = self.each(plies, |part| {
-            if let Part::Game(plies) = part {
-                (counts.games, counts.plies) = (counts.games + 1, counts.plies + plies);
-            }
-            Ok(())
+        self.each_game(plies, |plies| {
+            (counts.games, counts.plies) = (counts.games + 1, counts.plies + plies);
         });
-        counted.expect("only the sink can fail");
         counts
     }
 
@@ -82,7 +79,10 @@ impl<'a> Selection<'a> {
     /// If the output is an input, or cannot be written.
     pub fn write_pgn(&self, output: Output) -> Result<(), Error> {
         let filter = &self.filter;
-        self.write_text(output, true, |game| Ok(whole(filter, game)?.map(|game| game.to_string())))
+        self.write_text(output, true, |game| match filter.looks_at_moves() {
+            true => Ok(whole(filter, game)?.map(|game| game.to_string())),
+            false => filter.takes_tags(|name| game.tag(name)).then(|| game.to_pgn()).transpose(),
+        })
     }
 
     /// Writes a line with the FEN of each position of their main lines, or only of the last.
@@ -102,7 +102,8 @@ impl<'a> Selection<'a> {
         self.write_text(output, false, |game| Ok(main_line(filter, game)?.map(fens)))
     }
 
-    /// Adds the games to a Polyglot book, and writes that.
+    /// Adds the games to a Polyglot book, and writes that. What is wrong with a game after the
+    /// book's plies may go unreported.
     ///
     /// # Errors
     ///
@@ -111,13 +112,19 @@ impl<'a> Selection<'a> {
         output.refuse_inputs(self.input.files())?;
         output.check_replaceable()?;
         let filter = &self.filter;
-        let add = |part: Part<'_, Game>| {
-            if let Part::Game(game) = part {
-                builder.add_game(&game);
+        let walk = match builder.main_line_plies().filter(|_| !filter.looks_at_moves()) {
+            Some(plies) => {
+                let opening = |game: Raw| {
+                    let line =
+                        filter.takes_tags(|name| game.tag(name)).then(|| game.first_moves(plies));
+                    Ok(line.transpose()?.map(|line| (line.start, line.moves.to_vec(), line.result)))
+                };
+                self.each_game(opening, |(start, moves, result)| {
+                    builder.add_line(&start, &moves, result)
+                })
             }
-            Ok(())
+            None => self.each_game(|game| whole(filter, game), |game| builder.add_game(&game)),
         };
-        let walk = self.each(|game| whole(filter, game), add)?;
         let book = builder.build();
         if walk.has_found && book.as_bytes().is_empty() {
             return Err(ErrorKind::Input.saying("no move was played often enough for the book"));
@@ -148,6 +155,20 @@ impl<'a> Selection<'a> {
             self.observer.problem(ErrorKind::Input.saying("no game meets the conditions"));
         }
         walk.finish(output, last)
+    }
+
+    fn each_game<T: Send>(
+        &self,
+        work: impl Fn(Raw) -> Found<T> + Sync,
+        mut sink: impl FnMut(T),
+    ) -> Walk<'a> {
+        let take = |part: Part<'_, T>| {
+            if let Part::Game(item) = part {
+                sink(item);
+            }
+            Ok(())
+        };
+        self.each(work, take).expect("only the sink can fail")
     }
 
     fn each<T: Send>(
@@ -185,13 +206,19 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn main_line<'a>(filter: &Filter, game: Raw<'a, '_>) -> Found<MainLine<'a>> {
-    let line = filter.takes_tags(|name| game.tag(name)).then(|| game.main_line()).transpose()?;
+/// Whether a game is worth reading to its end.
+fn may_pass(filter: &Filter, game: &mut Raw) -> bool {
+    filter.takes_tags(|name| game.tag(name))
+        && filter.position.as_ref().is_none_or(|position| game.may_reach(position))
+}
+
+fn main_line<'a>(filter: &Filter, mut game: Raw<'a, '_>) -> Found<MainLine<'a>> {
+    let line = may_pass(filter, &mut game).then(|| game.main_line()).transpose()?;
     Ok(line.filter(|line| filter.takes_line(line)))
 }
 
-fn whole(filter: &Filter, game: Raw) -> Found<Game> {
-    let game = filter.takes_tags(|name| game.tag(name)).then(|| game.game()).transpose()?;
+fn whole(filter: &Filter, mut game: Raw) -> Found<Game> {
+    let game = may_pass(filter, &mut game).then(|| game.game()).transpose()?;
     Ok(game.filter(|game| filter.takes_line(&game.into())))
 }
 

@@ -27,6 +27,12 @@ impl Board {
         self.turn
     }
 
+    /// The rooks that may still castle.
+    #[inline(always)]
+    pub const fn castling_rooks(&self) -> Bitboard {
+        self.castling_rooks
+    }
+
     /// The square of a side's king.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {

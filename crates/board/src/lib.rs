@@ -27,7 +27,7 @@
 //! ```
 //!
 //! A [`Game`] adds tags, comments and variations, and writes itself as PGN. [`Game::edit`] changes
-//! its tree, and [`Notes`] has each move's clock and evaluation. Positions, histories and games
+//! its tree, [`Game::walk`] visits it, and [`Notes`] has each move's clock and evaluation. Positions, histories and games
 //! have compact forms for storage: see [`Position::to_packed`] and [`Game::to_packed`].
 //!
 //! Text is parsed in two steps. [`Setup`] (FEN), [`Epd`], [`San`] and [`UciMove`] hold what was
@@ -81,8 +81,8 @@ pub use board::Board;
 pub use convert::UnsupportedPosition;
 pub use exchange::PieceValues;
 pub use game::{
-    Eval, Game, Nag, Notes, Outcome, ParseEvalError, ParseOutcomeError, Tags, Variation,
-    VariationError, VariationMut, commands,
+    Eval, Game, Nag, Node, Notes, Outcome, ParseEvalError, ParseOutcomeError, PgnWriter, Tags,
+    Variation, VariationError, VariationMut, commands,
 };
 pub use history::{Ending, History};
 pub use isa::{Isa, Portable};

@@ -93,10 +93,15 @@ impl Move {
         Square::wrapping(self.0.get() as usize >> 6)
     }
 
-    /// The square that the piece goes to; in castling, the square of the rook.
+    /// The square that the piece goes to; in castling, the square of the rook. See [`lands_on`](Self::lands_on).
     #[inline(always)]
     pub const fn to(self) -> Square {
         Square::wrapping(self.0.get() as usize)
+    }
+
+    /// The square on which the piece ends up; in castling, the king.
+    pub const fn lands_on(self) -> Square {
+        if self.kind_bits() == CASTLE { self.castled_squares().0 } else { self.to() }
     }
 
     #[inline(always)]

@@ -92,7 +92,9 @@ impl Pieces {
     /// The role of the piece on a square.
     #[inline]
     pub fn role_at(&self, square: Square) -> Option<Role> {
-        Role::ALL.into_iter().find(|&role| self.by_role(role).contains(square))
+        // A search would branch in a way that nothing foresees.
+        let bit = |role: Role| u32::from(self.by_role(role).contains(square)) << role.index();
+        Role::ALL.get(Role::ALL.map(bit).iter().sum::<u32>().trailing_zeros() as usize).copied()
     }
 
     /// The piece on a square.

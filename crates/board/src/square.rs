@@ -126,7 +126,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.file().to_char(), self.rank().to_char())
+        crate::text::pad(f, [self.file().to_char(), self.rank().to_char()])
     }
 }
 

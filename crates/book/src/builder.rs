@@ -1,10 +1,15 @@
 //! Making a book from games.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::cmp::Reverse;
 
-use kibitzer_board::{Bitboard, Color, Game, Move, Outcome, Position, Role, Variation};
+use kibitzer_board::{Bitboard, Color, Game, Move, Outcome, Position, Role, Variant, Variation};
 
-use crate::{Book, BookPosition, Entry, entry::encode};
+use crate::{
+    Book, BookPosition, Entry,
+    entry::encode,
+    key::RunningKey,
+    tallies::{Tallies, Tally},
+};
 
 /// What a game adds to the weight of each of its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,18 +34,12 @@ pub struct BookBuilder {
     weighting: Weighting,
     side: Option<Color>,
     variations: bool,
-    tallies: HashMap<KeyAndMove, Tally>,
+    tallies: Tallies,
 }
 
 type KeyAndMove = (u64, u16);
 /// Moves of one game, each with its player.
 type Played = Vec<(KeyAndMove, Color)>;
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    games: u64,
-    weight: u64,
-}
 
 impl BookBuilder {
     /// A builder that takes both sides' moves from the first 40 plies of main lines, weighted by their results.
@@ -51,7 +50,7 @@ impl BookBuilder {
             weighting: Weighting::default(),
             side: None,
             variations: false,
-            tallies: HashMap::new(),
+            tallies: Tallies::new(),
         }
     }
 
@@ -87,37 +86,73 @@ impl BookBuilder {
 
     /// Counts the moves of a game.
     pub fn add_game(&mut self, game: &Game) {
-        let (mut main, mut others) = (Played::new(), Played::new());
-        self.collect_tree(game.start().into(), &game.main_line, 0, &mut main, &mut others);
-        others.retain(|mv| !main.contains(mv));
-        self.count(main, game.result);
-        self.count(others, Outcome::Unknown);
+        if self.variations {
+            self.add_tree(&game.main_line, game.result);
+        } else {
+            self.add_line(game.start(), game.moves(), game.result);
+        }
+    }
+
+    /// Counts a game that is only a main line. Its moves must be legal, or the book is wrong.
+    pub fn add_line(&mut self, start: &Position, moves: &[Move], result: Outcome) {
+        let moves = &moves[..moves.len().min(self.max_plies)];
+        if start.variant() != Variant::Standard || moves.contains(&Move::NULL) {
+            let mut line = Variation::new(*start);
+            let _ = moves.iter().try_for_each(|&mv| line.play(mv).map(drop));
+            return self.add_tree(&line, result);
+        }
+        let (mut running, mut turn) = (RunningKey::new(start), start.turn());
+        // A bit for each key so far rules out most repetitions with no search.
+        let (mut played, mut seen) = (Played::with_capacity(moves.len()), [0_u64; 16]);
+        for &mv in moves {
+            let entry = ((running.key, encode(mv)), turn);
+            let (word, bit) = (&mut seen[running.key as usize / 64 % 16], 1 << (running.key % 64));
+            if self.takes(turn) && (*word & bit == 0 || !played.contains(&entry)) {
+                played.push(entry);
+            }
+            (*word, turn) = (*word | bit, !turn);
+            running.play(mv);
+        }
+        self.count(played, result);
+    }
+
+    /// How many plies it takes from each game, if it needs only main lines.
+    pub fn main_line_plies(&self) -> Option<usize> {
+        (!self.variations).then_some(self.max_plies)
     }
 
     /// Adds what another builder has counted, as when each thread has its own.
     pub fn merge(&mut self, other: Self) {
-        for (mv, tally) in other.tallies {
-            self.add(mv, tally);
-        }
+        other.tallies.totals().flatten().for_each(|tally| self.tallies.add(tally));
     }
 
     /// The book. Each position's moves come heaviest first, scaled down if they exceed 16 bits.
     pub fn build(&self) -> Book {
-        let mut kept: Vec<_> = (self.tallies.iter())
-            .filter(|(_, tally)| tally.games >= self.min_games && tally.weight > 0)
-            .map(|(&(key, raw_move), tally)| (key, Reverse(tally.weight), raw_move))
-            .collect();
-        kept.sort_unstable();
-        let entries = kept.chunk_by(|a, b| a.0 == b.0).flat_map(|moves| {
-            let (_, Reverse(heaviest), _) = moves[0];
-            let limit = u64::from(u16::MAX);
-            moves.iter().map(move |&(key, Reverse(weight), raw_move)| {
-                // Rounding up keeps a rare move from getting the weight that means "never".
-                let weight = (weight * limit).div_ceil(heaviest.max(limit)) as u16;
-                Entry { key, raw_move, weight, learn: 0 }
-            })
-        });
-        entries.collect()
+        let mut entries = Vec::new();
+        for mut kept in self.tallies.totals() {
+            kept.retain(|tally| u64::from(tally.games) >= self.min_games && tally.weight > 0);
+            for moves in kept.chunk_by_mut(|a, b| a.key == b.key) {
+                moves.sort_unstable_by_key(|tally| (Reverse(tally.weight), tally.raw_move));
+                let limit = u64::from(u16::MAX);
+                entries.extend(moves.iter().map(|&Tally { key, raw_move, weight, .. }| {
+                    // Rounding up keeps a rare move from getting the weight that means "never".
+                    let weight = (weight * limit).div_ceil(moves[0].weight.max(limit)) as u16;
+                    Entry { key, raw_move, weight, learn: 0 }
+                }));
+            }
+        }
+        entries.into_iter().collect()
+    }
+
+    fn add_tree(&mut self, line: &Variation, result: Outcome) {
+        let (mut main, mut others) = (Played::new(), Played::new());
+        self.collect_tree(line.history().start().into(), line, 0, &mut main, &mut others);
+        others.retain(|mv| !main.contains(mv));
+        for (mut played, result) in [(main, result), (others, Outcome::Unknown)] {
+            played.sort_unstable_by_key(|&(mv, _)| mv);
+            played.dedup();
+            self.count(played, result);
+        }
     }
 
     /// `ply` is that of the line's first move. Its own moves go to `own`, and all below to `others`.
@@ -131,16 +166,14 @@ impl BookBuilder {
     ) {
         let mut position = start;
         for (index, &mv) in line.history().moves().iter().take(self.max_plies - ply).enumerate() {
-            for other in line.alternatives(index).iter().filter(|_| self.variations) {
+            for other in line.alternatives(index) {
                 let mut first = Played::new();
                 self.collect_tree(position, other, ply + index, &mut first, others);
                 others.append(&mut first);
             }
             let Ok(next) = position.play(mv) else { break };
             let turn = position.position().turn();
-            if mv != Move::NULL
-                && self.side.is_none_or(|side| side == turn)
-                && !castles_with_inner_rook(position.position())
+            if mv != Move::NULL && self.takes(turn) && !castles_with_inner_rook(position.position())
             {
                 own.push(((position.key(), encode(mv)), turn));
             }
@@ -148,22 +181,18 @@ impl BookBuilder {
         }
     }
 
-    fn count(&mut self, mut played: Played, result: Outcome) {
-        played.sort_unstable_by_key(|&(mv, _)| mv);
-        played.dedup();
-        for (mv, player) in played {
+    fn takes(&self, player: Color) -> bool {
+        self.side.is_none_or(|side| side == player)
+    }
+
+    fn count(&mut self, played: Played, result: Outcome) {
+        for ((key, raw_move), player) in played {
             let weight = match (self.weighting, result.winner()) {
                 (Weighting::Results, Some(winner)) => 2 * u64::from(winner == player),
                 _ => 1,
             };
-            self.add(mv, Tally { games: 1, weight });
+            self.tallies.add(Tally { key, raw_move, games: 1, weight });
         }
-    }
-
-    fn add(&mut self, mv: KeyAndMove, more: Tally) {
-        let tally = self.tallies.entry(mv).or_default();
-        tally.games += more.games;
-        tally.weight += more.weight;
     }
 }
 

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use kibitzer_board::{
-    Color, Game, History, IllegalMove, Move, ParsePositionError, Position, Role, Setup, Square,
-    attacks,
+    Board, Color, File, Game, History, IllegalMove, Move, MoveKind, ParsePositionError, Portable,
+    Position, Rank, Role, Setup, Square, attacks,
 };
 
 static RANDOM: [u64; 781] = include!(concat!(env!("OUT_DIR"), "/random64.rs"));
@@ -83,6 +83,56 @@ impl BookPosition {
             }
         }
         key ^ self.en_passant.map_or(0, |square| RANDOM[EN_PASSANT + square.file().index()])
+    }
+}
+
+/// Follows a game of standard chess with only a board, and changes the key by each move.
+pub(crate) struct RunningKey {
+    board: Board,
+    pub key: u64,
+    /// The part of the key that is for en passant.
+    passed: u64,
+}
+
+impl RunningKey {
+    pub fn new(start: &Position) -> Self {
+        let passed = start.en_passant().map_or(0, |it| RANDOM[EN_PASSANT + it.file().index()]);
+        Self { board: *start.board(), key: polyglot_key(start), passed }
+    }
+
+    /// For a legal move that is no pass. Any other leaves a wrong key.
+    #[inline]
+    pub fn play(&mut self, mv: Move) {
+        let (old, us) = (self.board, self.board.turn());
+        let role = old.pieces().role_at(mv.from()).unwrap_or(Role::Pawn);
+        self.board = old.play_unchecked_with(Portable, role, mv);
+        let (old_men, new_men) = (old.pieces(), self.board.pieces());
+        let number = |color: Color, role: Role, square: Square| {
+            RANDOM[128 * role.index() + 64 * (!color).index() + square.index()]
+        };
+        self.key ^= RANDOM[WHITE_TO_MOVE] ^ std::mem::take(&mut self.passed);
+        if mv.kind() == MoveKind::Normal {
+            let taken = old_men.role_at(mv.to()).map_or(0, |role| number(!us, role, mv.to()));
+            self.key ^= number(us, role, mv.from()) ^ number(us, role, mv.to()) ^ taken;
+        } else {
+            for (color, role) in
+                Color::ALL.into_iter().flat_map(|it| Role::ALL.map(|role| (it, role)))
+            {
+                let changed = old_men.of(color, role) ^ new_men.of(color, role);
+                changed.into_iter().for_each(|square| self.key ^= number(color, role, square));
+            }
+        }
+        for rook in old.castling_rooks() ^ self.board.castling_rooks() {
+            let owner = usize::from(rook.rank() != Rank::First);
+            self.key ^= RANDOM[CASTLING + 2 * owner + usize::from(rook.file() == File::A)];
+        }
+        let (from, to) = (mv.from().index(), mv.to().index());
+        let is_double_step = (role == Role::Pawn) & (from.abs_diff(to) == 16);
+        let passed = Square::ALL[from.midpoint(to)];
+        if is_double_step & (attacks::pawn(us, passed) & new_men.of(!us, Role::Pawn)).any() {
+            self.passed = RANDOM[EN_PASSANT + passed.file().index()];
+            self.key ^= self.passed;
+        }
     }
 }
 

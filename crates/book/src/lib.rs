@@ -42,6 +42,7 @@ mod builder;
 mod entry;
 mod key;
 mod opening;
+mod tallies;
 
 pub use book::{Book, BookError, BookMove};
 pub use builder::{BookBuilder, Weighting};

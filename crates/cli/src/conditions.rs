@@ -1,9 +1,7 @@
 //! The flags that select games.
 
 use kibitzer::{Position, board::Outcome as GameResult};
-use kibitzer_batch::{Date, Filter, Openings};
-
-use crate::commands::eval::parse_position;
+use kibitzer_batch::{Date, Filter, Openings, parse_position};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Conditions")]
@@ -41,7 +39,7 @@ pub struct Conditions {
     opening: Vec<Openings>,
 
     /// The main line reaches this position
-    #[arg(long, value_name = "FEN", value_parser = |text: &str| parse_position(text).map_err(|it| it.root_cause().to_string()))]
+    #[arg(long, value_name = "FEN", value_parser = |text: &str| parse_position(text).map_err(|it| anyhow::Error::from(it).root_cause().to_string()))]
     position: Option<Position>,
 }
 

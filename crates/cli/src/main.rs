@@ -35,6 +35,9 @@ enum Command {
     /// Turn the errors in a finished analysis into exercises
     Exercises(commands::exercises::Args),
 
+    /// Show a position: judge the last move, and give the best line and the threat
+    Board(commands::board::Args),
+
     /// Search lists of positions, or score a test suite
     Search(commands::search::Args),
 
@@ -101,6 +104,7 @@ fn main() -> ExitCode {
         Command::Analyse(args) => args.run(),
         Command::Report(args) => args.run(),
         Command::Exercises(args) => args.run(),
+        Command::Board(args) => args.run(),
         Command::Search(args) => args.run(),
         Command::Games(args) => args.run(),
         Command::Study(args) => args.run(),

@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use kibitzer_board::History;
 
-use crate::{Limits, SearchResult, Tablebase};
+use crate::{Evaluator, Limits, SearchResult, Tablebase};
 
 /// An engine that analysis and matches can use: it opens any number of independent [`Searcher`]s.
 ///
@@ -50,6 +50,11 @@ pub trait Analyser: Send + Sync {
 
     /// The endgame tables that its searches use, if they can be probed from outside.
     fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
+        None
+    }
+
+    /// The evaluation that its searches use, if that can be called from outside.
+    fn evaluator(&self) -> Option<Box<dyn Evaluator>> {
         None
     }
 
@@ -99,6 +104,10 @@ macro_rules! forward_analyser {
 
             fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
                 (**self).tablebase()
+            }
+
+            fn evaluator(&self) -> Option<Box<dyn Evaluator>> {
+                (**self).evaluator()
             }
 
             fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

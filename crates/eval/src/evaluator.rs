@@ -2,7 +2,7 @@
 
 use kibitzer_board::Position;
 
-use crate::Scale;
+use crate::{Scale, Score, SearchResult};
 
 /// Puts a number on a position without searching.
 ///
@@ -59,6 +59,12 @@ pub trait Evaluator {
         self.reset(position);
         let value = self.evaluate(position);
         self.scale().centipawns(value, position)
+    }
+
+    /// The same as a score, which at a checkmate or a stalemate is the game's result.
+    fn static_score(&mut self, position: &Position) -> Score {
+        SearchResult::without_moves(position)
+            .map_or_else(|| Score::Cp(self.centipawns(position)), |result| result.score())
     }
 }
 

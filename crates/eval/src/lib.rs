@@ -45,7 +45,7 @@ pub use fortress::is_wrong_bishop_draw;
 pub use kibitzer_board as board;
 pub use limits::{Clock, Limits};
 pub use random::Random;
-pub use result::{Line, SearchResult};
+pub use result::{Line, SearchResult, Source};
 pub use scale::{Phase, PhaseMeasure, Scale, WinModel};
 pub use score::{Score, Wdl};
 pub use score_text::ParseScoreError;

@@ -26,6 +26,28 @@ impl Line {
     }
 }
 
+/// Where a result's best move comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum Source {
+    /// A search, or an outside engine, which does not say.
+    #[default]
+    Search,
+    /// An opening book. The score is that of a short search of the move.
+    Book,
+    /// Endgame tables, which prove the position's result.
+    Table,
+}
+
+impl Source {
+    /// The name, in lower case.
+    pub fn as_str(self) -> &'static str {
+        ["search", "book", "table"][self as usize]
+    }
+}
+
 /// What a search found.
 #[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
@@ -44,6 +66,9 @@ pub struct SearchResult {
     /// How many positions endgame tables gave a result for.
     #[cfg_attr(feature = "serde", serde(default))]
     pub tablebase_hits: u64,
+    /// Where the best move comes from.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub source: Source,
     /// How long the search took. As it differs from run to run, it is neither compared nor
     /// serialised.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -52,11 +77,20 @@ pub struct SearchResult {
 
 impl PartialEq for SearchResult {
     fn eq(&self, other: &Self) -> bool {
-        let Self { best, alternatives, depth, selective_depth, nodes, tablebase_hits, elapsed: _ } =
-            self;
+        let Self {
+            best,
+            alternatives,
+            depth,
+            selective_depth,
+            nodes,
+            tablebase_hits,
+            source,
+            elapsed: _,
+        } = self;
         (best, alternatives) == (&other.best, &other.alternatives)
             && (*depth, *selective_depth) == (other.depth, other.selective_depth)
-            && (*nodes, *tablebase_hits) == (other.nodes, other.tablebase_hits)
+            && (*nodes, *tablebase_hits, *source)
+                == (other.nodes, other.tablebase_hits, other.source)
     }
 }
 
@@ -70,6 +104,7 @@ impl SearchResult {
             selective_depth: 0,
             nodes: 0,
             tablebase_hits: 0,
+            source: Source::Search,
             elapsed: Duration::ZERO,
         }
     }

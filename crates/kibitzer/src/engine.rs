@@ -2,9 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use kibitzer_board::History;
+use kibitzer_board::{History, Position};
 use kibitzer_eval::{
-    Analyser, AnalyserError, Limits, Line, SearchResult, Searcher, Tablebase, TablebaseError,
+    Analyser, AnalyserError, Evaluator, Limits, Line, Score, SearchResult, Searcher, Tablebase,
+    TablebaseError,
 };
 use kibitzer_search::{
     ProbeSettings, Progress, Search, SizeError, ThreadsError, Threshold, ThresholdResult,
@@ -14,7 +15,7 @@ use crate::{Evaluation, Rating, evaluation::Either, style::Style};
 
 /// A chess engine. It remembers its searches until it is [cleared](Self::clear).
 ///
-/// Its methods search a [`Position`](crate::Position), or a [`History`] if repetitions matter.
+/// Its methods search a [`Position`], or a [`History`] if repetitions matter.
 /// With one thread, no limit on time and no unseeded book or rating, the same calls give the same results on every machine.
 ///
 /// As an [`Analyser`] it opens searchers with the same evaluation, tables and threads. Only a
@@ -23,6 +24,8 @@ use crate::{Evaluation, Rating, evaluation::Either, style::Style};
 pub struct Engine {
     search: Search<Either>,
     evaluation: Evaluation,
+    /// Apart from the search's, and made when it is first needed.
+    evaluator: Option<Box<Either>>,
     style: Style,
 }
 
@@ -59,7 +62,7 @@ impl Engine {
     fn with_hash(evaluation: Evaluation, hash_mib: usize) -> Result<Self, SizeError> {
         let mut search = Search::new(Either::new(&evaluation), hash_mib)?;
         search.set_curve(evaluation.curve());
-        Ok(Self { search, evaluation, style: Style::FULL })
+        Ok(Self { search, evaluation, evaluator: None, style: Style::FULL })
     }
 
     fn open_with(&self, style: Style, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {
@@ -103,6 +106,14 @@ impl Engine {
         self.style.play(&mut self.search, game, limits, observer)
     }
 
+    /// The static value for the side to move, with no search, as `kibitzer eval` gives it. It is the
+    /// evaluation's own, without the [curve](Evaluation::curve) of a search's scores.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.evaluator
+            .get_or_insert_with(|| Either::new(&self.evaluation).into())
+            .static_score(position)
+    }
+
     /// A line and a score for every legal move, best first. See [`Search::score_moves`].
     pub fn score_moves(&mut self, game: impl Into<History>, limits: &Limits) -> Vec<Line> {
         fn compiled_here(engine: &mut Engine, game: &History, limits: &Limits) -> Vec<Line> {
@@ -141,7 +152,7 @@ impl Engine {
 
     /// Replaces the evaluation, and forgets every earlier search.
     pub fn set_evaluation(&mut self, evaluation: impl Into<Evaluation>) {
-        self.evaluation = evaluation.into();
+        (self.evaluation, self.evaluator) = (evaluation.into(), None);
         self.search.set_evaluator(Either::new(&self.evaluation));
         self.search.set_curve(self.evaluation.curve());
     }
@@ -258,6 +269,10 @@ impl Analyser for Engine {
 
     fn tablebase(&self) -> Option<Arc<dyn Tablebase>> {
         self.search.tablebase().cloned()
+    }
+
+    fn evaluator(&self) -> Option<Box<dyn Evaluator>> {
+        Some(Box::new(Either::new(&self.evaluation)))
     }
 
     fn open(&self, hash_mib: usize) -> Result<Box<dyn Searcher>, AnalyserError> {

@@ -74,7 +74,7 @@ impl From<Network> for Evaluation {
 }
 
 /// One type for both evaluators, so that the search is compiled once and calls them directly.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Either(Option<NnueEvaluator>);
 
 impl Either {

@@ -84,7 +84,9 @@ pub use analysis::{Analyst, Budget, Request, Settings};
 pub use bench::Bench;
 pub use board::{Color, Game, History, Move, Outcome, Position};
 pub use engine::Engine;
-pub use eval::{Analyser, Clock, Limits, Line, Score, SearchResult, Searcher, StopHandle, Wdl};
+pub use eval::{
+    Analyser, Clock, Limits, Line, Score, SearchResult, Searcher, Source, StopHandle, Wdl,
+};
 pub use evaluation::Evaluation;
 #[cfg(feature = "analysis")]
 pub use kibitzer_analysis as analysis;

@@ -36,7 +36,9 @@ impl Style {
     ) -> SearchResult {
         #[cfg(feature = "book")]
         if let Some(limits) = self.limits_in_book(game, limits) {
-            return search.run(game, &limits);
+            let mut result = search.run(game, &limits);
+            result.source = kibitzer_eval::Source::Book;
+            return result;
         }
         if self.rating < Rating::FULL {
             // A rating's errors are sized in the search's own centipawns.

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use kibitzer::{Advisor, Engine, History, Limits, Position, Rating, Score};
+use kibitzer::{
+    Advisor, Engine, Evaluation, History, Limits, Position, Rating, Score, eval::Evaluator,
+};
 
 fn beginner(seed: Option<u64>) -> Engine {
     let mut engine = Engine::new();
@@ -123,15 +125,29 @@ fn skill_levels_span_the_ratings() {
 #[cfg(feature = "book")]
 #[test]
 fn only_a_player_takes_the_rating_and_the_book() {
-    use kibitzer::{Analyser, book};
+    use kibitzer::{Analyser, Source, book};
     let (start, limits) = (History::default(), Limits::nodes(5000));
     let a4 = start.position().parse_san("a4").unwrap();
     let book = book::Book::from_iter([book::Entry::new(book::polyglot_key(&start), a4, 1)]);
     let mut with_book = Engine::new();
     with_book.set_book(Some(book.into()), 2);
+    assert_eq!(with_book.search(&start, &limits).source, Source::Book);
+    assert_eq!(Engine::new().search(&start, &limits).source, Source::Search);
     let full = Engine::new().open(1).unwrap().search(&start, &limits).unwrap();
     for engine in [beginner(Some(1)), with_book] {
         assert_eq!(engine.open(1).unwrap().search(&start, &limits).unwrap(), full);
         assert!(engine.open_player(1).unwrap().search(&start, &limits).unwrap().nodes < full.nodes);
     }
+}
+
+#[test]
+fn a_position_is_evaluated_without_a_search() {
+    let (mut engine, start) = (Engine::new(), Position::start());
+    for evaluation in [Evaluation::default(), Evaluation::Classical] {
+        let value = evaluation.evaluator().centipawns(&start);
+        engine.set_evaluation(evaluation);
+        assert_eq!(engine.evaluate(&start), Score::Cp(value));
+    }
+    let mated = "R5k1/5ppp/8/8/8/8/8/6K1 b - - 0 1".parse().unwrap();
+    assert_eq!(engine.evaluate(&mated), Score::Mated(0));
 }

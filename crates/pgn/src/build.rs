@@ -129,7 +129,7 @@ impl<'a> Player<'a> {
                 self.tree.play(Portable, mv);
             }
             Part::Nag(nag) => self.tree.nag(*nag),
-            Part::Comment => self.tree.comment(|| item.text.clone()),
+            Part::Comment => self.tree.comment(|| item.text.as_str().into()),
             Part::Open => {
                 let length = variation_length(items).ok_or(Fault::Unclosed)?;
                 self.variation(&items[..length]);
@@ -172,7 +172,7 @@ impl<'a> Player<'a> {
                 let is_joined = is_suffix || before.part == Part::Open || item.part == Part::Close;
                 text.extend([if is_joined { "" } else { " " }, &item.text]);
             }
-            self.tree.comment(|| text);
+            self.tree.comment(|| text.into());
         }
     }
 }

@@ -62,13 +62,16 @@
 mod build;
 mod content;
 mod error;
+mod export;
 mod frame;
 mod header;
 mod language;
 mod lexer;
 pub mod limits;
 mod lines;
+mod main_line;
 mod parallel;
+mod reach;
 mod reader;
 mod regular;
 mod resemblance;
@@ -85,10 +88,11 @@ pub use error::{Error, Fault, GameError, Remedy, Slip};
 pub use kibitzer_board as board;
 pub use kibitzer_text::Encoding;
 pub use language::{Language, UnknownLanguage};
+pub use main_line::MainLine;
 pub use parallel::scan_parallel;
 #[cfg(feature = "pgn-reader")]
 pub use pgn_reader;
 pub use reader::{Options, Reader};
-pub use scanner::{MainLine, RawGame, Scanner};
+pub use scanner::{RawGame, Scanner};
 #[cfg(feature = "pgn-reader")]
 pub use visitor::{GameBuilder, VisitedMoves};

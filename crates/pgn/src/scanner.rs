@@ -1,15 +1,18 @@
 //! Games without copies: each is looked at where it lies, and read only as far as is asked for.
 
-use std::{collections::VecDeque, fmt, io::Read, iter};
+use std::{collections::VecDeque, fmt, io::Read};
 
-use kibitzer_board::{Game, Isa, Move, Nag, Outcome, Position};
+use kibitzer_board::{Game, Move, Outcome, PgnWriter, Position};
 use kibitzer_text::Growth;
 
 use crate::{
     Error, Language, Options, Slip,
     build::build,
+    export::Export,
     frame::{Frame, Tag},
     header,
+    main_line::{MainLine, MainMoves},
+    reach::Seeker,
     regular::{Branch, Layout, Unfit, decode},
     tolerant::Framer,
     tree::{Sink, Tree},
@@ -60,18 +63,6 @@ enum Current {
 
 /// A game of which only the tags have been read. Dropping it skips the rest unchecked.
 pub struct RawGame<'a, R>(&'a mut Scanner<R>);
-
-/// The moves that were played in a game. All of them are legal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MainLine<'a> {
-    /// The first position.
-    pub start: Position,
-    /// The moves.
-    pub moves: &'a [Move],
-    /// How the game ended.
-    pub result: Outcome,
-}
 
 impl<R: Read> Scanner<R> {
     /// A scanner at the start of its input. It does its own buffering.
@@ -206,11 +197,15 @@ impl<R> Scanner<R> {
         }
     }
 
+    fn regular_result(&self) -> Outcome {
+        header::result(self.regular_tags(), self.layout.outcome)
+    }
+
     /// Gives the result if all the moves are regular.
     fn decode(&mut self, start: &Position, sink: &mut impl Sink) -> Option<Outcome> {
         let (text, movetext) = (self.framer.lexer.lines.ahead(), self.layout.movetext.clone());
         let last = decode(text, movetext, start, &mut self.parents, sink)?;
-        let result = header::result(self.regular_tags(), self.layout.outcome);
+        let result = self.regular_result();
         let has_slip = header::is_overruled(self.layout.outcome, result)
             || header::is_against_mate(result, &last);
         (!has_slip).then_some(result)
@@ -253,17 +248,47 @@ impl<'a, R: Read> RawGame<'a, R> {
         if matches!(self.0.current, Current::Regular) { values.next() } else { values.last() }
     }
 
+    /// Whether the main line may reach a position, with any clocks. It plays only as many moves as
+    /// it takes to tell, and `false` is sure.
+    pub fn may_reach(&mut self, position: &Position) -> bool {
+        let Some(start) = self.0.regular_start() else { return true };
+        let (text, movetext) = (self.0.framer.lexer.lines.ahead(), self.0.layout.movetext.clone());
+        let mut seeker = Seeker::new(*position.board());
+        match decode(text, movetext, &start, &mut self.0.parents, &mut seeker) {
+            Some(last) => last == *position.board(),
+            None => !seeker.is_out_of_reach,
+        }
+    }
+
     /// Plays all the moves, and keeps those of the main line.
     ///
     /// # Errors
     ///
     /// Exactly if [`game`](Self::game) would fail.
     pub fn main_line(self) -> Result<MainLine<'a>, Error> {
+        self.first_moves(usize::MAX)
+    }
+
+    /// The same for only the first `plies` moves. What is wrong with the rest may go unreported.
+    ///
+    /// # Errors
+    ///
+    /// Only if [`game`](Self::game) would fail.
+    pub fn first_moves(self, plies: usize) -> Result<MainLine<'a>, Error> {
         let scanner = self.0;
-        let mut sink = MainMoves { moves: std::mem::take(&mut scanner.moves), depth: 0 };
+        // The result at the end of the text may be that of a second game.
+        let may_stop = plies < usize::MAX
+            && matches!(scanner.current, Current::Regular)
+            && header::result(scanner.regular_tags(), Outcome::Unknown) != Outcome::Unknown
+            && !scanner.layout.may_hide_a_game(scanner.text());
+        let enough = if may_stop { plies } else { usize::MAX };
+        let mut sink = MainMoves { moves: std::mem::take(&mut scanner.moves), enough, depth: 0 };
         sink.moves.clear();
-        let decoded =
-            scanner.regular_start().and_then(|it| Some((it, scanner.decode(&it, &mut sink)?)));
+        let decoded = scanner.regular_start().and_then(|start| {
+            let result = scanner.decode(&start, &mut sink);
+            let stated = || (sink.moves.len() >= enough).then(|| scanner.regular_result());
+            Some((start, result.or_else(stated)?))
+        });
         scanner.moves = sink.moves;
         let (start, result) = match decoded {
             Some(found) => {
@@ -276,7 +301,28 @@ impl<'a, R: Read> RawGame<'a, R> {
                 (*game.start(), game.result)
             }
         };
+        scanner.moves.truncate(plies);
         Ok(MainLine { start, moves: &scanner.moves, result })
+    }
+
+    /// What the [`game`](Self::game) is displayed as, in half the time.
+    ///
+    /// # Errors
+    ///
+    /// Exactly if that would fail.
+    pub fn to_pgn(self) -> Result<String, Error> {
+        let scanner = self.0;
+        if let Some(start) = scanner.regular_start() {
+            let mut text = String::with_capacity(scanner.layout.length * 5 / 4 + 128);
+            let writer =
+                PgnWriter::new(&mut text, scanner.regular_tags(), &start, scanner.regular_result());
+            let mut export = Export::new(writer, start);
+            if scanner.decode(&start, &mut export).is_some() && export.finish() {
+                scanner.pass_regular();
+                return Ok(text);
+            }
+        }
+        Self(scanner).game().map(|game| game.to_string())
     }
 
     /// The whole game, with its notes and variations.
@@ -299,50 +345,6 @@ impl<'a, R: Read> RawGame<'a, R> {
             }
         }
         scanner.build()
-    }
-}
-
-impl MainLine<'_> {
-    /// Each position in turn, from the first to the last.
-    pub fn positions(&self) -> impl Iterator<Item = Position> {
-        let mut moves = self.moves.iter();
-        iter::successors(Some(self.start), move |position| match *moves.next()? {
-            Move::NULL => position.pass(),
-            mv => Some(position.play_unchecked(mv)),
-        })
-    }
-}
-
-impl<'a> From<&'a Game> for MainLine<'a> {
-    fn from(game: &'a Game) -> Self {
-        Self { start: *game.start(), moves: game.moves(), result: game.result }
-    }
-}
-
-struct MainMoves {
-    moves: Vec<Move>,
-    depth: usize,
-}
-
-impl Sink for MainMoves {
-    #[inline(always)]
-    fn play(&mut self, _: impl Isa, mv: Move) {
-        if self.depth == 0 {
-            self.moves.push(mv);
-        }
-    }
-
-    fn nag(&mut self, _: Nag) {}
-
-    #[inline(always)]
-    fn comment(&mut self, _: impl FnOnce() -> String) {}
-
-    fn open(&mut self) {
-        self.depth += 1;
-    }
-
-    fn close(&mut self) {
-        self.depth -= 1;
     }
 }
 

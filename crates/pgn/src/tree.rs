@@ -1,8 +1,8 @@
 //! Growing a game's moves, notes and variations in the order that PGN has them.
 
-use std::mem;
+use std::{borrow::Cow, mem};
 
-use kibitzer_board::{Isa, Move, Nag, Notes, Position, Variation};
+use kibitzer_board::{Board, Isa, Move, Nag, Notes, Position, Variation};
 
 use crate::limits::VARIATION_DEPTH;
 
@@ -11,9 +11,15 @@ pub(crate) trait Sink {
     /// A legal move, or a pass.
     fn play(&mut self, isa: impl Isa, mv: Move);
     fn nag(&mut self, nag: Nag);
-    fn comment(&mut self, text: impl FnOnce() -> String);
+    fn comment<'t>(&mut self, text: impl FnOnce() -> Cow<'t, str>);
     fn open(&mut self);
     fn close(&mut self);
+
+    /// Sees the board before each token, and may end the reading there.
+    #[inline(always)]
+    fn goes_on(&mut self, _: &Board) -> bool {
+        true
+    }
 }
 
 #[derive(Debug)]
@@ -93,12 +99,13 @@ impl Sink for Tree {
     }
 
     #[inline]
-    fn comment(&mut self, text: impl FnOnce() -> String) {
+    fn comment<'t>(&mut self, text: impl FnOnce() -> Cow<'t, str>) {
+        let text = text().into_owned();
         match self.last_notes() {
             // Most moves have one, and pushing would make room for four.
-            Some(notes) if notes.comments.is_empty() => notes.comments = vec![text()],
-            Some(notes) => notes.comments.push(text()),
-            None => self.current.introduction.push(text()),
+            Some(notes) if notes.comments.is_empty() => notes.comments = vec![text],
+            Some(notes) => notes.comments.push(text),
+            None => self.current.introduction.push(text),
         }
     }
 

@@ -97,7 +97,7 @@ impl Visitor for GameBuilder {
     fn comment(&mut self, moves: &mut VisitedMoves, last_part: RawComment<'_>) -> Flow {
         self.partial_comment(moves, last_part)?;
         let bytes = mem::take(&mut moves.comment);
-        moves.tree.comment(|| String::from_utf8_lossy(&bytes).trim().replace("\r\n", "\n"));
+        moves.tree.comment(|| String::from_utf8_lossy(&bytes).trim().replace("\r\n", "\n").into());
         Continue(())
     }
 

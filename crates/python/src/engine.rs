@@ -10,7 +10,7 @@ use std::{
 
 use kibitzer::{
     Bench, Clock, Evaluation, Limits, Network, Rating, StopHandle,
-    analysis::{Budget, Settings},
+    analysis::{Analyst, Budget, Settings},
     board::Color,
     networks,
 };
@@ -18,12 +18,12 @@ use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{
     batch,
-    errors::{EngineError, NetworkError, raise},
+    errors::{EngineError, MoveError, NetworkError, raise},
     games::collect_games,
     interrupt::interruptibly,
     positions::{history, legal_moves, texts},
-    results::SearchResult,
-    review::{Review, review_all},
+    results::{SearchResult, Threat},
+    review::{MoveReview, Review, review_all},
 };
 
 /// A chess engine. It remembers its searches until it is cleared.
@@ -35,6 +35,14 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// One that works on one position at a time, with so many nodes for each.
+    fn analyst(&self, nodes: Option<NonZeroU64>, stop: &StopHandle) -> PyResult<Analyst<'_>> {
+        let budget = nodes.map_or(Budget::default(), |nodes| Budget::PerPosition(nodes.get()));
+        let analyst =
+            Analyst::new(&*self.reviewer, Settings::new(budget)).map_err(raise::<EngineError>)?;
+        Ok(analyst.with_jobs(NonZeroUsize::MIN).with_stop(stop))
+    }
+
     /// Waits for another thread's search, unless Ctrl-C comes first.
     fn player(&self, stop: &StopHandle) -> PyResult<MutexGuard<'_, Box<kibitzer::Engine>>> {
         while !stop.is_stopped() {
@@ -120,13 +128,14 @@ impl Engine {
         } else if nodes.is_none() && depth.is_none() && seconds.is_none() {
             return Err(PyValueError::new_err("give nodes, depth, seconds or clock"));
         }
-        let variant = game.position().variant();
+        let start = *game.position();
         interruptibly(position.py(), |stop| {
             let mut player = self.player(stop)?;
             let result = player.search(game, &limits.with_stop(stop));
+            let value = player.evaluate(&start);
             match player.tablebase_error() {
                 Some(error) => Err(raise::<EngineError>(error)),
-                None => Ok(SearchResult::new(&result, variant)),
+                None => Ok(SearchResult::new(&result, &start, value)),
             }
         })
     }
@@ -136,8 +145,43 @@ impl Engine {
         batch::evaluate(self.reviewer.evaluation(), positions)
     }
 
+    /// Judges one move by the rules of a review.
+    #[pyo3(signature = (position, mv, /, *, moves=None, chess960=false, nodes=None))]
+    fn judge(
+        &self,
+        position: &Bound<'_, PyAny>,
+        mv: &Bound<'_, PyAny>,
+        moves: Option<&Bound<'_, PyAny>>,
+        chess960: bool,
+        nodes: Option<NonZeroU64>,
+    ) -> PyResult<MoveReview> {
+        let game = history(position, texts(moves)?, chess960)?;
+        let mv = game.position().parse_move(mv.str()?.to_str()?).map_err(raise::<MoveError>)?;
+        interruptibly(position.py(), |stop| {
+            let verdict =
+                self.analyst(nodes, stop)?.judge(&game, mv).map_err(raise::<EngineError>)?;
+            Ok(MoveReview::new(game.moves().len() + 1, game.position(), mv, &verdict))
+        })
+    }
+
+    /// What the opponent would win if they could move.
+    #[pyo3(signature = (position, *, moves=None, chess960=false, nodes=None))]
+    fn threat(
+        &self,
+        position: &Bound<'_, PyAny>,
+        moves: Option<&Bound<'_, PyAny>>,
+        chess960: bool,
+        nodes: Option<NonZeroU64>,
+    ) -> PyResult<Option<Threat>> {
+        let game = history(position, texts(moves)?, chess960)?;
+        interruptibly(position.py(), |stop| {
+            let threat = self.analyst(nodes, stop)?.threat(&game).map_err(raise::<EngineError>)?;
+            Ok(threat.zip(game.position().pass()).map(|(it, passed)| Threat::new(it, &passed)))
+        })
+    }
+
     /// Judges every move of some games, at full strength.
-    #[pyo3(signature = (games, *, nodes=None, seconds=None, multipv=None, jobs=None))]
+    #[pyo3(signature = (games, *, nodes=None, seconds=None, multipv=None, jobs=None, variations=false))]
     fn review(
         &self,
         games: &Bound<'_, PyAny>,
@@ -145,6 +189,7 @@ impl Engine {
         seconds: Option<f64>,
         multipv: Option<NonZeroUsize>,
         jobs: Option<NonZeroUsize>,
+        variations: bool,
     ) -> PyResult<Vec<Review>> {
         let budget = match (nodes, seconds.map(duration).transpose()?) {
             (Some(_), Some(_)) => {
@@ -154,7 +199,9 @@ impl Engine {
             (None, Some(time)) => Budget::Time(time),
             (None, None) => Budget::default(),
         };
-        let settings = Settings::new(budget).with_multipv(multipv.map_or(1, NonZeroUsize::get));
+        let settings = Settings::new(budget)
+            .with_multipv(multipv.map_or(1, NonZeroUsize::get))
+            .with_variations(variations);
         let (py, games) = (games.py(), collect_games(games)?);
         interruptibly(py, |stop| review_all(&self.reviewer, games, settings, jobs, stop))
     }

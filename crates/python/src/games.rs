@@ -14,16 +14,20 @@ use kibitzer::{
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
-    types::{IntoPyDict, PyDict, PyString},
+    types::{IntoPyDict, PyDict, PyString, PyType},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     errors::{PgnError, raise},
+    node::Node,
+    pickle::{Reduced, reduce, restore},
     results::in_uci,
 };
 
 /// A legal game. It prints as PGN, with its comments and variations.
 #[pyclass(module = "kibitzer", frozen)]
+#[derive(Serialize, Deserialize)]
 pub struct Game {
     /// Its number in its input, from 1.
     #[pyo3(get)]
@@ -66,6 +70,13 @@ impl Game {
         self.game.start().variant() == Variant::Chess960
     }
 
+    /// Every move of the tree, in the order of PGN.
+    fn walk(&self) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        self.game.walk(|node| nodes.push(Node::new(&node)));
+        nodes
+    }
+
     fn __str__(&self) -> String {
         self.game.to_string()
     }
@@ -73,6 +84,15 @@ impl Game {
     fn __repr__(&self) -> String {
         let [white, black] = ["White", "Black"].map(|tag| self.game.tags.get(tag).unwrap_or("?"));
         format!("<Game {white:?} {black:?} {}>", self.result())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, self)
+    }
+
+    #[classmethod]
+    fn _restore(_: &Bound<'_, PyType>, json: &str) -> PyResult<Self> {
+        restore(json)
     }
 }
 

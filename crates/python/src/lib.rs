@@ -1,10 +1,13 @@
 //! The Python module. `kibitzer.pyi` describes it.
 
 mod batch;
+mod diagram;
 mod engine;
 mod errors;
 mod games;
 mod interrupt;
+mod node;
+mod pickle;
 mod positions;
 mod results;
 mod review;
@@ -14,10 +17,12 @@ mod review;
 mod module {
     #[pymodule_export]
     use crate::{
+        diagram::diagram,
         engine::Engine,
         errors::{EngineError, Error, MoveError, NetworkError, PgnError, PositionError},
         games::{Game, GameReader, read_games},
-        results::{Line, Score, SearchResult},
+        node::Node,
+        results::{Line, Score, SearchResult, Threat},
         review::{MoveReview, Review, present},
     };
 }

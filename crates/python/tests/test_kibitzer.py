@@ -4,6 +4,7 @@ import gzip
 import io
 import itertools
 import os
+import pickle
 import re
 import runpy
 import signal
@@ -206,6 +207,82 @@ def test_the_data_frame_example_lists_errors():
     frame = runpy.run_path(str(EXAMPLES / "python/errors.py"))["errors"](
         str(path), loser, 5000
     )
-    assert (
-        len(frame) > 1 and (frame["ply"] % 2 == 0).all() and frame["why"].notna().all()
+    assert len(frame) > 1 and (frame["ply"] % 2 == 0).all()
+    assert "Allows mate in 2, starting with Qb8+." in set(frame["why"])
+
+
+def test_one_move_is_judged_and_the_threat_is_named(engine):
+    board = chess.Board()
+    for san in ["e4", "e5", "Bc4", "Nc6", "Qh5"]:
+        board.push_san(san)
+    verdict = engine.judge(board, chess.Move.from_uci("g8f6"), nodes=2000)
+    assert (verdict.ply, verdict.san, verdict.judgement) == (6, "Nf6", "blunder")
+    assert verdict.why == "Allows mate by Qxf7#."
+    assert verdict.refutation.san == "4. Qxf7#"
+    threat = engine.threat(board, nodes=2000)
+    assert (threat.text, threat.line.pv) == ("Threatens mate by Qxf7#.", ["h5f7"])
+    assert engine.threat(chess.STARTING_FEN, nodes=2000) is None
+    with pytest.raises(kibitzer.MoveError):
+        engine.judge(board, "Ke6")
+    ending = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1"
+    assert [engine.search(it, nodes=100).source for it in [board, ending]] == [
+        "search",
+        "table",
+    ]
+
+
+def test_a_search_gives_the_static_value_too(engine):
+    found = engine.search(chess.STARTING_FEN, nodes=100)
+    assert [found.static_score.cp] == list(engine.evaluate([chess.STARTING_FEN]))
+
+
+def test_a_diagram_is_that_of_the_program():
+    def diagram(**options):
+        return kibitzer.diagram(chess.STARTING_FEN, moves=["e4"], **options)
+
+    assert native("board", "e4", "--flip", "--nodes", 100).startswith(
+        diagram(flip=True)
     )
+    svg = diagram(svg=True, arrows=[("e7", "e5", "green"), ("d5", "d5", "red")])
+    assert (svg.count('<circle cx="350"'), svg.count('transform="matrix')) == (1, 1)
+    for arrow in [("e9", "e5", "green"), ("e7", "e5", '"><script>')]:
+        with pytest.raises(ValueError):
+            diagram(arrows=[arrow])
+
+
+def test_a_walk_gives_each_move_of_the_tree():
+    game = next(
+        kibitzer.read_games(io.StringIO("1. e4 e5 (1... c5! {sharp}) 2. Nf3 *"))
+    )
+    assert [it.san for it in game.walk()] == ["1. e4", "1... e5", "1... c5", "2. Nf3"]
+    node = game.walk()[2]
+    assert (node.path, node.moves) == ([(1, 0)], ["e2e4", "c7c5"])
+    assert (node.nags, node.comments) == ([1], ["sharp"])
+
+
+def test_variations_are_reviewed_as_by_the_program(engine):
+    pgn = "1. e4 (1. f3 e5 2. g4) e5 *"
+    reviews = engine.review(pgn, nodes=NODES, variations=True)
+    assert [it.san for it in reviews[0].variations] == ["f3", "e5", "g4"]
+    line, verdict = reviews[0].holes[0]
+    assert (line, verdict.judgement) == ("1. f3 e5 2. g4", "blunder")
+    flags = ["--variations", "--nodes", NODES, "--format", "pgn"]
+    assert kibitzer.present(reviews, "pgn") == native("analyse", "-", *flags, text=pgn)
+
+
+def test_games_and_results_are_pickled(engine):
+    def again(value):
+        return pickle.loads(pickle.dumps(value))
+
+    game = next(kibitzer.read_games(io.StringIO(TEXT)))
+    assert (str(again(game)), again(game).number) == (str(game), game.number)
+    review = engine.review(f"{game}{{ the end }}", nodes=NODES, variations=True)[0]
+    assert kibitzer.present([again(review)], "pgn") == kibitzer.present([review], "pgn")
+    result = engine.search(chess.STARTING_FEN, nodes=NODES, multipv=2)
+    threat = engine.threat(chess.STARTING_FEN, moves=["f3", "e6", "g4", "a6"])
+    parts = [result.lines[0], result.score, review.moves[0], game.walk()[0]]
+    for value in [result, threat, *parts]:
+        names = [name for name in dir(value) if not name.startswith("_")]
+        assert names
+        for name in names:
+            assert getattr(again(value), name) == getattr(value, name)

@@ -1,6 +1,6 @@
 //! Lichess's comment on a bad move: `(0.42 → -0.35) Inaccuracy. O-O was best.`
 
-use kibitzer_analysis::review::{Judgement, MateSwing, Motif, MoveReview};
+use kibitzer_analysis::review::{Judgement, MateSwing, MoveReview};
 use kibitzer_board::{Position, San};
 use kibitzer_eval::Score;
 
@@ -35,10 +35,9 @@ pub(crate) fn comment(review: &MoveReview, position: &Position) -> Option<String
     Some(format!("({before} → {after}) {}. {best}{ENDING}", reason(review)?))
 }
 
-/// The comment that explains an error.
+/// The comment that explains a move.
 pub(crate) fn why(review: &MoveReview) -> Option<String> {
-    let explanation = review.explanation.as_ref().filter(|it| it.motif != Motif::Other)?;
-    Some(format!("{WHY} {}", explanation.text))
+    Some(format!("{WHY} {}", review.explanation.as_ref()?.text))
 }
 
 /// Whether a sentence has one of the forms in which format 1 explained errors.

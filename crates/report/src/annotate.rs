@@ -1,15 +1,17 @@
 //! Writing the analysis into a game.
 
-use kibitzer_analysis::PositionAnalysis;
-use kibitzer_board::{Eval, Game, Notes, Position, Variation, commands};
+use std::collections::HashMap;
+
+use kibitzer_analysis::{PositionAnalysis, review::MoveReview};
+use kibitzer_board::{Eval, Game, Move, Notes, Position, Variation, commands};
 use kibitzer_eval::{Line, Score};
 
-use crate::{Report, advice, marks, report::VARIATION_PLIES, tags, text::numbered};
+use crate::{Report, ReviewedNode, advice, marks, report::VARIATION_PLIES, tags, text::line_text};
 
 impl Report {
     /// The game as Lichess would annotate it.
     ///
-    /// Each move of the main line but a mating one gets an `[%eval]` from White's side, ahead of any
+    /// Each [judged](Self::walk) move but a mating one gets an `[%eval]` from White's side, ahead of any
     /// other. An error also gets a comment, a glyph unless it has one, and the better line. Where
     /// the analysis has several lines for a position, they become variations too. No line is added
     /// whose move the game already has there. In a game without moves they have nothing to branch
@@ -19,14 +21,20 @@ impl Report {
     pub fn annotated(&self) -> Game {
         let mut game = self.game().clone();
         game.tags = tags::with_summaries(self);
-        marks::edit_places(&mut game.main_line, |plies, notes, variations| {
-            let mut place = Place { notes, variations, keys: Vec::new() };
-            match plies.checked_sub(1) {
-                Some(index) => place.annotate_move(self, index),
-                None if self.game().moves().is_empty() => {
-                    place.annotate_start(self.game().start(), &self.analysis().positions[0]);
-                }
-                None => {}
+        let mut moves = HashMap::new();
+        self.walk(|ReviewedNode { node, before, review, .. }| {
+            let judged =
+                Judged { position: *node.before(), played: node.mv, found: before, review };
+            moves.insert((node.path.to_vec(), node.index + 1), judged);
+        });
+        marks::edit_places(&mut game.main_line, &mut |path, plies, notes, variations| {
+            // The lines in place of a variation's first move are those of the move that it replaces.
+            let takes_lines = path.is_empty() || (plies > 1 && path.len() < Variation::MAX_DEPTH);
+            let mut place = Place { notes, variations, takes_lines, keys: Vec::new() };
+            if let Some(judged) = moves.get(&(path.to_vec(), plies)) {
+                place.annotate_move(judged);
+            } else if self.game().moves().is_empty() {
+                place.annotate_start(self.game().start(), &self.analysis().positions[0]);
             }
             marks::add(&mut place.notes.comments, &place.keys);
         });
@@ -36,24 +44,29 @@ impl Report {
     /// The [annotated](Self::annotated) game in Lichess's layout: with the moves on one line,
     /// glyphs such as `?!` joined to them, and two blank lines at the end.
     pub fn to_pgn(&self) -> String {
-        let [before, after] = &self.surroundings;
+        let [before, after] = self.surroundings();
         format!("{before}{:#}\n{after}", self.annotated())
     }
+}
+
+/// A move, with the analysis of the position before it.
+struct Judged<'a> {
+    position: Position,
+    played: Move,
+    found: &'a PositionAnalysis,
+    review: &'a MoveReview,
 }
 
 /// What stands after a move, and the keys of what was added there.
 struct Place<'a> {
     notes: &'a mut Notes,
     variations: &'a mut Vec<Variation>,
+    takes_lines: bool,
     keys: Vec<String>,
 }
 
 impl Place<'_> {
-    fn annotate_move(&mut self, report: &Report, index: usize) {
-        let history = report.game().history();
-        let (position, played) = (&history.positions()[index], history.moves()[index]);
-        let (found, review) =
-            (&report.analysis().positions[index], &report.review().moves()[index]);
+    fn annotate_move(&mut self, &Judged { ref position, played, found, review }: &Judged<'_>) {
         let eval_index = self.add_eval(review.after, position);
         if let (Some(nag), Some(better)) = (review.judgement.nag(), &review.better) {
             if self.notes.nags.iter().all(|nag| nag.suffix().is_none()) {
@@ -61,9 +74,9 @@ impl Place<'_> {
                 self.keys.push(nag.to_string());
             }
             self.add_comment(eval_index, advice::comment(review, position));
-            self.add_comment(self.notes.comments.len(), advice::why(review));
             self.add_line(0, variation(position, better));
         }
+        self.add_comment(self.notes.comments.len(), advice::why(review));
         for (rank, line) in ranked(found).filter(|(_, line)| line.pv.first() != Some(&played)) {
             // The command speaks of the position after the move, where a mate is one move nearer.
             let after = match line.score {
@@ -81,7 +94,7 @@ impl Place<'_> {
     fn annotate_start(&mut self, position: &Position, found: &PositionAnalysis) {
         self.add_eval(found.score(), position);
         for (rank, line) in ranked(found) {
-            let moves = numbered(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]);
+            let moves = line_text(position, line);
             let text =
                 eval_of(line.score, position).map(|it| format!("[%line {rank} {it} {moves}]"));
             self.add_comment(self.notes.comments.len(), text);
@@ -122,7 +135,9 @@ impl Place<'_> {
 
     fn add_line(&mut self, index: usize, line: Variation) {
         let first = line.history().moves().first();
-        if self.variations.iter().all(|other| other.history().moves().first() != first) {
+        if self.takes_lines
+            && self.variations.iter().all(|other| other.history().moves().first() != first)
+        {
             self.keys.extend(marks::line_key(&line));
             self.variations.insert(index, line);
         }

@@ -64,7 +64,7 @@ impl Report {
                 cell(review.after.signed_mate()),
                 cell(best.and_then(san)),
                 Vec::from_iter(review.remarks.iter().map(|it| it.as_str())).join("; "),
-                cell(explanation.map(|it| it.kind())),
+                cell(review.kind()),
                 cell(explanation.map(|it| text_cell(&it.text))),
                 position.to_string(),
                 CSV_VERSION.to_string(),
@@ -78,8 +78,7 @@ impl Report {
 
 impl PositionReport {
     /// The line above those of [`to_csv`](Self::to_csv), with a byte-order mark for Excel.
-    pub const CSV_HEADINGS: &str =
-        "\u{feff}position,id,fen,rank,cp,mate,best,san,pv,depth,nodes,solved,version,table\n";
+    pub const CSV_HEADINGS: &str = "\u{feff}position,id,fen,rank,cp,mate,best,san,pv,depth,nodes,solved,version,table,static,win,draw,loss\n";
 
     /// A row for each line, with its score for the side to move.
     pub fn to_csv(&self) -> String {
@@ -101,6 +100,10 @@ impl PositionReport {
                 cell(self.is_solved()),
                 CSV_VERSION.to_string(),
                 cell(line.score.table_result()),
+                cell(self.static_score.and_then(|it| it.centipawns())),
+                line.wdl.win.to_string(),
+                line.wdl.draw.to_string(),
+                line.wdl.loss.to_string(),
             ])
         });
         rows.collect()

@@ -19,6 +19,9 @@ pub struct ExerciseReport<'a> {
 }
 
 impl<'a> ExerciseReport<'a> {
+    /// Lichess drops, without a word, the chapters of a study after so many.
+    pub const STUDY_CHAPTERS: u64 = 64;
+
     /// Joins the two.
     ///
     /// # Errors
@@ -38,18 +41,17 @@ impl<'a> ExerciseReport<'a> {
     }
 
     /// A game from the position, whose main line is the solution. Lichess imports it as a chapter of a
-    /// study, seen from the solver's side.
+    /// study, which as an interactive lesson is seen from the solver's side.
     pub fn to_game(&self) -> Game {
         let (source, start) = (self.report.game(), self.line.start());
         let side = if start.turn() == Color::White { "White" } else { "Black" };
         let mut game = Game { main_line: self.line.clone().into(), ..Game::default() };
-        game.tags.set(
-            "Event",
-            format!("Game {}, move {}", self.report.number(), start.fullmove_number()),
-        );
+        let name = format!("Game {}, move {}", self.report.number(), start.fullmove_number());
+        game.tags.set("Event", &*name);
         let kept = ["Site", "Date", "Round", "White", "Black"];
         game.tags.extend(kept.into_iter().filter_map(|name| Some((name, source.tags.get(name)?))));
         game.tags.extend([
+            ("ChapterName", &*name),
             ("Orientation", &*side.to_lowercase()),
             ("Themes", &self.themes()),
             ("Annotator", "Kibitzer"),

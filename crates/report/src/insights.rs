@@ -78,7 +78,19 @@ fn write_player(f: &mut fmt::Formatter<'_>, name: &str, player: &PlayerInsights)
         writeln!(f, "Kinds of error: {}.\nCostliest moves:", Vec::from_iter(kinds).join(", "))?;
     }
     for it in &player.costliest {
-        writeln!(f, "  Game {}, {}, {:.1} points. {}", it.game, it.text, it.loss, it.why)?;
+        let row = format!("  Game {}, {}, {:.1} points. {}", it.game, it.text, it.loss, it.why);
+        writeln!(f, "{}", row.trim_end())?;
+    }
+    let recurring = player.recurring.listed();
+    if !recurring.is_empty() {
+        writeln!(f, "Errors that recur:")?;
+    }
+    for it in recurring {
+        writeln!(
+            f,
+            "  In {} games, first in game {}: {}. Better is {}.",
+            it.games, it.first_game, it.line, it.better
+        )?;
     }
     writeln!(f)
 }
@@ -107,6 +119,9 @@ pub(crate) fn to_value(name: &str, player: &PlayerInsights) -> Value {
     let costliest = player.costliest.iter().map(|it| {
         json!({ "game": it.game, "ply": it.ply, "move": it.text, "loss": thousandths(it.loss), "why": it.why })
     });
+    let recurring = player.recurring.listed().into_iter().map(|it| {
+        json!({ "line": it.line, "better": it.better, "games": it.games, "first_game": it.first_game, "last_game": it.last_game })
+    });
     let mut value = json!({
         "version": VERSION,
         "player": name,
@@ -116,6 +131,7 @@ pub(crate) fn to_value(name: &str, player: &PlayerInsights) -> Value {
         "saved": share(player.saved),
         "kinds": Value::from_iter(kinds(player).into_iter().map(|(name, count)| json!({ "name": name, "count": count }))),
         "costliest": Value::from_iter(costliest),
+        "recurring": Value::from_iter(recurring),
     });
     for (division, parts) in divisions(player) {
         value[division] = parts.into_iter().map(part).collect();

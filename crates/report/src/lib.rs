@@ -6,7 +6,8 @@
 //!
 //! A [`Format`] presents many reports at once, and a [`Presenter`] as they come.
 //! An [`ExerciseReport`] and a [`PositionReport`] present an exercise and a single search, and
-//! [`insights_text`] what each player keeps getting wrong.
+//! [`insights_text`] what each player keeps getting wrong. A [`BoardReport`] is what an analysis board
+//! shows, and a [`Diagram`] draws a position.
 //!
 //! ```
 //! use kibitzer_report::{Report, Style};
@@ -32,8 +33,10 @@
 mod advice;
 mod annotate;
 pub mod archive;
+mod board_report;
 #[cfg(feature = "csv")]
 mod csv;
+mod diagram;
 mod exercise;
 mod format;
 pub mod html;
@@ -46,7 +49,10 @@ mod report;
 mod score_text;
 mod tags;
 mod text;
+mod variations;
 
+pub use board_report::BoardReport;
+pub use diagram::{Diagram, Ink, UnknownInk};
 pub use exercise::ExerciseReport;
 pub use format::{Format, Presenter, UnknownFormat};
 pub use insights::{insights_json, insights_text};
@@ -58,3 +64,4 @@ pub use position::{PositionReport, SuiteError, TestPosition};
 pub use provenance::{Provenance, ProvenanceError};
 pub use report::{Mismatch, Report};
 pub use text::{Style, players_text};
+pub use variations::{Hole, ReviewedNode};

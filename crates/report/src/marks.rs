@@ -20,10 +20,10 @@ const PIECE_BYTES: usize = 1000;
 pub(crate) fn without_analysis(mut game: Game) -> Game {
     let is_unmarked = tags::is_of_first_format(&game.tags);
     game.tags = game.tags.iter().filter(|(name, _)| !tags::is_ours(name)).collect();
-    edit_places(&mut game.main_line, |_, notes, variations| {
+    edit_places(&mut game.main_line, &mut |path, _, notes, variations| {
         let mark = commands::get(&notes.comments, MARK).unwrap_or_default();
         let mut keys = HashSet::from_iter(mark.split_whitespace().map(String::from));
-        if is_unmarked {
+        if is_unmarked && path.is_empty() {
             keys.extend(first_format_keys(notes, variations));
         }
         if !keys.is_empty() {
@@ -34,18 +34,28 @@ pub(crate) fn without_analysis(mut game: Game) -> Game {
     game
 }
 
-/// Edits what stands after each number of plies. After none, that is only comments.
-pub(crate) fn edit_places(
-    line: &mut Variation,
-    mut edit: impl FnMut(usize, &mut Notes, &mut Vec<Variation>),
-) {
+/// Edits what stands in the line at a path after so many of its plies.
+type Edit<'a> = dyn FnMut(&[(usize, usize)], usize, &mut Notes, &mut Vec<Variation>) + 'a;
+
+/// Edits each place of a tree; after no plies, there are only comments. A move's variations come
+/// before the move itself, so paths are those of the tree as it was.
+pub(crate) fn edit_places(line: &mut Variation, edit: &mut Edit<'_>) {
+    edit_line(line, &mut Vec::new(), edit);
+}
+
+fn edit_line(line: &mut Variation, path: &mut Vec<(usize, usize)>, edit: &mut Edit<'_>) {
     let mut opening = Notes::default();
     opening.comments = mem::take(&mut line.introduction);
-    edit(0, &mut opening, &mut Vec::new());
+    edit(path, 0, &mut opening, &mut Vec::new());
     line.introduction = opening.comments;
     for index in 0..line.history().moves().len() {
         let mut variations = line.take_alternatives(index);
-        edit(index + 1, line.notes_mut(index).expect("each move has notes"), &mut variations);
+        for (which, variation) in variations.iter_mut().enumerate() {
+            path.push((index, which));
+            edit_line(variation, path, edit);
+            path.pop();
+        }
+        edit(path, index + 1, line.notes_mut(index).expect("each move has notes"), &mut variations);
         for variation in variations {
             line.add_alternative(index, variation).expect("the variation starts before this move");
         }

@@ -2,15 +2,14 @@
 
 use kibitzer_analysis::{GameAnalysis, PositionAnalysis};
 use kibitzer_board::{Epd, FenError, History, Move, Operation, Position, PositionError};
-use kibitzer_eval::Score;
+use kibitzer_eval::{Evaluator, Score};
 use serde::Serialize;
 
 use crate::{
     Mismatch, Report,
     json::{JSON_VERSION, store_position, to_line},
-    report::VARIATION_PLIES,
     score_text,
-    text::{numbered, printable},
+    text::{line_text, printable},
 };
 
 /// A FEN, or an EPD record with what it expects: best moves (`bm`), moves to avoid (`am`) or a mate (`dm`).
@@ -78,6 +77,7 @@ pub struct PositionReport {
     test: TestPosition,
     /// Of a game without moves.
     pub(crate) report: Report,
+    pub(crate) static_score: Option<Score>,
 }
 
 impl PositionReport {
@@ -87,7 +87,17 @@ impl PositionReport {
     ///
     /// If the analysis is not of this position alone.
     pub fn new(number: u64, test: TestPosition, analysis: GameAnalysis) -> Result<Self, Mismatch> {
-        Ok(Self { report: Report::new(number, test.history.clone().into(), analysis)?, test })
+        Ok(Self {
+            report: Report::new(number, test.history.clone().into(), analysis)?,
+            test,
+            static_score: None,
+        })
+    }
+
+    /// Adds the position's static value, for JSON and CSV.
+    #[must_use]
+    pub fn with_static_score(self, evaluator: &mut dyn Evaluator) -> Self {
+        Self { static_score: Some(evaluator.static_score(self.position())), ..self }
     }
 
     /// The position.
@@ -120,7 +130,7 @@ impl PositionReport {
         let verdict =
             self.is_solved().map_or("", |solved| if solved { "  solved" } else { "  NOT SOLVED" });
         let rows = found.lines().map(|line| {
-            let moves = numbered(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]);
+            let moves = line_text(position, line);
             format!("{:>10}  {moves}", score_text::of_line(line, found, position))
                 .trim_end()
                 .to_owned()
@@ -139,6 +149,8 @@ impl PositionReport {
             id: Option<String>,
             #[serde(flatten)]
             found: T,
+            #[serde(rename = "static", skip_serializing_if = "Option::is_none")]
+            static_score: Option<Score>,
             nodes: u64,
             #[serde(skip_serializing_if = "Option::is_none")]
             solved: Option<bool>,
@@ -148,6 +160,7 @@ impl PositionReport {
             position: self.report.number(),
             id: self.id(),
             found: store_position(0, self.position(), self.analysis()),
+            static_score: self.static_score,
             nodes: self.report.analysis().nodes,
             solved: self.is_solved(),
         })

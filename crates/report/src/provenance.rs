@@ -55,7 +55,7 @@ pub enum ProvenanceError {
 impl Provenance {
     /// This version of Kibitzer. After the `+` stands a digest of some of its results, which a test
     /// keeps true, so the name changes whenever results do.
-    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "9c4b6b74");
+    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "168ad747");
 
     /// An analysis by this version of Kibitzer with the engine of this name. For our own engine,
     /// `kibitzer::Engine::provenance` also names the network and the tables.
@@ -188,6 +188,8 @@ mod settings_text {
 
     use super::{Budget, Settings};
 
+    const VARIATIONS: &str = " variations=all";
+
     /// With what follows from the others filled in, and without what has no effect.
     pub fn as_read_back(settings: Settings) -> Settings {
         parse(&write(&settings)).unwrap_or(settings)
@@ -203,10 +205,13 @@ mod settings_text {
         };
         let (strategy, multipv, hash) =
             (settings.effective_strategy(), settings.multipv, settings.effective_hash_mib());
-        format!("strategy={strategy} {limit} multipv={multipv} hash={hash}")
+        let variations = if settings.variations { VARIATIONS } else { "" };
+        format!("strategy={strategy} {limit} multipv={multipv} hash={hash}{variations}")
     }
 
     pub fn parse(text: &str) -> Option<Settings> {
+        let (text, variations) =
+            text.strip_suffix(VARIATIONS).map_or((text, false), |it| (it, true));
         let pairs: Vec<_> =
             text.split(' ').map(|pair| pair.split_once('=')).collect::<Option<_>>()?;
         let [("strategy", strategy), (unit, amount), ("multipv", multipv), ("hash", hash)] =
@@ -223,7 +228,8 @@ mod settings_text {
             "movetime" => Budget::MoveTime(Duration::from_millis(amount)),
             _ => return None,
         };
-        let settings = Settings::new(budget).with_strategy(strategy.parse().ok()?);
+        let settings =
+            Settings::new(budget).with_strategy(strategy.parse().ok()?).with_variations(variations);
         Some(settings.with_multipv(multipv.parse().ok()?).with_hash_mib(hash.parse().ok()?))
     }
 

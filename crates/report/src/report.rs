@@ -1,6 +1,9 @@
 //! A game with an analysis that fits it.
 
-use kibitzer_analysis::{GameAnalysis, PositionAnalysis, review::Review};
+use kibitzer_analysis::{
+    GameAnalysis, PositionAnalysis,
+    review::{MoveReview, Review},
+};
 use kibitzer_board::{Game, Move, Position};
 use kibitzer_eval::Line;
 
@@ -13,11 +16,13 @@ pub(crate) const VARIATION_PLIES: usize = 12;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     number: u64,
-    game: Game,
-    analysis: GameAnalysis,
+    pub(crate) game: Game,
+    pub(crate) analysis: GameAnalysis,
     review: Review,
+    /// If they were analysed, for each move of the variations: the position after it, and its verdict.
+    pub(crate) variations: Option<Vec<(PositionAnalysis, MoveReview)>>,
     provenance: Option<Provenance>,
-    pub(crate) surroundings: [String; 2],
+    surroundings: [String; 2],
 }
 
 /// How an analysis does not fit a game.
@@ -53,7 +58,15 @@ impl Report {
         misfit.map_or(Ok(()), |ply| Err(Mismatch::Line { ply }))?;
         let review = Review::new(&game, &analysis);
         let (game, surroundings) = (without_analysis(game), Default::default());
-        Ok(Self { number, game, analysis, review, provenance: None, surroundings })
+        Ok(Self {
+            number,
+            game,
+            analysis,
+            review,
+            variations: None,
+            provenance: None,
+            surroundings,
+        })
     }
 
     /// Says what made the analysis. Every format then records it.
@@ -67,6 +80,11 @@ impl Report {
     #[must_use]
     pub fn with_surroundings(self, surroundings: [String; 2]) -> Self {
         Self { surroundings, ..self }
+    }
+
+    /// What [`with_surroundings`](Self::with_surroundings) was given.
+    pub fn surroundings(&self) -> &[String; 2] {
+        &self.surroundings
     }
 
     /// Gives the game another number.
@@ -110,7 +128,7 @@ pub(crate) fn check_length(game: usize, analysis: usize) -> Result<(), Mismatch>
     if game == analysis { Ok(()) } else { Err(Mismatch::Length { game, analysis }) }
 }
 
-fn fits(line: &Line, position: &Position) -> bool {
+pub(crate) fn fits(line: &Line, position: &Position) -> bool {
     line.pv.is_empty() == (position.count_moves() == 0)
         && !line.pv.contains(&Move::NULL)
         && line.pv.iter().try_fold(*position, |position, &mv| position.play(mv)).is_ok()

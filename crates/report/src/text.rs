@@ -4,8 +4,9 @@ use std::fmt::{self, Write};
 
 use kibitzer_analysis::review::{Judgement, MoveReview, Players, Remark, Summary};
 use kibitzer_board::{Color, Move, Nag, Position};
+use kibitzer_eval::Line;
 
-use crate::{Report, score_text};
+use crate::{Report, ReviewedNode, report::VARIATION_PLIES, score_text};
 
 /// So much of a line makes a row of about 80 columns.
 const LINE_PLIES: usize = 6;
@@ -41,13 +42,17 @@ impl Style {
 impl Report {
     /// A table with a row for each move: the score after it and its judgement, then the score and
     /// the line of the engine's choice in its place. Scores are in pawns, from White's side.
-    /// Remarks, and why a move is an error, stand below its row. A summary of each side follows.
+    /// Remarks and reasons stand below its row. Any verdicts on variations follow, with the
+    /// [holes](Self::holes), and then a summary of each side.
     ///
     /// The text ends in a blank line, and control characters in tags never reach it.
     pub fn text(&self, style: Style) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             self.write_heading(f)?;
             self.write_rows(f, style)?;
+            if self.variations.is_some() {
+                self.write_variations(f, style)?;
+            }
             if !self.game().moves().is_empty() {
                 writeln!(f, "\n       {SUMMARY_COLUMNS}")?;
                 for (color, name) in [(Color::White, "White"), (Color::Black, "Black")] {
@@ -115,6 +120,38 @@ impl Report {
         Ok(())
     }
 
+    fn write_variations(&self, out: &mut impl Write, style: Style) -> fmt::Result {
+        let mut rows = Vec::new();
+        self.walk(|ReviewedNode { node, after, review, .. }| {
+            let Some(depth) = node.path.len().checked_sub(1) else { return };
+            let glyph = review.judgement.nag().and_then(Nag::suffix).unwrap_or_default();
+            let (sign, played) =
+                (if node.index == 0 { "> " } else { "  " }, numbered(node.before(), &[node.mv]));
+            let played = format!("{}{sign}{played}{glyph}", "  ".repeat(depth));
+            let score = score_text::of_position(after, node.history.position());
+            let row = format!(
+                "{played:<22} {score:>SCORE_WIDTH$}  {:<10} {}",
+                verdict(review),
+                note(review)
+            );
+            rows.push(style.paint(Some(review.judgement), row.trim_end().into()));
+        });
+        if !rows.is_empty() {
+            writeln!(out, "\nVariations\n{}", rows.join("\n"))?;
+        }
+        let holes = self.holes();
+        writeln!(
+            out,
+            "\n{}",
+            if holes.is_empty() { "No holes." } else { "Holes, the worst first" }
+        )?;
+        holes.iter().try_for_each(|hole| {
+            let (judgement, loss) = (hole.review.judgement, hole.review.win_percent_loss());
+            let cells = style.paint(Some(judgement), format!("{judgement:<10} {loss:>4.1}"));
+            writeln!(out, "{cells}  {}. Better is {}.", hole.line, hole.better)
+        })
+    }
+
     /// The move, and the score after it.
     fn played_cells(&self, ply: usize, position: &Position) -> (String, String) {
         let Some(review) = self.review().moves().get(ply) else {
@@ -129,7 +166,7 @@ impl Report {
 }
 
 /// A book or forced move is no merit of the player's, so that word takes the judgement's place.
-fn verdict(review: &MoveReview) -> &'static str {
+pub(crate) fn verdict(review: &MoveReview) -> &'static str {
     match review.remarks[..] {
         [remark @ (Remark::Book | Remark::Forced)] if !review.judgement.is_error() => {
             remark.as_str()
@@ -138,8 +175,8 @@ fn verdict(review: &MoveReview) -> &'static str {
     }
 }
 
-/// The other remarks, and why the move is an error.
-fn note(review: &MoveReview) -> String {
+/// The other remarks, and the reason.
+pub(crate) fn note(review: &MoveReview) -> String {
     let remarks = review.remarks.iter().filter(|it| it.as_str() != verdict(review));
     let why = review.explanation.iter().map(|it| it.text.clone());
     Vec::from_iter(remarks.map(|it| format!("({it})")).chain(why)).join(" ")
@@ -179,17 +216,12 @@ fn summary_cells(summary: &Summary, style: Style) -> String {
 
 /// Legal moves in SAN, with their numbers.
 pub(crate) fn numbered(start: &Position, moves: &[Move]) -> String {
-    let (mut position, mut words) = (*start, Vec::new());
-    for &mv in moves {
-        let (Ok(san), Ok(next)) = (position.san(mv), position.play(mv)) else { break };
-        words.push(match position.turn() {
-            Color::White => format!("{}. {san}", position.fullmove_number()),
-            Color::Black if words.is_empty() => format!("{}... {san}", position.fullmove_number()),
-            Color::Black => san.to_string(),
-        });
-        position = next;
-    }
-    words.join(" ")
+    start.numbered_san(moves).expect("a report's lines are legal")
+}
+
+/// As much of a line as is worth replaying.
+pub(crate) fn line_text(start: &Position, line: &Line) -> String {
+    numbered(start, &line.pv[..line.pv.len().min(VARIATION_PLIES)])
 }
 
 /// Replaces what would steer a terminal, or turn the rest of the line around.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kibitzer_board::{History, Move, Position};
-use kibitzer_eval::{Classical, Evaluator, Line, Score, SearchResult, Wdl};
+use kibitzer_eval::{Classical, Evaluator, Line, Score, SearchResult, Source, Wdl};
 
 use crate::{
     deepening::RootLine,
@@ -34,6 +34,9 @@ impl<E: Evaluator> Worker<E> {
         result.selective_depth = self.selective_depth as u32;
         result.nodes = nodes;
         result.tablebase_hits = self.prober.hits;
+        if self.root.ranking(lines[0].pv[0]).is_some_and(|ranking| ranking.result.is_some()) {
+            result.source = Source::Table;
+        }
         result.elapsed = elapsed;
         result
     }

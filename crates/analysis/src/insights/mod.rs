@@ -16,6 +16,7 @@
 //! ```
 
 mod figures;
+mod recurring;
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -23,7 +24,10 @@ use kibitzer_board::{Color, Game, Outcome};
 use kibitzer_book::Opening;
 use kibitzer_eval::Score;
 
-pub use self::figures::{Figures, Trend, date_of};
+pub use self::{
+    figures::{Figures, Trend, date_of},
+    recurring::{Recurring, RecurringError},
+};
 use crate::review::{MoveReview, Phase, Review, Roster, is_player, named_players};
 
 /// The bands of time left after a move: the seconds that each is below, and its name.
@@ -67,10 +71,12 @@ pub struct PlayerInsights {
     pub converted: Share,
     /// The finished games in which the opponent had one, and those that they did not lose.
     pub saved: Share,
-    /// How many errors there were of each [kind](crate::review::Explanation::kind).
+    /// How many errors there were of each [kind](MoveReview::kind).
     pub kinds: BTreeMap<String, u64>,
     /// The five errors that lost the most Win%, the worst first.
     pub costliest: Vec<CostlyMove>,
+    /// The errors in the opening that they made in several games.
+    pub recurring: Recurring,
 }
 
 /// So many games of so many.
@@ -95,7 +101,7 @@ pub struct CostlyMove {
     pub text: String,
     /// The points of Win% that it lost.
     pub loss: f64,
-    /// Why it is an error; empty if that is not known.
+    /// Why it is an error; empty if there is nothing to say.
     pub why: String,
 }
 
@@ -143,14 +149,13 @@ impl PlayerInsights {
                     CLOCK_BANDS.iter().position(|&(below, _)| clock < Duration::from_secs(below));
                 self.by_clock[band.unwrap_or(CLOCK_BANDS.len() - 1)] += figures;
             }
-            if let (true, Ok(san)) = (review.judgement.is_error(), position.san(mv)) {
-                let dots = if color == Color::White { "." } else { "..." };
-                self.add_error(
-                    number,
-                    ply,
-                    format!("{}{dots} {san}", position.fullmove_number()),
-                    review,
-                );
+            if review.judgement.is_error()
+                && let Ok(text) = position.numbered_san(&[mv])
+            {
+                self.add_error(number, ply, text, review);
+                if phase == Phase::Opening {
+                    self.recurring.add(number, game, ply - 1, review);
+                }
             }
         }
         self.games += 1;
@@ -166,8 +171,8 @@ impl PlayerInsights {
     }
 
     fn add_error(&mut self, game: u64, ply: usize, text: String, review: &MoveReview) {
-        if let Some(explanation) = &review.explanation {
-            *self.kinds.entry(explanation.kind()).or_default() += 1;
+        if let Some(kind) = review.kind() {
+            *self.kinds.entry(kind).or_default() += 1;
         }
         let why = review.explanation.as_ref().map(|it| it.text.clone()).unwrap_or_default();
         let loss = review.win_percent_loss();

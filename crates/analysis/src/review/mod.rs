@@ -19,6 +19,7 @@
 mod accuracy;
 mod judgement;
 mod names;
+mod offer;
 mod phase;
 mod remark;
 mod summary;
@@ -27,7 +28,7 @@ mod why;
 pub(crate) use accuracy::score_of_win_percent;
 pub use accuracy::{win_percent, win_percent_of_centipawns};
 pub use judgement::{Judgement, MateSwing};
-use kibitzer_board::{Color, History};
+use kibitzer_board::{Color, History, Move, Position};
 use kibitzer_eval::{Line, Score};
 pub(crate) use names::{Roster, named_players};
 pub use names::{folded, is_player, player_key};
@@ -37,7 +38,10 @@ pub(crate) use remark::is_worth_finding;
 pub use summary::{Player, Players, Summary};
 pub use why::{Explanation, Motif};
 
-use crate::GameAnalysis;
+use crate::{GameAnalysis, PositionAnalysis};
+
+/// A known opening move that leaves less than this is a known trap, and its name is no excuse.
+const PLAYABLE: Score = Score::Cp(-80);
 
 /// The verdict on each move of a game, and on each side.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +69,7 @@ pub struct MoveReview {
     /// How the opponent punishes an error, with the score for the opponent.
     #[cfg_attr(feature = "serde", serde(default))]
     pub refutation: Option<Line>,
-    /// Why it is an error, if its lines are known.
+    /// Why it is an error, or what it wins, saves or gives away, where there is something to say.
     #[cfg_attr(feature = "serde", serde(default))]
     pub explanation: Option<Explanation>,
     /// What else there is to say of it.
@@ -73,36 +77,36 @@ pub struct MoveReview {
     pub remarks: Vec<Remark>,
 }
 
+/// A move in its game, with the analysis on either side of it.
+struct Judged<'a> {
+    game: &'a History,
+    ply: usize,
+    position: &'a Position,
+    played: Move,
+    before: &'a PositionAnalysis,
+    after: &'a PositionAnalysis,
+}
+
+impl Judged<'_> {
+    fn is_best(&self) -> bool {
+        self.before.best_move() == Some(self.played)
+    }
+
+    /// The move so many plies earlier, with the position before it.
+    fn earlier(&self, plies: usize) -> Option<(&Position, Move)> {
+        let ply = self.ply.checked_sub(plies)?;
+        Some((&self.game.positions()[ply], self.game.moves()[ply]))
+    }
+}
+
 impl Review {
     /// Reviews a game, or as many of its moves as the analysis covers.
     pub fn new(game: &impl AsRef<History>, analysis: &GameAnalysis) -> Self {
-        let (game, found) = (game.as_ref(), &analysis.positions);
-        let steps = game.moves().iter().zip(game.positions()).zip(found.windows(2));
-        let moves = steps.enumerate().map(|(ply, ((&played, position), found))| {
-            let is_best = found[0].best_move() == Some(played);
-            let mut review =
-                MoveReview::new(position.turn(), found[0].score(), -found[1].score(), is_best);
-            let is_book = found[0].is_book
-                && review.judgement <= Judgement::Inaccuracy
-                && review.after.signed_mate().or(review.before.signed_mate()).is_none();
-            if is_book || found[0].doubts_mate {
-                review.judgement = review.judgement.min(Judgement::Good);
-            }
-            review.remarks = if is_book {
-                vec![Remark::Book]
-            } else {
-                Remark::of(position, played, &found[0], &review)
-            };
-            if review.judgement.is_error() {
-                let ending = (ply + 1 == game.moves().len()).then(|| game.ending()).flatten();
-                review.explanation =
-                    Some(Explanation::of(position, played, &found[0], &found[1], ending));
-                (review.better, review.refutation) =
-                    (Some(found[0].best.clone()), Some(found[1].best.clone()));
-            }
-            review
-        });
-        Self::of(moves.collect())
+        let game = game.as_ref();
+        let pairs = analysis.positions.windows(2).take(game.moves().len()).enumerate();
+        Self::of(
+            pairs.map(|(ply, found)| MoveReview::of(game, ply, &found[0], &found[1])).collect(),
+        )
     }
 
     /// Reviews a game of which only White's scores are known, as from `[%eval]` comments.
@@ -143,6 +147,52 @@ impl Review {
 }
 
 impl MoveReview {
+    /// Judges the move after `ply` others, from the analysis of the positions on either side of it.
+    ///
+    /// # Panics
+    ///
+    /// If the game has no such move.
+    pub fn of(
+        game: &History,
+        ply: usize,
+        before: &PositionAnalysis,
+        after: &PositionAnalysis,
+    ) -> Self {
+        let mv = Judged {
+            game,
+            ply,
+            position: &game.positions()[ply],
+            played: game.moves()[ply],
+            before,
+            after,
+        };
+        let mut review =
+            Self::new(mv.position.turn(), before.score(), -after.score(), mv.is_best());
+        let is_book = before.is_book
+            && match review.judgement {
+                Judgement::Inaccuracy => review.after >= PLAYABLE,
+                other => !other.is_error(),
+            }
+            && review.after.signed_mate().or(review.before.signed_mate()).is_none();
+        if is_book || before.doubts_mate {
+            review.judgement = review.judgement.min(Judgement::Good);
+        }
+        review.remarks = if is_book { vec![Remark::Book] } else { Remark::of(&mv, &review) };
+        review.explanation = Explanation::of(&mv, &review);
+        if review.judgement.is_error() {
+            (review.better, review.refutation) =
+                (Some(before.best.clone()), Some(after.best.clone()));
+        }
+        review
+    }
+
+    /// The [kind](Explanation::kind) of an error whose lines are known; `other` if they show no reason.
+    pub fn kind(&self) -> Option<String> {
+        let kind =
+            || self.explanation.as_ref().map_or(Motif::Other.as_str().into(), Explanation::kind);
+        self.better.is_some().then(kind)
+    }
+
     fn new(mover: Color, before: Score, after: Score, is_best: bool) -> Self {
         let judgement = if is_best { Judgement::Excellent } else { Judgement::of(before, after) };
         Self {

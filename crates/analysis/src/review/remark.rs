@@ -5,13 +5,14 @@ use std::fmt;
 use kibitzer_board::{Move, PieceValues, Position};
 use kibitzer_eval::Score::{self, Cp, Mating};
 
-use super::{MateSwing, MoveReview, win_percent};
-use crate::PositionAnalysis;
+use super::{Judged, MateSwing, MoveReview, offer::Offer, win_percent};
 
 /// All other moves lose at least so many points of Win%, which would be a blunder.
 const ONLY_MOVE_GAP: f64 = 15.0;
-/// A sacrifice gives up at least so many centipawns, and loses at most so many points of Win%.
-const SACRIFICE: (i32, f64) = (200, 2.0);
+/// A sacrifice loses at most so many points of Win%.
+const SACRIFICE_LOSS: f64 = 2.0;
+/// A giveaway loses at least so many centipawns.
+const GIVEAWAY_LOSS: i32 = 100;
 /// A slower mate is worth a remark only in place of one that is this short.
 const SHORT_MATE: u32 = 3;
 
@@ -21,57 +22,75 @@ const SHORT_MATE: u32 = 3;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Remark {
-    /// It leads to a named opening, or is on the usual way to one. That is never an inaccuracy.
+    /// It leads to a named opening, or is on the usual way to one. That is no inaccuracy, unless it is a trap.
     Book,
     /// No other move was legal.
     Forced,
-    /// Every other move would have been a blunder, and this one does not simply take what hangs.
+    /// Every other move would have been a blunder, and this one does not simply mate or take what hangs.
     OnlyMove,
-    /// It offers two pawns' worth or more, and keeps a position that is not worse.
+    /// It leaves a piece to be taken, at a cost of two pawns or more, and keeps a position that is not worse.
     Sacrifice,
     /// An error that leaves less than one pawn of a lead of two.
     MissedWin,
     /// It loses a mate, or passes over one in up to three moves.
     MissedMate,
+    /// It loses a piece for too little, and is no error only because the game is decided.
+    Giveaway,
 }
 
 impl Remark {
     /// The name, in lower case.
     pub fn as_str(self) -> &'static str {
-        ["book", "forced", "only move", "sacrifice", "missed win", "missed mate"][self as usize]
+        ["book", "forced", "only move", "sacrifice", "missed win", "missed mate", "giveaway"]
+            [self as usize]
     }
 
     /// The remarks on a move, but for [`Book`](Self::Book).
-    pub(super) fn of(
-        position: &Position,
-        played: Move,
-        found: &PositionAnalysis,
-        review: &MoveReview,
-    ) -> Vec<Self> {
+    pub(super) fn of(mv: &Judged<'_>, review: &MoveReview) -> Vec<Self> {
+        let Judged { position, played, before: found, .. } = *mv;
         if played == Move::NULL {
             return Vec::new();
         } else if position.count_moves() == 1 {
             return vec![Self::Forced];
         }
         let MoveReview { before, after, .. } = *review;
-        let (is_best, is_error) = (found.best_move() == Some(played), review.judgement.is_error());
+        let (is_best, is_error) = (mv.is_best(), review.judgement.is_error());
         let loses = |other: Score| win_percent(before) - win_percent(other);
         let second = found.alternatives.first().map(|line| line.score).or(found.second_score);
         let is_only = is_best
+            && after != Mating(0)
             && is_worth_finding(position, played, before)
             && second.is_some_and(|second| loses(second) >= ONLY_MOVE_GAP);
-        let is_sacrifice =
-            is_offer(position, played) && loses(after) <= SACRIFICE.1 && after >= Cp(-50);
         let misses_mate = review.mate_swing() == Some(MateSwing::Lost)
             || (!is_best
                 && matches!(before, Mating(moves @ 1..=SHORT_MATE) if after < Mating(moves - 1)));
         let misses_win = is_error && before >= Cp(200) && after < Cp(100);
+        let offer = (!is_error && !misses_mate).then(|| Offer::of(position, played)).flatten();
+        // In a game that is won, a piece is more often shed than sacrificed.
+        let is_needed = |offer: Offer| match before {
+            Mating(_) => is_best && offer.capture.to() == played.to(),
+            _ => before < Cp(if is_best { 600 } else { 400 }),
+        };
+        let is_sacrifice = !position.is_check()
+            && found.exact.is_none()
+            && loses(after) <= SACRIFICE_LOSS
+            && after >= Cp(-50)
+            && offer.is_some_and(|offer| {
+                is_needed(offer)
+                    && is_new(offer, mv)
+                    && offer.is_real(position, played, mv.after.best_move())
+            });
+        let is_giveaway = !is_best
+            && !is_sacrifice
+            && after.centipawns().is_some()
+            && offer.is_some_and(|offer| {
+                offer.pawns >= 3 && mv.after.best_move().map(Move::to) == Some(offer.capture.to())
+            })
+            && before.clamped(10_000) - after.clamped(10_000) >= GIVEAWAY_LOSS;
         let remarks = [
             (is_only, Self::OnlyMove),
-            (
-                is_sacrifice && !is_error && !misses_mate && (is_best || before < Cp(400)),
-                Self::Sacrifice,
-            ),
+            (is_sacrifice, Self::Sacrifice),
+            (is_giveaway, Self::Giveaway),
             (misses_win && !misses_mate, Self::MissedWin),
             (misses_mate, Self::MissedMate),
         ];
@@ -86,13 +105,10 @@ pub(crate) fn is_worth_finding(position: &Position, mv: Move, score: Score) -> b
         && (position.captured(mv).is_none() || position.exchange(mv, &PieceValues::CLASSIC) < 0)
 }
 
-/// Whether the piece that moves can be taken, for too little in return.
-fn is_offer(position: &Position, mv: Move) -> bool {
-    let next = position.play_unchecked(mv);
-    position.exchange(mv, &PieceValues::CLASSIC) <= -SACRIFICE.0
-        && next.legal_moves().iter().any(|reply| {
-            reply.to() == mv.to() && next.exchange(*reply, &PieceValues::CLASSIC) >= SACRIFICE.0
-        })
+/// A piece that stays on offer is sacrificed once.
+fn is_new(offer: Offer, mv: &Judged<'_>) -> bool {
+    let earlier = mv.earlier(2).and_then(|(position, played)| Offer::of(position, played));
+    earlier.is_none_or(|it| it.capture.to() != offer.capture.to() || it.role != offer.role)
 }
 
 impl fmt::Display for Remark {

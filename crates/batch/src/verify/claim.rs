@@ -1,9 +1,9 @@
 //! A game as a file has it, to be compared with a new analysis.
 
-use kibitzer_analysis::GameAnalysis;
+use kibitzer_analysis::{Analyst, GameAnalysis};
 use kibitzer_board::{Game, History};
 use kibitzer_pgn::Reader;
-use kibitzer_report::{Mismatch, Report, archive::Form};
+use kibitzer_report::{Report, archive::Form};
 
 use super::sample::Found;
 use crate::{Error, ErrorKind};
@@ -39,9 +39,16 @@ impl Claim {
     }
 
     /// Where the claim is not what this analysis gives; `None` if it is.
-    pub fn difference(&self, analysis: GameAnalysis) -> Result<Option<String>, Mismatch> {
+    pub fn difference(
+        &self,
+        analyst: &Analyst<'_>,
+        analysis: GameAnalysis,
+    ) -> Result<Option<String>, Error> {
+        let failed = || ErrorKind::Engine.saying(&self.found.origin);
         let number = self.report.as_ref().map_or(0, Report::number);
-        let ours = Report::new(number, self.game.clone(), analysis)?;
+        let ours = Report::new(number, self.game.clone(), analysis)
+            .map_err(|error| failed().because(error))?;
+        let ours = ours.analyse_variations(analyst).map_err(|error| failed().because(error))?;
         let ours = ours.with_provenance(self.found.provenance.clone());
         let (is_same, at_ply) = match &self.report {
             Some(theirs) => (

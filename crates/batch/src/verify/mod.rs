@@ -132,9 +132,8 @@ fn compare(
     let flow = analyst.analyse_all(claims, |claim, analysis| {
         let origin = &claim.found.origin;
         let failed = || ErrorKind::Engine.saying(origin);
-        let difference = analysis.map_err(|error| failed().because(error)).and_then(|analysis| {
-            claim.difference(analysis).map_err(|error| failed().because(error))
-        });
+        let analysis = analysis.map_err(|error| failed().because(error));
+        let difference = analysis.and_then(|analysis| claim.difference(analyst, analysis));
         checked += 1;
         if let Some(what) = difference.map_or_else(ControlFlow::Break, ControlFlow::Continue)? {
             different += 1;

@@ -8,7 +8,9 @@ mod notes;
 mod outcome;
 mod tags;
 mod variation;
+mod walk;
 mod write;
+mod writer;
 
 pub use edit::VariationMut;
 pub use eval::{Eval, ParseEvalError};
@@ -16,6 +18,8 @@ pub use notes::{Nag, Notes};
 pub use outcome::{Outcome, ParseOutcomeError};
 pub use tags::Tags;
 pub use variation::{Variation, VariationError};
+pub use walk::Node;
+pub use writer::PgnWriter;
 
 use alloc::{string::String, vec::Vec};
 

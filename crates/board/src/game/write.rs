@@ -7,10 +7,8 @@ use alloc::{
 };
 use core::fmt;
 
-use crate::{Color, Game, Outcome, Position, Setup, Tags, Variant, Variation};
-
-/// Lines are broken between tokens to fit. A comment is one token, so its text survives.
-const WIDTH: usize = 79;
+use super::writer::safe_comment;
+use crate::{Game, Outcome, PgnWriter, Position, Setup, Tags, Variant};
 
 /// The Seven Tag Roster, with the value of each tag if it is unknown.
 const ROSTER: [(&str, &str); 7] = [
@@ -49,7 +47,7 @@ impl Game {
     /// agree with the game.
     pub fn completed_tags(&self) -> Tags {
         let mut tags = self.tags.clone();
-        tags.extend(self.corrections());
+        tags.extend(corrections(|name| self.tags.get(name), self.start(), self.result));
         tags
     }
 
@@ -59,58 +57,66 @@ impl Game {
         ROSTER.into_iter().chain(self.completed_tags().iter()).collect()
     }
 
-    /// The tags that must be set for them to agree with the game.
-    fn corrections(&self) -> Vec<(&'static str, Cow<'static, str>)> {
-        let (tags, start, mut corrections) = (&self.tags, self.start(), Vec::new());
-        // A result that PGN has no word for, such as a forfeit, counts as unknown.
-        let stated = tags.get("Result").map(|text| text.parse().unwrap_or(Outcome::Unknown));
-        if stated != Some(self.result) || self.result != Outcome::Unknown {
-            corrections.push(("Result", self.result.as_str().into()));
-        }
-        if Variant::from_tag(tags.get("Variant").unwrap_or("")) != Some(start.variant()) {
-            let chess960 = start.variant() == Variant::Chess960;
-            corrections.push(("Variant", if chess960 { "Chess960" } else { "Standard" }.into()));
-        }
-        if Setup::from(start) != Setup::START || tags.get("FEN").is_some() {
-            corrections.push(("SetUp", "1".into()));
-            if !tags.get("FEN").is_some_and(|fen| describes(fen, start)) {
-                corrections.push(("FEN", start.to_string().into()));
-            }
-        }
-        corrections
-    }
-
     fn write(&self, out: &mut String, like_lichess: bool) {
         if !self.preface.is_empty() {
             self.preface.iter().for_each(|text| write_remark(out, text));
             out.push('\n');
         }
-        self.write_tags(out);
-        out.push('\n');
-        let mut movetext = Movetext { out, like_lichess, column: 0, opening: false };
-        movetext.variation(&self.main_line);
-        movetext.token(|out| out.push_str(self.result.as_str()));
-        out.push_str("\n\n");
+        let mut writer = PgnWriter::new(out, self.tags.iter(), self.start(), self.result);
+        writer.like_lichess = like_lichess;
+        writer.variation(&self.main_line);
+        writer.finish();
     }
+}
 
-    fn write_tags(&self, out: &mut String) {
-        let corrections = self.corrections();
-        let mut tags = Vec::with_capacity(ROSTER.len() + self.tags.len() + corrections.len());
-        tags.extend(ROSTER);
-        for (name, value) in self.tags.iter() {
-            match ROSTER.iter().position(|&(other, _)| other == name) {
-                Some(index) => tags[index].1 = value,
-                None => tags.push((name, value)),
-            }
-        }
-        for (name, value) in &corrections {
-            match tags.iter_mut().find(|(other, _)| other == name) {
-                Some((_, old)) => *old = value,
-                None => tags.push((name, value)),
-            }
-        }
-        tags.into_iter().for_each(|(name, value)| write_tag(out, name, value));
+/// The tags that must be set for a game's own to agree with it.
+fn corrections<'a>(
+    tag: impl Fn(&str) -> Option<&'a str>,
+    start: &Position,
+    result: Outcome,
+) -> Vec<(&'static str, Cow<'static, str>)> {
+    let mut corrections = Vec::new();
+    // A result that PGN has no word for, such as a forfeit, counts as unknown.
+    let stated = tag("Result").map(|text| text.parse().unwrap_or(Outcome::Unknown));
+    if stated != Some(result) || result != Outcome::Unknown {
+        corrections.push(("Result", result.as_str().into()));
     }
+    if Variant::from_tag(tag("Variant").unwrap_or("")) != Some(start.variant()) {
+        let chess960 = start.variant() == Variant::Chess960;
+        corrections.push(("Variant", if chess960 { "Chess960" } else { "Standard" }.into()));
+    }
+    if Setup::from(start) != Setup::START || tag("FEN").is_some() {
+        corrections.push(("SetUp", "1".into()));
+        if !tag("FEN").is_some_and(|fen| describes(fen, start)) {
+            corrections.push(("FEN", start.to_string().into()));
+        }
+    }
+    corrections
+}
+
+pub(super) fn write_tags(
+    out: &mut String,
+    own: Vec<(&str, &str)>,
+    start: &Position,
+    result: Outcome,
+) {
+    let find = |name: &str| own.iter().find(|tag| tag.0 == name).map(|tag| tag.1);
+    let corrections = corrections(find, start, result);
+    let mut tags = Vec::with_capacity(ROSTER.len() + own.len() + corrections.len());
+    tags.extend(ROSTER);
+    for (name, value) in own {
+        match ROSTER.iter().position(|&(other, _)| other == name) {
+            Some(index) => tags[index].1 = value,
+            None => tags.push((name, value)),
+        }
+    }
+    for (name, value) in &corrections {
+        match tags.iter_mut().find(|(other, _)| other == name) {
+            Some((_, old)) => *old = value,
+            None => tags.push((name, value)),
+        }
+    }
+    tags.into_iter().for_each(|(name, value)| write_tag(out, name, value));
 }
 
 /// Whether a FEN says exactly this position, under the position's own castling rules.
@@ -124,7 +130,7 @@ fn describes(fen: &str, position: &Position) -> bool {
 }
 
 /// Whether text is printable ASCII without the `special` bytes, and so can be copied as it is.
-fn is_plain(text: &str, special: [u8; 2]) -> bool {
+pub(super) fn is_plain(text: &str, special: [u8; 2]) -> bool {
     // Without an early exit, the loop has no branch.
     text.bytes().fold(true, |plain, byte| {
         plain & matches!(byte, b' '..=b'~') & (byte != special[0]) & (byte != special[1])
@@ -164,134 +170,5 @@ fn write_remark(out: &mut String, text: &str) {
             let opening = if line.starts_with([';', '%']) { "" } else { "; " };
             out.extend([[opening, line].concat().trim_end(), "\n"]);
         }),
-    }
-}
-
-/// The text of a comment, changed as little as lets it stand between braces.
-fn safe_comment(text: &str) -> String {
-    let replace = |letter| match letter {
-        // Braces have no escape, and some readers drop the comments that start with `;`.
-        '}' => '｝',
-        '\n' | '\t' => letter,
-        _ if letter.is_control() => ' ',
-        _ => letter,
-    };
-    let text: String = text.chars().map(replace).collect();
-    let text = text.trim();
-    // A brace on a later line can look like the next game, after a comment left open.
-    if text.lines().skip(1).any(|line| line.contains('{')) {
-        return text.replace('\n', " ");
-    }
-    // At the start of a line, readers take `[` for a tag and `%` for a line to skip.
-    text.replace("\n[", "\n [").replace("\n%", "\n %")
-}
-
-/// Much quicker than `write!`.
-fn write_number(out: &mut String, number: u32) {
-    if number >= 10 {
-        write_number(out, number / 10);
-    }
-    out.push(char::from(b'0' + (number % 10) as u8));
-}
-
-struct Movetext<'a> {
-    out: &'a mut String,
-    /// Whether lines may be of any length, and a move's first glyph is written as `?!` and so on.
-    like_lichess: bool,
-    column: usize,
-    /// Whether the next token opens a variation.
-    opening: bool,
-}
-
-impl Movetext<'_> {
-    fn variation(&mut self, variation: &Variation) {
-        variation.introduction.iter().for_each(|comment| self.comment(comment));
-        let mut interrupted = true;
-        for (index, (before, mv, notes)) in variation.iter().enumerate() {
-            let suffix = notes.nags.first().filter(|_| self.like_lichess).and_then(|n| n.suffix());
-            let nags = &notes.nags[usize::from(suffix.is_some())..];
-            self.token(|out| {
-                if before.turn() == Color::White || interrupted {
-                    write_number(out, before.fullmove_number());
-                    out.push_str(if before.turn() == Color::White { ". " } else { "... " });
-                }
-                let _ =
-                    fmt::Write::write_fmt(out, format_args!("{}", before.san(mv).expect("legal")));
-                out.push_str(suffix.unwrap_or(""));
-            });
-            for nag in nags {
-                self.token(|out| {
-                    out.push('$');
-                    write_number(out, nag.0.into());
-                });
-            }
-            notes.comments.iter().for_each(|comment| self.comment(comment));
-            let alternatives = variation.alternatives(index);
-            alternatives.iter().for_each(|other| self.alternative(other));
-            interrupted =
-                !(nags.is_empty() && notes.comments.is_empty() && alternatives.is_empty());
-        }
-    }
-
-    fn alternative(&mut self, variation: &Variation) {
-        self.opening = true;
-        self.variation(variation);
-        if self.opening {
-            self.token(|_| {});
-        }
-        if self.column >= WIDTH && !self.like_lichess {
-            self.out.push('\n');
-            self.column = 0;
-        }
-        self.out.push(')');
-        self.column += 1;
-    }
-
-    fn comment(&mut self, text: &str) {
-        if is_plain(text, *b"}}") {
-            return self.token(|out| out.extend(["{ ", text.trim_ascii(), " }"]));
-        }
-        let text = safe_comment(text);
-        let start = self.start_token();
-        self.out.extend(["{ ", &text, " }"]);
-        let token = &self.out[start..];
-        let width = token.lines().next().map_or(0, |line| line.chars().count());
-        let last_line = token.rsplit_once('\n').map(|(_, line)| line.chars().count());
-        self.end_token(start, width);
-        self.column = last_line.unwrap_or(self.column);
-    }
-
-    /// `write` appends one line of ASCII.
-    #[inline]
-    fn token(&mut self, write: impl FnOnce(&mut String)) {
-        let start = self.start_token();
-        write(self.out);
-        self.end_token(start, self.out.len() - start);
-    }
-
-    /// Returns where the token starts.
-    #[inline]
-    fn start_token(&mut self) -> usize {
-        if self.column > 0 {
-            self.out.push(' ');
-        }
-        let start = self.out.len();
-        if core::mem::take(&mut self.opening) {
-            self.out.push('(');
-        }
-        start
-    }
-
-    /// Turns the space before the token into a line break, if its first line does not fit.
-    #[inline]
-    fn end_token(&mut self, start: usize, width: usize) {
-        if self.column == 0 {
-            self.column = width;
-        } else if self.like_lichess || self.column + 1 + width <= WIDTH {
-            self.column += 1 + width;
-        } else {
-            self.out.replace_range(start - 1..start, "\n");
-            self.column = width;
-        }
     }
 }

@@ -1,7 +1,9 @@
-//! A position and the moves after it, as a program is handed them.
+//! A position and the moves after it, as text.
+
+use alloc::{format, string::String};
 
 use super::{MoveError, ParsePositionError};
-use crate::{History, Position, Setup, Variant};
+use crate::{Color, History, IllegalMove, Move, Position, San, Setup, Variant};
 
 /// Why a FEN and some moves are not a [`History`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,15 +60,41 @@ impl History {
         }
         Ok(())
     }
+
+    /// Its moves as [`Position::numbered_san`] writes them.
+    pub fn numbered_san(&self) -> String {
+        let mut text = String::new();
+        for (pair, &mv) in self.positions().windows(2).zip(self.moves()) {
+            let (number, san) = (pair[0].fullmove_number(), San::of_legal(&pair[0], mv, &pair[1]));
+            text += &match (pair[0].turn(), text.is_empty()) {
+                (Color::White, true) => format!("{number}. {san}"),
+                (Color::White, false) => format!(" {number}. {san}"),
+                (Color::Black, true) => format!("{number}... {san}"),
+                (Color::Black, false) => format!(" {san}"),
+            };
+        }
+        text
+    }
 }
 
 impl Position {
+    /// A line from here in SAN with move numbers, such as `12... Nf6 13. O-O`.
+    ///
+    /// # Errors
+    ///
+    /// If one of its moves is not legal.
+    pub fn numbered_san(&self, moves: &[Move]) -> Result<String, IllegalMove> {
+        let mut line = History::with_capacity(*self, moves.len());
+        moves.iter().try_for_each(|&mv| line.play(mv))?;
+        Ok(line.numbered_san())
+    }
+
     /// A legal move in UCI form or SAN, or the null move, which only [`play`](Self::play) takes.
     ///
     /// # Errors
     ///
     /// If the text is neither, or fits no one legal move.
-    pub fn parse_move(&self, text: &str) -> Result<crate::Move, MoveError> {
+    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         match self.parse_uci(text) {
             Err(MoveError::Syntax(_)) => self.parse_san(text),
             other => other,

@@ -9,6 +9,9 @@ mod san_search;
 mod uci;
 
 use alloc::string::String;
+use core::fmt;
+
+use arrayvec::ArrayString;
 
 pub use epd::{Epd, Operation};
 pub use fen::{CastlingNotation, FenError, ParsePositionError};
@@ -29,4 +32,14 @@ pub enum MoveError {
     /// Several legal moves fit it.
     #[error("{0} could be more than one move")]
     Ambiguous(String),
+}
+
+/// Writes up to five ASCII letters as one word, so that a format's width holds.
+pub(crate) fn pad(
+    f: &mut fmt::Formatter<'_>,
+    letters: impl IntoIterator<Item = char>,
+) -> fmt::Result {
+    let mut word = ArrayString::<5>::new();
+    letters.into_iter().for_each(|letter| word.push(letter));
+    f.pad(&word)
 }

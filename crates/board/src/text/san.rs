@@ -6,7 +6,8 @@ use core::{fmt, str::FromStr};
 use arrayvec::ArrayString;
 
 use crate::{
-    Bitboard, File, IllegalMove, Move, MoveError, MoveKind, Piece, Position, Rank, Role, Square,
+    Bitboard, Board, File, IllegalMove, Move, MoveError, MoveKind, Piece, Portable, Position, Rank,
+    Role, Square,
 };
 
 /// A move in Standard Algebraic Notation, such as `Nbd7` or `exd8=Q#`, not yet checked against a
@@ -50,16 +51,17 @@ pub(super) struct Step {
 
 impl Step {
     /// The shortest description of a legal move that is not castling.
-    fn describe(position: &Position, mv: Move) -> Self {
+    #[inline]
+    fn describe(board: &Board, role: Option<Role>, mv: Move) -> Self {
         let (from, to) = (mv.from(), mv.to());
-        let role = position.piece_at(from).map(Piece::role).filter(|&role| role != Role::Pawn);
-        let capture = position.captured(mv).is_some();
+        let role = role.filter(|&role| role != Role::Pawn);
+        let capture = board.pieces().occupied().contains(to) || mv.kind() == MoveKind::EnPassant;
         let mut step =
             Self { role, file: None, rank: None, capture, to, promotion: mv.promotion() };
         let Some(role) = role else {
             return Self { file: capture.then_some(from.file()), ..step };
         };
-        let rivals = position.board().rivals(role, from, to);
+        let rivals = board.rivals(role, from, to);
         if rivals.any() {
             let same_file = (rivals & Bitboard::file(from.file())).any();
             let same_rank = (rivals & Bitboard::rank(from.rank())).any();
@@ -131,20 +133,34 @@ impl San {
 
     /// Describes a legal move or a null move, given the positions on either side of it.
     pub(crate) fn of_legal(before: &Position, mv: Move, after: &Position) -> Self {
+        let role = before.piece_at(mv.from()).map(Piece::role);
+        Self::new(before.board(), role, mv, after.is_check().then(|| after.is_checkmate()))
+    }
+
+    /// The same from boards.
+    #[inline]
+    pub(crate) fn between(before: &Board, mv: Move, after: &Board) -> Self {
+        let mates = after.checkers_with(Portable).any().then(|| after.is_checkmate());
+        Self::new(before, before.pieces().role_at(mv.from()), mv, mates)
+    }
+
+    /// `mates` is `None` unless the move gives check.
+    #[inline]
+    fn new(before: &Board, role: Option<Role>, mv: Move, mates: Option<bool>) -> Self {
         let body = match mv.kind() {
             MoveKind::Null => Body::Null,
             MoveKind::Castle => Body::Castle { kingside: mv.to() > mv.from() },
-            _ => Body::Step(Step::describe(before, mv)),
+            _ => Body::Step(Step::describe(before, role, mv)),
         };
-        Self { body, mark: after.is_check().then(|| if after.is_checkmate() { '#' } else { '+' }) }
+        Self { body, mark: mates.map(|mates| if mates { '#' } else { '+' }) }
     }
 
-    /// What `Display` writes. The longest is `Pe7xd8=Q+`.
-    pub(crate) fn text(self) -> ArrayString<9> {
-        let mut text = ArrayString::new();
+    /// Gives the letters that `Display` writes.
+    #[inline]
+    pub(crate) fn spell(self, mut take: impl FnMut(char)) {
         // The mask tells the compiler that each letter takes one byte.
         let mut push = |letter: Option<char>| {
-            letter.into_iter().for_each(|letter| text.push((letter as u8 & 0x7f).into()));
+            letter.into_iter().for_each(|letter| take((letter as u8 & 0x7f).into()));
         };
         match self.body {
             Body::Null => "--".chars().map(Some).for_each(&mut push),
@@ -164,7 +180,6 @@ impl San {
             }
         }
         push(self.mark);
-        text
     }
 }
 
@@ -198,6 +213,9 @@ impl FromStr for San {
 
 impl fmt::Display for San {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text())
+        // The longest is `Pe7xd8=Q+`.
+        let mut text = ArrayString::<9>::new();
+        self.spell(|letter| text.push(letter));
+        f.pad(&text)
     }
 }

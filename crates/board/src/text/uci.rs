@@ -49,6 +49,12 @@ impl UciMove {
     pub fn to_move(self, position: &Position) -> Result<Move, MoveError> {
         let found = match self {
             Self::Null => (!position.is_check()).then_some(Move::NULL),
+            // This spares most moves the list of all.
+            Self::Squares { from, to, promotion: None }
+                if position.is_legal(Move::normal(from, to)) =>
+            {
+                Some(Move::normal(from, to))
+            }
             Self::Squares { .. } => position.legal_moves().into_iter().find(|mv| {
                 mv.to_uci(Variant::Chess960) == self || mv.to_uci(Variant::Standard) == self
             }),
@@ -92,8 +98,9 @@ impl FromStr for UciMove {
 
 impl fmt::Display for UciMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Squares { from, to, promotion } = self else { return f.write_str("0000") };
-        write!(f, "{from}{to}")?;
-        promotion.map_or(Ok(()), |role| write!(f, "{}", role.to_char().to_ascii_lowercase()))
+        let Self::Squares { from, to, promotion } = self else { return f.pad("0000") };
+        let squares = [from, to].map(|square| [square.file().to_char(), square.rank().to_char()]);
+        let promotion = promotion.map(|role| role.to_char().to_ascii_lowercase());
+        super::pad(f, squares.into_iter().flatten().chain(promotion))
     }
 }

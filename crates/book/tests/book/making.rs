@@ -4,6 +4,7 @@ use kibitzer_book::{
     Book, BookBuilder, Weighting,
     board::{Color, Game, Outcome, Position},
 };
+use kibitzer_eval::Random;
 
 use crate::{game, game_from, listed};
 
@@ -48,6 +49,30 @@ fn the_bytes_do_not_depend_on_how_games_arrive() {
 fn a_game_counts_once_and_null_moves_not_at_all() {
     let book = built(BookBuilder::new(), &[game("Nf3 Nf6 Ng1 Ng8 Nf3 -- e4")]);
     assert_eq!((book.len(), listed(&book, &game(""))), (5, "g1f3:1".into()));
+}
+
+#[test]
+fn a_main_line_counts_as_it_does_in_a_tree() {
+    let mut random = Random::new(1);
+    // These have castling, promotions and en passant, also by a pawn that is pinned.
+    let fens = [
+        "r3k2r/1Ppp2P1/8/4P3/3p4/8/1p2P1p1/R3K2R w KQkq - 0 1",
+        "7k/2p5/8/KP2p2r/3P4/8/8/8 b - - 0 1",
+        "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1",
+        "5kr1/1P4p1/8/8/8/8/1p4P1/5KR1 w Gg - 0 1",
+    ];
+    let starts = fens.into_iter().map(|fen| fen.parse().unwrap()).chain([Position::start()]);
+    let games = Vec::from_iter(starts.cycle().take(1000).map(|start| {
+        let mut game = game_from(start, "", "1-0");
+        while game.moves().len() < 110
+            && let Some(mv) = random.legal_move(game.position())
+        {
+            game.play(mv).unwrap();
+        }
+        game
+    }));
+    let builder = || BookBuilder::new().with_max_plies(100).with_weighting(Weighting::Games);
+    assert_eq!(built(builder(), &games), built(builder().with_variations(true), &games));
 }
 
 #[test]

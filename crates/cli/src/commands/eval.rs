@@ -3,14 +3,11 @@ use std::{
     path::Path,
 };
 
-use anyhow::Context;
-use kibitzer::{Evaluation, Position, board::Epd, eval::Evaluator};
+use kibitzer::{Evaluation, Position, eval::Evaluator};
+use kibitzer_batch::{Output, answer_positions, parse_position};
 
-use crate::{
-    flags::EvaluationFlags,
-    outcome::{Outcome, warn},
-    output,
-};
+use super::analyse::progress::Progress;
+use crate::{flags::EvaluationFlags, outcome::Outcome};
 
 #[derive(clap::Args)]
 #[command(after_help = "Prints one line for each position: centipawns for the side to move, \
@@ -56,32 +53,11 @@ pub fn answer_each(
     let text = if words.is_empty() { "-".into() } else { words.join(" ") };
     // A FEN has eight ranks.
     if Path::new(&text).exists() || !text.contains(' ') && text.split('/').count() != 8 {
-        return describe_lines(text.as_ref(), describe);
+        let progress = Progress::without_bar();
+        let mut answer = |position: &_| describe(position).map_err(|error| format!("{error:#}"));
+        answer_positions(text.as_ref(), Output::open("-")?, &progress, &mut answer)?;
+        return Ok(progress.outcome());
     }
     writeln!(io::stdout(), "{}", describe(&parse_position(&text)?)?)?;
     Ok(Outcome::Done)
-}
-
-pub fn parse_position(text: &str) -> anyhow::Result<Position> {
-    let context = || format!("{text:?}");
-    text.parse::<Epd>().with_context(context)?.position().with_context(context)
-}
-
-fn describe_lines(
-    path: &Path,
-    mut describe: impl FnMut(&Position) -> anyhow::Result<String>,
-) -> anyhow::Result<Outcome> {
-    let name = output::describe(path, "standard input");
-    let input = kibitzer_text::open(path).with_context(|| name.clone())?;
-    let mut out = io::stdout().lock();
-    let mut outcome = Outcome::Done;
-    for answer in kibitzer_text::entry_answers(input, |text| describe(&parse_position(text)?)) {
-        let answer = answer.with_context(|| name.clone())?;
-        writeln!(out, "{}", answer.text)?;
-        if let Some(problem) = answer.problem {
-            warn(format_args!("{name}, {problem}"));
-            outcome = Outcome::Incomplete;
-        }
-    }
-    Ok(outcome)
 }

@@ -58,7 +58,11 @@ fn review_games(analyst: &Analyst, games: Games) -> Result<Vec<Report>, ReviewEr
     let (mut reports, mut unfinished) = (Vec::new(), games.len());
     let ControlFlow::Continue(()) =
         analyst.analyse_all(games, |NumberedGame { number, game, surroundings }, analysis| {
-            match analysis.map(|analysis| Report::new(number, game, analysis)) {
+            let report = analysis.and_then(|analysis| match Report::new(number, game, analysis) {
+                Ok(report) => report.analyse_variations(analyst).map(Ok),
+                Err(mismatch) => Ok(Err(mismatch)),
+            });
+            match report {
                 Ok(Ok(report)) => reports.push(report.with_surroundings(surroundings)),
                 Ok(Err(source)) => problems.push(Problem::Mismatch { game: number, source }),
                 Err(AnalysisError::Stopped) => return ControlFlow::<Infallible>::Continue(()),

@@ -21,7 +21,7 @@ pub struct Branch {
 }
 
 /// Hands each part of `text[movetext]` to `sink`, and gives the last board. `None` if a part is wrong
-/// or unusual.
+/// or unusual, or the sink has had enough.
 pub fn decode(
     text: &str,
     movetext: Range<usize>,
@@ -48,6 +48,9 @@ fn decode_with(
     // The usual order is a number, a move and a comment, each with one space after it. Following
     // that, and not a table of all cases, lets the processor foresee the branches.
     while at < end {
+        if !sink.goes_on(&line.board) {
+            return None;
+        }
         if bytes[at].wrapping_sub(b'1') < 9 {
             at = pass_number(bytes, at, line.ply / 2 + 1)?;
             if at >= end {
@@ -72,7 +75,11 @@ fn decode_with(
                 return None;
             }
             sink.comment(|| {
-                if is_plain { trimmed(comment).into() } else { comment.trim().replace('\r', "") }
+                if is_plain {
+                    trimmed(comment).into()
+                } else {
+                    comment.trim().replace('\r', "").into()
+                }
             });
             at += close + 2;
             at += usize::from(bytes[at] == b' ');

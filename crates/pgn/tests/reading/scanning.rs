@@ -82,9 +82,52 @@ proptest! {
         let plain = collect(Scanner::new(&bytes[..]).without_fast_path(), placed);
         prop_assert_eq!(&collect(Scanner::new(first.chain(second)), placed), &plain);
         let lines = collect(Scanner::new(&bytes[..]), |game| game.main_line().map(|it| (it.positions().collect(), it.result)));
+        let wanted = plain.iter().flatten().flat_map(|(_, game)| game.history().positions());
+        let wanted = Vec::from_iter(wanted).get(split.index(30)).copied().copied().unwrap_or_default();
+        let may_reach = collect(Scanner::new(&bytes[..]), |mut game| Ok((game.may_reach(&wanted), game.game()?)));
+        for (may_reach, game) in may_reach.into_iter().flatten() {
+            prop_assert!(may_reach || game.history().positions().iter().all(|it| it.board() != wanted.board()));
+        }
+        let texts = plain.iter().map(|it| it.clone().map(|(_, game)| game.to_string()));
+        prop_assert_eq!(collect(Scanner::new(&bytes[..]), |game| game.to_pgn()), Vec::from_iter(texts));
+        let plies = split.index(8);
+        let openings = collect(Scanner::new(&bytes[..]), |game| {
+            let offset = game.offset();
+            game.first_moves(plies).map(|line| (offset, line.start, line.moves.to_vec(), line.result))
+        });
+        // A stray result in the moves that are skipped would have started a game with none.
+        for (offset, game) in plain.iter().flatten().filter(|(_, game)| !game.moves().is_empty()) {
+            let moves = game.moves().iter().copied().take(plies).collect();
+            prop_assert!(openings.contains(&Ok((*offset, *game.start(), moves, game.result))));
+        }
         let expected = plain.into_iter().map(|it| it.map(|(_, game)| (game.history().positions().to_vec(), game.result)));
         prop_assert_eq!(lines, Vec::from_iter(expected));
     }
+}
+
+#[test]
+fn notes_in_any_order_are_written_as_a_game_writes_them() {
+    let parts = ["", "$1", "{a}", "()", "( {b} $2 1. d4 (1. c4) d5 )", "({c} 1. a3 $3 {d})"];
+    for [a, b, c] in (0..216).map(|n| [1, 6, 36].map(|unit| parts[n / unit % 6])) {
+        let pgn = format!("{{z}} 1. e4 {a} {b} {c} e5 *\n");
+        let plain = collect(Scanner::new(pgn.as_bytes()), |game| Ok(game.game()?.to_string()));
+        assert_eq!(collect(Scanner::new(pgn.as_bytes()), |game| game.to_pgn()), plain, "{pgn}");
+    }
+}
+
+#[test]
+fn a_game_is_left_once_it_cannot_reach_a_position() {
+    let wanted = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2".parse().unwrap();
+    let games = [
+        "1. e4 e5",
+        "1. e3 (1. d4) e6 2. e4 e5",
+        "1. e4 c5 2. Ke9",
+        "1. e4 Nf6",
+        "1. Nf3 Nc6 2. Ne5 Nxe5",
+    ];
+    let pgn = games.map(|moves| format!("{moves} *\n\n")).concat();
+    let found = collect(Scanner::new(pgn.as_bytes()), |mut game| Ok(game.may_reach(&wanted)));
+    assert_eq!(found, [true, true, false, false, false].map(Ok));
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The stored form of a report, field by field.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use kibitzer_analysis::review::{Judgement, Summary};
-use kibitzer_board::{Game, Tags};
+use kibitzer_board::{Game, Tags, UciMove};
 use kibitzer_eval::{Score, TableWdl};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
@@ -12,13 +12,33 @@ use serde::{
 
 use crate::Provenance;
 
-/// Read first, as another version may have other fields.
+/// All that another version is sure to have.
 #[derive(Deserialize)]
 pub(super) struct Versioned {
     pub version: u32,
 }
 
-/// One object. Its parts are read one by one, as flattening would hold a second copy of them all.
+/// What is read back of [`Stored`]. Flattening would be slow, and hold a second copy of it all.
+#[derive(Deserialize)]
+pub(super) struct Loaded {
+    pub version: u32,
+    pub game: u64,
+    #[serde(deserialize_with = "read_tags")]
+    pub tags: Tags,
+    pub moves: Vec<Uci>,
+    pub provenance: Option<Provenance>,
+    pub notes: Option<Game>,
+    pub nodes: u64,
+    pub positions: Vec<StoredPosition>,
+    pub variations: Option<Vec<LoadedNode>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct LoadedNode {
+    pub position: StoredPosition,
+}
+
+/// One object.
 #[derive(Serialize)]
 pub(super) struct Stored {
     #[serde(flatten)]
@@ -30,28 +50,27 @@ pub(super) struct Stored {
 }
 
 /// What is known before the game is analysed.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(super) struct StoredGame {
     pub version: u32,
     pub game: u64,
-    #[serde(serialize_with = "write_tags", deserialize_with = "read_tags")]
+    #[serde(serialize_with = "write_tags")]
     pub tags: Tags,
     pub moves: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub provenance: Option<Provenance>,
 }
 
-/// The fields between those of [`StoredGame`] and the analysis. Only `notes` is read back.
-#[derive(Serialize, Deserialize)]
+/// The fields between those of [`StoredGame`] and the analysis.
+#[derive(Serialize)]
 pub(super) struct StoredDetails {
-    #[serde(skip_deserializing)]
     pub san: Vec<String>,
-    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clocks: Vec<Option<f64>>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<StoredOpening>,
     /// The game without its tags, if it has more than moves.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub notes: Option<Game>,
 }
 
@@ -62,13 +81,33 @@ pub(super) struct StoredOpening {
 }
 
 /// The fields that follow those of [`StoredGame`] in the same object.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(super) struct StoredAnalysis {
     pub nodes: u64,
     pub positions: Vec<StoredPosition>,
-    /// It follows from the positions, so it is not read back.
-    #[serde(skip_deserializing)]
-    pub review: Option<StoredReview>,
+    pub review: StoredReview,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variations: Option<Vec<StoredNode>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holes: Option<Vec<StoredHole>>,
+}
+
+/// A move of a variation, with the position after it.
+#[derive(Serialize)]
+pub(super) struct StoredNode {
+    pub path: Vec<(usize, usize)>,
+    pub index: usize,
+    pub san: String,
+    pub position: StoredPosition,
+    pub review: StoredMove,
+}
+
+#[derive(Serialize)]
+pub(super) struct StoredHole {
+    pub line: String,
+    pub better: String,
+    pub judgement: &'static str,
+    pub points: f64,
 }
 
 #[derive(Serialize)]
@@ -79,7 +118,7 @@ pub(super) struct StoredReview {
 }
 
 #[derive(Serialize)]
-pub(super) struct StoredMove {
+pub(crate) struct StoredMove {
     pub judgement: &'static str,
     pub accuracy: Option<f64>,
     pub loss: Option<u32>,
@@ -89,6 +128,10 @@ pub(super) struct StoredMove {
     pub kind: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub better: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refutation: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -120,8 +163,11 @@ pub(crate) fn thousandths(value: f64) -> f64 {
 pub(crate) struct StoredPosition {
     pub ply: usize,
     pub fen: String,
-    #[serde(flatten)]
-    pub line: StoredLine,
+    // The fields of the best `StoredLine`.
+    pub score: Score,
+    pub wdl: [u16; 3],
+    pub best: Option<Uci>,
+    pub pv: Vec<Uci>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<StoredLine>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -140,8 +186,27 @@ pub(crate) struct StoredPosition {
 pub(crate) struct StoredLine {
     pub score: Score,
     pub wdl: [u16; 3],
-    pub best: Option<String>,
-    pub pv: Vec<String>,
+    pub best: Option<Uci>,
+    pub pv: Vec<Uci>,
+}
+
+/// A move as text, which takes no allocation. It is `None` if the text is no move.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Uci(pub Option<UciMove>);
+
+impl Serialize for Uci {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0.unwrap_or(UciMove::Null))
+    }
+}
+
+impl<'de> Deserialize<'de> for Uci {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        Ok(Self(Text::deserialize(deserializer)?.0.parse().ok()))
+    }
 }
 
 fn write_tags<S: Serializer>(tags: &Tags, serializer: S) -> Result<S::Ok, S::Error> {

@@ -78,7 +78,6 @@ E, 1858
 
 Played           Score  Verdict       Best  Line
 1. f3?!          -0.70  inaccuracy   +0.25  1. e4 e5
-    e4 was better; the best reply is e5.
 1... e5          -1.00  excellent    -0.70  1... e5
 2. g4??            #-1  blunder      -1.00  2. Nc3
     Allows mate by Qh4#.

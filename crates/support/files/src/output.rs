@@ -4,7 +4,6 @@ use std::{
     fmt,
     fs::{self, File},
     io::{self, ErrorKind, Read, Seek, SeekFrom, Write},
-    mem,
     path::{Path, PathBuf},
 };
 
@@ -232,16 +231,17 @@ impl Write for Output {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let piece = mem::take(&mut self.piece);
+        let piece = &self.piece;
         let writer: &mut dyn Write = match &mut self.sink {
             Sink::Draft { draft: Draft { file, .. }, .. } | Sink::InPlace(file) => file,
             Sink::Stream(writer) => writer,
         };
         let written = match self.compression.filter(|_| !piece.is_empty()) {
-            Some(compression) => compression.frame(&piece).and_then(|it| writer.write_all(&it)),
-            None => writer.write_all(&piece),
+            Some(compression) => compression.frame(piece).and_then(|it| writer.write_all(&it)),
+            None => writer.write_all(piece),
         };
         let flushed = written.and_then(|()| writer.flush());
+        self.piece.clear();
         self.name(flushed)
     }
 }

@@ -13,6 +13,8 @@ pub struct Answer {
     pub text: String,
     /// The line's number, and what is wrong with it.
     pub problem: Option<String>,
+    /// Whether the next line is yet to be read. Whoever asks may wait for this answer first, so flush it.
+    pub is_awaited: bool,
 }
 
 /// Answers each trimmed line. Every line gets an [`Answer`], which keeps later ones beside their
@@ -29,19 +31,21 @@ pub fn answers<E: Display>(
     input: impl Read,
     mut answer: impl FnMut(&str) -> Result<String, E>,
 ) -> impl Iterator<Item = io::Result<Answer>> {
-    Lines::new(input).map(move |line| {
-        let answered = match line {
-            Err(Error::Io(error)) => return Err(error),
+    let mut lines = Lines::new(input);
+    std::iter::from_fn(move || {
+        let answered = match lines.next()? {
+            Err(Error::Io(error)) => return Some(Err(error)),
             Err(error) => Err(error.to_string()),
             Ok(line) if line.text.trim().is_empty() => Ok(String::new()),
             Ok(line) => {
                 answer(line.text.trim()).map_err(|error| format!("line {}: {error:#}", line.number))
             }
         };
-        Ok(match answered {
-            Ok(text) => Answer { text, problem: None },
-            Err(problem) => Answer { text: "error".into(), problem: Some(problem) },
-        })
+        let is_awaited = lines.must_read();
+        Some(Ok(match answered {
+            Ok(text) => Answer { text, problem: None, is_awaited },
+            Err(problem) => Answer { text: "error".into(), problem: Some(problem), is_awaited },
+        }))
     })
 }
 

@@ -74,9 +74,14 @@ impl<R: Read> Lines<R> {
         }
     }
 
+    /// Whether every line that has been read has been given.
+    pub(crate) fn must_read(&self) -> bool {
+        self.next == self.window.text().len()
+    }
+
     fn next_line(&mut self) -> Result<Option<Line>, Error> {
         self.number += 1;
-        if self.next == self.window.text().len() {
+        if self.must_read() {
             self.window.discard(std::mem::take(&mut self.next));
             match self.window.grow()? {
                 Growth::Lines => {}

@@ -10,8 +10,10 @@ pub struct Gain {
     pub pawns: i32,
     /// Up to the last capture or promotion that it takes.
     pub plies: usize,
-    /// Such as "a rook for a bishop and a pawn".
+    /// Such as "a rook for a pawn", or "material" in place of a long list.
     pub words: String,
+    /// Whether a promotion is part of it.
+    pub promotes: bool,
 }
 
 pub fn name(role: Role) -> &'static str {
@@ -29,7 +31,13 @@ pub fn exchange(position: &Position, mv: Move) -> i32 {
     let after = position.play_unchecked(mv);
     let retakes = after.legal_moves().into_iter().filter(|reply| reply.to() == mv.to());
     let cheapest = retakes.min_by_key(|reply| after.pieces().role_at(reply.from()).map(worth));
-    position.captured(mv).map_or(0, worth) - cheapest.map_or(0, |it| exchange(&after, it).max(0))
+    at_once(position, mv) - cheapest.map_or(0, |it| exchange(&after, it).max(0))
+}
+
+/// The pawns that a move or a pass gains before any answer.
+pub fn at_once(position: &Position, mv: Move) -> i32 {
+    let promotion = mv.promotion().map_or(0, |role| worth(role) - 1);
+    if mv == Move::NULL { 0 } else { position.captured(mv).map_or(0, worth) + promotion }
 }
 
 impl Gain {
@@ -50,13 +58,22 @@ impl Gain {
         };
 
         let calm: Vec<_> = (1..=moves.len().min(HORIZON)).filter(is_calm).collect();
-        // The first point from which nearly all of the final gain stays.
-        let enough = (pawns(*calm.last()?) - 1).max(1);
-        let settled = *calm.iter().rev().take_while(|&&ply| pawns(ply) >= enough).last()?;
+        // The first point from which the gain stays within a pawn of the final one.
+        let last = pawns(*calm.last()?);
+        let stays = |&&ply: &&usize| ((last - 1).max(1)..=last + 1).contains(&pawns(ply));
+        let settled = *calm.iter().rev().take_while(stays).last()?;
         let plies = (0..settled).rfind(|&ply| changes_material(ply))? + 1;
         let [won, given] = [1, -1].map(|sign| list(net(settled).map(|count| sign * count)));
-        let words = if given.is_empty() { won } else { format!("{won} for {given}") };
-        Some(Self { pawns: pawns(settled), plies, words })
+        let promotions = || (0..plies).filter(|&ply| moves[ply].promotion().is_some());
+        let words = match (&*won, &*given) {
+            _ if promotions().count() > 0 => "material".into(),
+            _ if net(settled).iter().filter(|&&count| count != 0).count() > 2 => "material".into(),
+            ("a rook", "a bishop" | "a knight") => "the exchange".into(),
+            (_, "") => won,
+            _ => format!("{won} for {given}"),
+        };
+        let promotes = promotions().any(|ply| positions[ply].turn() == side);
+        Some(Self { pawns: pawns(settled), plies, words, promotes })
     }
 }
 
@@ -72,6 +89,7 @@ fn has_winning_capture(position: &Position) -> bool {
 fn list(counts: [i32; 5]) -> String {
     let words = |(role, count)| match count {
         ..=0 => None,
+        1 if role == Role::Queen => Some("the queen".into()),
         1 => Some(format!("a {}", name(role))),
         _ => Some(format!("{count} {}s", name(role))),
     };

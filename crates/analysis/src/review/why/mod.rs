@@ -1,15 +1,21 @@
-//! Why a move is an error, in a sentence that the board bears out.
+//! Why a move is bad or good, in a sentence that the board bears out.
 
-mod material;
+mod idea;
+pub(super) mod material;
 mod tactics;
 
-use kibitzer_board::{Ending, History, Move, Position};
+use kibitzer_board::{Move, Position};
 use kibitzer_eval::{Line, Score, TableWdl};
 
-use crate::PositionAnalysis;
-use material::Gain;
+use super::{Judged, MoveReview, Remark, offer::Offer};
+use crate::moves::played;
+use idea::{Idea, mate, mate_length, mate_threat};
+use material::{Gain, exchange, name, worth};
 
-/// What an error allows or misses.
+/// A move that leaves no more than this has won or saved nothing that matters.
+const LOST: Score = Score::Cp(-300);
+
+/// What a move allows, misses, wins or prevents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -41,7 +47,7 @@ pub enum Motif {
     Other,
 }
 
-/// Why a move is an error.
+/// Why a move is an error, or what a move or a threat achieves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -79,7 +85,8 @@ impl Motif {
             return Some(Self::Mate);
         }
         let line = played(start, &line.pv);
-        Gain::of(&line, start.turn()).map(|gain| describe(&line, 0, &gain).0)
+        let gain = Gain::of(&line, start.turn())?;
+        Some(Idea::of(&line, 0, &gain).map_or(Self::Material, |idea| idea.motif))
     }
 }
 
@@ -90,98 +97,154 @@ impl Explanation {
         format!("{prefix}{}", self.motif.as_str())
     }
 
-    /// Explains the move between two analysed positions.
-    pub(super) fn of(
-        position: &Position,
-        mv: Move,
-        before: &PositionAnalysis,
-        after: &PositionAnalysis,
-        ending: Option<Ending>,
-    ) -> Self {
-        let better = played(position, &before.best.pv);
-        let refuted = played(position, &[&[mv], &after.best.pv[..]].concat());
-        let allowed = |motif, text| Self { motif, is_missed: false, text };
-        let missed = |motif, text| Self { motif, is_missed: true, text };
+    fn new(motif: Motif, text: String) -> Self {
+        Self { motif, is_missed: false, text: text + "." }
+    }
 
+    fn missed(motif: Motif, words: &str) -> Self {
+        Self { is_missed: true, ..Self::new(motif, format!("Misses {words}")) }
+    }
+
+    /// What there is to say of a move that has its judgement and its remarks.
+    pub(super) fn of(mv: &Judged<'_>, review: &MoveReview) -> Option<Self> {
+        match review.remarks[..] {
+            _ if review.judgement.is_error() => Self::of_error(mv, review),
+            [Remark::Book | Remark::Forced] => None,
+            [Remark::Giveaway] => {
+                let Offer { capture, role, pawns } = Offer::of(mv.position, mv.played)?;
+                let price = if pawns + 1 < worth(role) { " for too little" } else { "" };
+                let text = format!("Gives away the {} on {}{price}", name(role), capture.to());
+                Some(Self::new(Motif::Hanging, text))
+            }
+            _ if mv.is_best() => Self::of_gain(mv, review).or_else(|| Self::of_rescue(mv, review)),
+            _ => None,
+        }
+    }
+
+    /// What the side to move would win by a line, had it the move.
+    pub(crate) fn of_threat(passed: &Position, best: &Line) -> Option<Self> {
+        let line = played(passed, &best.pv);
+        if let Some(words) = mate(&line, 0, best.score) {
+            return Some(Self::new(Motif::Mate, format!("Threatens {words}")));
+        }
+        let idea = Idea::of(&line, 0, &Gain::of(&line, passed.turn())?)?;
+        Some(Self::new(idea.motif, format!("Threatens {}", idea.clause())))
+    }
+
+    fn of_error(mv: &Judged<'_>, review: &MoveReview) -> Option<Self> {
+        let Judged { game, position, before, after, .. } = *mv;
+        let better = played(position, &before.best.pv);
+        let refuted = played(position, &[&[mv.played], &after.best.pv[..]].concat());
+
+        let ending = (mv.ply + 1 == game.moves().len()).then(|| game.ending()).flatten();
         if let Some(ending) = ending.filter(|ending| ending.winner().is_none()) {
-            return allowed(Motif::Draw, format!("Ends the game in a draw by {ending}."));
+            return Some(Self::new(Motif::Draw, format!("Ends the game in a draw by {ending}")));
         }
-        if let Some(text) = mate(&refuted, 1, after.score()) {
-            return allowed(Motif::Mate, format!("Allows {text}."));
+        if let Some(words) = mate(&refuted, 1, after.score()) {
+            return Some(Self::new(Motif::Mate, format!("Allows {words}")));
         }
-        if let Some(text) = mate(&better, 0, before.score()) {
-            return missed(Motif::Mate, format!("Misses {text}."));
+        if let Some(words) = mate(&better, 0, before.score()) {
+            return Some(Self::missed(Motif::Mate, &words));
         }
         if let Some((was, is)) =
             before.exact.zip(after.exact).filter(|(was, is)| was.signum() > -is.signum())
         {
             let word = |wdl: TableWdl| ["lost", "drawn", "won"][(wdl.signum() + 1) as usize];
-            return allowed(
-                Motif::ExactResult,
-                format!("Turns a {} ending into a {} one.", word(was), word(-is)),
-            );
+            let text = format!("Turns a {} ending into a {} one", word(was), word(-is));
+            return Some(Self::new(Motif::ExactResult, text));
         }
 
         // Only what the other line does not share counts against the move.
-        let (us, pawns) =
-            (position.turn(), |gain: &Option<Gain>| gain.as_ref().map_or(0, |it| it.pawns));
-        let loss = Gain::of(&refuted, !us).filter(|it| it.pawns > pawns(&Gain::of(&better, !us)));
-        let gain = Gain::of(&better, us).filter(|it| it.pawns > pawns(&Gain::of(&refuted, us)));
-        let loss = loss.map(|it| (it.pawns, describe(&refuted, 1, &it)));
-        let gain = gain.map(|it| (it.pawns, describe(&better, 0, &it)));
-        match (loss, gain) {
-            (Some((lost, (motif, text))), gain)
-                if gain.as_ref().is_none_or(|(won, _)| lost >= *won) =>
-            {
-                allowed(motif, format!("Allows {text}."))
-            }
-            (_, Some((_, (motif, text)))) => missed(motif, format!("Misses {text}.")),
-            (_, None) => {
-                let reply = (refuted.moves().len() > 1)
-                    .then(|| format!("; the best reply is {}", sans(&refuted, 1..2)));
-                allowed(
-                    Motif::Other,
-                    format!("{} was better{}.", sans(&better, 0..1), reply.unwrap_or_default()),
-                )
-            }
+        let [ours, theirs] = [position.turn(), !position.turn()];
+        let beyond = |line, other, side| {
+            let shared = Gain::of(other, side).map_or(0, |gain| gain.pawns);
+            Gain::of(line, side).filter(|gain| gain.pawns > shared)
+        };
+        let (loss, gain) = (beyond(&refuted, &better, theirs), beyond(&better, &refuted, ours));
+        let [lost, won] = [&loss, &gain].map(|it| it.as_ref().map_or(0, |gain| gain.pawns));
+        let fall = review.before.clamped(2000) - review.after.clamped(2000);
+        if !accounts_for(lost + won, fall) {
+            None
+        } else if lost >= won {
+            Self::of_loss(mv, Idea::of(&refuted, 1, &loss?)?)
+        } else {
+            Self::of_missed_gain(mv, Idea::of(&better, 0, &gain?)?)
         }
+    }
+
+    fn of_loss(mv: &Judged<'_>, idea: Idea) -> Option<Self> {
+        let Judged { position, played, after, .. } = *mv;
+        let is_trade = matches!(idea.motif, Motif::Hanging | Motif::Material)
+            && after.best_move()?.to() == played.to();
+        let text = match (position.captured(played).filter(|_| is_trade), &idea.hanging) {
+            (Some(taken), _) => {
+                let given = position.pieces().role_at(played.from())?;
+                let cost = worth(given) - worth(taken);
+                (cost >= 2 && exchange(position, played) == -cost).then_some(())?;
+                format!("Gives up the {} for a {}", name(given), name(taken))
+            }
+            (None, Some(piece)) => format!("Hangs {piece}"),
+            (None, None) => format!("Allows {}", idea.clause()),
+        };
+        Some(Self::new(idea.motif, text))
+    }
+
+    fn of_missed_gain(mv: &Judged<'_>, idea: Idea) -> Option<Self> {
+        let target = mv.before.best_move()?.to();
+        let takes_there = |(position, mv): (&Position, Move)| {
+            mv.to() == target && position.captured(mv).is_some()
+        };
+        match idea.motif {
+            // The move takes the same piece, only in the wrong way.
+            Motif::Hanging if takes_there((mv.position, mv.played)) => None,
+            Motif::Hanging if idea.is_direct && mv.earlier(1).is_some_and(takes_there) => {
+                Some(Self::missed(idea.motif, &format!("the recapture {}", idea.first)))
+            }
+            motif => Some(Self::missed(motif, &idea.clause())),
+        }
+    }
+
+    /// What a best move wins.
+    fn of_gain(mv: &Judged<'_>, review: &MoveReview) -> Option<Self> {
+        let line = played(mv.position, &mv.before.best.pv);
+        if let Score::Mating(_) = review.before {
+            let moves = mate_length(&line, 0, review.before).filter(|&moves| moves > 1)?;
+            return Some(Self::new(Motif::Mate, format!("Forces mate in {moves}")));
+        }
+        let gain = Gain::of(&line, review.mover).filter(|gain| gain.pawns >= 2)?;
+        // A promotion speaks for itself.
+        let idea = Idea::of(&line, 0, &gain)
+            .filter(|idea| idea.is_direct && idea.motif != Motif::Promotion)?;
+        // To take back is not to win.
+        let has_captured = |(position, mv): (&Position, Move)| position.captured(mv).is_some();
+        let is_trade = idea.motif == Motif::Hanging
+            && (idea.hanging.is_none() || mv.earlier(1).is_some_and(has_captured));
+        let text = idea.deed[..1].to_uppercase() + &idea.deed[1..];
+        (!is_trade && review.after > LOST).then(|| Self::new(idea.motif, text))
+    }
+
+    /// What a best move saves.
+    fn of_rescue(mv: &Judged<'_>, review: &MoveReview) -> Option<Self> {
+        (review.after > LOST && review.after.centipawns().is_some()).then_some(())?;
+        if let Some(mate) = mate_threat(mv.position)
+            && mv.position.captured(mv.played).is_none()
+        {
+            return Some(Self::new(Motif::Mate, format!("Stops mate by {mate}")));
+        }
+        // Any retreat saves a piece, so that is worth a word only where nothing else would do.
+        review.remarks.contains(&Remark::OnlyMove).then_some(())?;
+        let Offer { capture, role, .. } = Offer::left_by(mv.position, Move::NULL)?;
+        let text = format!("Saves the {} on {}", name(role), capture.to());
+        let is_safe = mv.played.from() == capture.to()
+            && !mv.position.gives_check(mv.played)
+            && exchange(mv.position, mv.played) >= 0
+            && Offer::left_by(mv.position, mv.played).is_none();
+        is_safe.then(|| Self::new(Motif::Hanging, text))
     }
 }
 
-fn played(start: &Position, moves: &[Move]) -> History {
-    let mut line = History::new(*start);
-    let _ = moves.iter().try_for_each(|&mv| line.play(mv));
-    line
-}
-
-fn sans(line: &History, plies: std::ops::Range<usize>) -> String {
-    let san =
-        |ply: usize| Some(line.positions()[ply].san(*line.moves().get(ply)?).ok()?.to_string());
-    Vec::from_iter(plies.filter_map(san)).join(" ")
-}
-
-/// Words for a mate from ply `first` on, if the line goes all the way to it.
-fn mate(line: &History, first: usize, score: Score) -> Option<String> {
-    let Score::Mating(moves @ 1..) = score else { return None };
-    line.positions().get(first + 2 * moves as usize - 1).filter(|end| end.is_checkmate())?;
-    let start = sans(line, first..first + 1);
-    Some(if moves == 1 {
-        format!("mate by {start}")
-    } else {
-        format!("mate in {moves}, starting with {start}")
-    })
-}
-
-/// The moves from ply `first` on, and how they bring a gain about.
-fn describe(line: &History, first: usize, gain: &Gain) -> (Motif, String) {
-    let starts = (first..gain.plies).step_by(2).take(3);
-    let accounts_for_gain = |found: &tactics::Tactic| found.prize >= gain.pawns.min(3);
-    let mut tactics = starts.flat_map(|ply| {
-        tactics::at(line, ply, first).filter(accounts_for_gain).map(move |it| (ply, it))
-    });
-    let (motif, end, deed) = match tactics.next() {
-        Some((ply, tactic)) => (tactic.motif, ply + 1, tactic.deed),
-        None => (Motif::Material, gain.plies, format!("wins {}", gain.words)),
-    };
-    (motif, format!("{}, which {deed}", sans(line, first..end)))
+/// Whether so many pawns of material can be why the score fell by so many centipawns. If they are
+/// far too few or too many, the point lies elsewhere.
+fn accounts_for(pawns: i32, fall: i32) -> bool {
+    fall >= 35 * pawns.min(5) && (pawns >= 3 || fall <= 150 * (pawns + 1))
 }

@@ -11,7 +11,7 @@ pub struct Tactic {
     pub motif: Motif,
     /// The worth of the piece that it wins, in pawns.
     pub prize: i32,
-    /// Such as "forks the king and the rook on a8".
+    /// Such as "forks the king and the rook on a8". For a hanging piece it only names that.
     pub deed: String,
 }
 
@@ -106,24 +106,14 @@ impl Step<'_> {
     }
 
     fn hanging(&self) -> Option<Tactic> {
-        let (square, taker) = (self.mv.to(), role(self.before, self.mv.from())?);
-        self.before.captured(self.mv)?;
-        let victim = role(self.before, square)?;
-        let won = exchange(self.before, self.mv);
-        let can_retake = self.after.legal_moves().iter().any(|reply| reply.to() == square);
-        let piece = format!("{} on {square}", name(victim));
-        let deed = if !is_defended(self.before, square, !self.us) && !can_retake {
-            format!("takes the undefended {piece}")
-        } else if worth(taker) < worth(victim) {
-            format!("takes the {piece} with a {}", name(taker))
-        } else if !can_retake {
-            format!("takes the {piece}, with no legal recapture")
-        } else if won > 0 {
-            format!("takes the {piece}, where it is not defended enough")
-        } else {
-            return None;
-        };
-        Some(Tactic { motif: Motif::Hanging, prize: worth(victim), deed })
+        let victim =
+            role(self.before, self.mv.to()).filter(|_| self.before.captured(self.mv).is_some())?;
+        let deed = format!("the {} on {}", name(victim), self.mv.to());
+        (exchange(self.before, self.mv) > 0).then(|| Tactic {
+            motif: Motif::Hanging,
+            prize: worth(victim),
+            deed,
+        })
     }
 
     fn promotion(&self) -> Option<Tactic> {
@@ -141,8 +131,7 @@ impl Step<'_> {
         let prize = threatened().find(is_taken)?;
         let other = threatened().filter(|&it| it != prize).max_by_key(|&it| self.worth_at(it))?;
         let deed = format!("forks {} and {}", self.words(other), self.words(prize));
-        (self.worth_at(other) >= self.worth_at(prize).min(3))
-            .then(|| self.tactic(Motif::Fork, prize, deed))
+        (self.worth_at(other) >= 3).then(|| self.tactic(Motif::Fork, prize, deed))
     }
 
     fn skewer(&self) -> Option<Tactic> {

@@ -86,6 +86,10 @@ impl Observer for Progress {
         self.bar.inc_length(positions(game));
     }
 
+    fn found_variations(&self, moves: u64) {
+        self.bar.inc_length(moves);
+    }
+
     fn passed_over(&self, game: &History) {
         self.bar.inc(positions(game));
         self.bar.reset_eta();

@@ -12,7 +12,7 @@ use crate::{flags::count, outcome::usage};
 #[command(next_help_heading = "Search")]
 pub struct LimitFlags {
     /// The nodes for each position. In games they are a mean, unless there is --chunk or --overlap
-    /// [default: 48000 in games, 100000 for single positions]
+    /// [default: 48000, or 100000 for `search`]
     #[arg(long, value_name = "N", value_parser = count)]
     nodes: Option<u64>,
 
@@ -56,6 +56,10 @@ pub struct SearchFlags {
     /// Search in chunks: so many later positions fill the table first [default with --chunk: 0]
     #[arg(long, value_name = "N")]
     overlap: Option<usize>,
+
+    /// Judge the moves of variations too, and list the holes in a repertoire
+    #[arg(long, conflicts_with = "time")]
+    variations: bool,
 }
 
 impl LimitFlags {
@@ -91,7 +95,7 @@ impl SearchFlags {
             self.strategy.is_none_or(|asked| asked == settings.effective_strategy()),
             usage("adaptive shares out nodes, so it cannot search by --depth or --movetime")
         );
-        Ok(settings)
+        Ok(settings.with_variations(self.variations))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use kibitzer_analysis::review::Remark;
+use kibitzer_report::Style;
 use serde_json::json;
 
 use super::{
@@ -37,6 +39,93 @@ fn remarks_stand_beside_the_judgement() {
 }
 
 #[test]
+fn a_known_trap_is_an_error_in_spite_of_its_name() {
+    let trap = report("1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 *", "48k");
+    assert!(trap.analysis().positions[5].is_book && trap.review().moves()[5].judgement.is_error());
+}
+
+#[test]
+fn a_sacrifice_is_left_to_be_taken_and_really_can_be() {
+    let fischer = "r3r1k1/pp3pbp/1qp3p1/2B5/2BP2b1/Q1n2N2/P4PPP/3RK2R w K - 2 17";
+    let fischer = report(&from_fen(fischer, "17. Kf1 Be6 18. Bxb6 Bxc4+ 19. Kg1 Ne2+"), "48k");
+    assert!(fischer.review().moves()[1].remarks.contains(&Remark::Sacrifice));
+    // To take the knight loses the queen; the rook is lost whatever the king does.
+    let pinned = "r5k1/ppq2ppp/2p4n/3p4/8/2N4P/PP3PP1/2R1Q1K1 w - - 0 20";
+    let forked = "r3k3/ppN2ppp/8/8/7q/8/PPP2PPP/6K1 b - - 0 20";
+    // To take the bishop loses the queen to a check; the other is only a long trade.
+    let trap = "rn1q1rk1/pp3pp1/3bb2p/8/3PQ3/5N2/PP3PPP/RNB1R1K1 b - - 0 13";
+    let trade = "1r3rk1/pN3p2/1bp4p/3qR1p1/3P4/6P1/1P1Q1PP1/3R2K1 b - - 5 25";
+    for (fen, moves) in [
+        (pinned, "20. Nxd5 Qd7"),
+        (forked, "20... Kd7"),
+        (trap, "13... Bd5"),
+        (trade, "25... Qxd4"),
+    ] {
+        let pgn = from_fen(fen, moves);
+        assert!(!remarks(&pgn, 0).contains(&"sacrifice"), "{pgn}");
+    }
+}
+
+#[test]
+fn a_queen_that_is_given_away_is_remarked_on_though_the_game_is_won() {
+    for (fen, words) in [
+        ("5rk1/5ppp/8/8/8/3Q4/PPP2PPP/R3R1K1 w - - 0 30", " the queen on g6."),
+        (
+            "5rk1/5ppp/8/8/8/3Q4/PPPB1PPP/RN2R1K1 w - - 0 30",
+            "(giveaway) Gives away the queen on g6.",
+        ),
+    ] {
+        let text = report(&from_fen(fen, "30. Qg6 hxg6"), "20k").text(Style::Plain).to_string();
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
+fn a_best_move_says_what_it_wins_or_saves_and_a_quiet_error_says_nothing() {
+    let why = |pgn: &str| {
+        let last = report(pgn, "20k").review().moves().last().unwrap().clone();
+        (last.explanation.as_ref().map(|it| it.text.clone()).unwrap_or_default(), last.kind())
+    };
+    assert_eq!(
+        why(&from_fen(FORK, "1. c8=N+")),
+        ("Forks the king and the queen on a7.".into(), None)
+    );
+    assert_eq!(why("1. e4 e5 2. Nf3 Qh4 3. Nxh4 *").0, "Wins the queen on h4.");
+    assert_eq!(
+        why("1. e4 e5 2. Ke2 Nf6 3. Ke1 Bc5 4. Qe2 O-O 5. Kd1 *").1.as_deref(),
+        Some("other")
+    );
+    assert_eq!(why(&from_fen("6k1/5ppp/8/8/8/2r5/5PPP/R5K1 b - - 0 1", "1... Rc8")).0, "");
+    // Taking back wins nothing, and a mate needs no word.
+    assert_eq!(why("1. e4 e5 2. Nf3 Nc6 3. d4 exd4 4. Nxd4 Nxd4 5. Qxd4 *").0, "");
+    let opera = std::fs::read_to_string(OPERA).unwrap();
+    assert_eq!((why(&opera), remarks(&opera, 32)), ((String::new(), None), vec![]));
+}
+
+#[test]
+fn the_same_wrong_move_in_several_games_is_named() {
+    let games = ["1. e4 e5 2. Nf3 Qh4", "1. e4 e5 2. Nf3 Qg5", "1. Nf3 e5 2. e4 Qh4"];
+    let games = games.map(|moves| format!("[Black \"Bob\"]\n\n{moves} *\n\n")).concat();
+    let insights = |format| clean(analyse(&["-", "--insights", "--format", format], &games));
+    let recurring = json_lines(&insights("jsonl")).remove(0)["recurring"].take();
+    assert_eq!(recurring.as_array().unwrap().len(), 1);
+    assert_eq!([&recurring[0]["games"], &recurring[0]["last_game"]], [2, 3]);
+    assert!(
+        insights("text").contains("In 2 games, first in game 1: 1. e4 e5 2. Nf3 Qh4. Better is ")
+    );
+}
+
+#[test]
+fn an_exercise_is_judged_from_its_position_alone() {
+    let fen = "r5k1/pp4pp/7N/6q1/8/1Q6/6PP/7K b - - 0 30";
+    let game = from_fen(fen, "30... Kh8 31. Nf7+ Kg8 32. Nh6+ Kh8 33. Nf7+ Kg8 34. h3");
+    let reviews = clean(analyse(&["-", "--nodes", "5000", "--format", "jsonl"], &game));
+    // Both Nh6+ and Nxg5+ win from the last position, so it is no exercise.
+    let ran = run(&["exercises", "-", "--nodes", "20k"], &reviews);
+    assert!(reviews.contains("blunder\",") && !ran.stdout.contains("move 34"), "{}", ran.stdout);
+}
+
+#[test]
 fn insights_say_why_anonymous_games_give_none() {
     let text = clean(analyse(&["--insights", "-"], "1. e4 e5 2. Qh5 *"));
     assert_eq!(text, "No game names a player to give insights for.\n");
@@ -45,10 +134,16 @@ fn insights_say_why_anonymous_games_give_none() {
 #[test]
 fn each_kind_of_error_has_its_sentence() {
     for (fen, moves, sentence) in [
+        ("r3k3/pp3pp1/8/8/8/8/PP3PP1/3RK3 b - - 0 1", "1... Rc8 2. Rc1", "Hangs the rook on c1."),
         (
-            "r3k3/pp3pp1/8/8/8/8/PP3PP1/3RK3 b - - 0 1",
-            "1... Rc8 2. Rc1",
-            "Allows Rxc1+, which takes the undefended rook on c1.",
+            "2r2rk1/pp3ppp/2n1p3/3n4/8/5N2/PP1B1PPP/2R1R1K1 w - - 0 1",
+            "1. Rxc6",
+            "Gives up the rook for a knight.",
+        ),
+        (
+            "r3k3/ppp2ppp/2n5/1B6/8/8/PPP2PPP/R3K3 w - - 0 1",
+            "1. Bxc6+ Kf8",
+            "Misses the recapture bxc6.",
         ),
         (FORK, "1. h3", "Misses c8=N+, which forks the king and the queen on a7."),
         ("3r2k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1", "1. Ra7", "Allows mate by Rd1#."),
@@ -78,7 +173,9 @@ fn exercises_have_one_solution_in_each_format() {
     let pgn = clean(exercises(&[]));
     assert_eq!(pgn.matches("[Event ").count(), 1);
     assert!(
-        [FORK, "1. c8=N+", "2. Nxa7", "White played 1. h3."].iter().all(|it| pgn.contains(it)),
+        [FORK, "1. c8=N+", "2. Nxa7", "White played 1. h3.", "[ChapterName \"Game 2, move 1\"]"]
+            .iter()
+            .all(|it| pgn.contains(it)),
         "{pgn}"
     );
     assert_eq!(clean(exercises(&["--player", "ann", "--jobs", "1"])), pgn);
@@ -86,6 +183,25 @@ fn exercises_have_one_solution_in_each_format() {
     assert!(csv.contains("\ng2p0,8/q1P1k3/8/8/8/8/6PP/7K b - - 0 1,0000 c7c8n "), "{csv}");
     assert_eq!(exercises(&["--player", "Nobody"]).status, 1);
     assert_eq!(exercises(&["--format", "jsonl"]).status, 2);
+}
+
+#[test]
+fn exercises_are_split_into_files_that_a_study_takes() {
+    let games = (from_fen(FORK, "1. h3") + "\n\n").repeat(65);
+    let reviews = clean(analyse(&["-", "--nodes", "500", "--format", "jsonl"], &games));
+    let exercises =
+        |flags: &[&str]| run(&[&["exercises", "-", "--nodes", "2k"], flags].concat(), &reviews);
+    let (whole, folder) = (exercises(&[]), Folder::new());
+    assert!(whole.stderr.contains("64 of these 65 exercises; see --studies"), "{}", whole.stderr);
+    assert_eq!(exercises(&["--studies"]).status, 2);
+
+    let taken = folder.write("b.2.pgn", "1. e4 *");
+    assert_eq!(exercises(&["--studies", "-o", &folder.path("b.pgn")]).status, 1);
+    assert_eq!(std::fs::read_to_string(taken).unwrap(), "1. e4 *");
+    clean(exercises(&["--studies", "-o", &folder.path("a.pgn")]));
+    let parts =
+        ["a.1.pgn", "a.2.pgn"].map(|name| std::fs::read_to_string(folder.path(name)).unwrap());
+    assert_eq!((parts.concat(), parts[1].matches("[Event ").count()), (whole.stdout, 1));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `kibitzer analyse`.
 
+mod board;
 #[cfg(unix)]
 mod files;
 #[cfg(unix)]
@@ -15,6 +16,7 @@ mod real_games;
 mod results;
 mod resume;
 mod shards;
+mod variations;
 mod verdicts;
 mod verify;
 

@@ -37,6 +37,15 @@ fn csv_has_each_line_and_epd_reads_back() {
 }
 
 #[test]
+fn one_pass_gives_the_static_value_the_score_and_the_chances() {
+    let value: i32 = clean(run(&["eval", MATE], "")).trim().parse().unwrap();
+    let found = json_lines(&clean(search(&["--fen", MATE, "--format", "jsonl"], ""))).remove(0);
+    assert_eq!([&found["static"], &found["wdl"]], [&json!({ "cp": value }), &json!([1000, 0, 0])]);
+    let csv = clean(search(&["--fen", MATE, "--format", "csv"], ""));
+    assert!(csv.trim_end().ends_with(&format!(",{value},1000,0,0")), "{csv}");
+}
+
+#[test]
 fn a_bad_line_is_named_and_the_others_go_on() {
     let ran = search(&["-"], &format!("{MATE}\nnonsense\n{MATE} bm Qh5;\n{MATE}\n"));
     assert!(ran.stdout.contains("\n4: ") && ran.stderr.contains("line 2"), "{}", ran.stderr);

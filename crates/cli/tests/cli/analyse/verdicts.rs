@@ -61,6 +61,27 @@ fn the_wrong_bishop_draws_throughout() {
 }
 
 #[test]
+fn a_desperado_and_a_dead_wall_draw_throughout() {
+    for (fen, moves) in [
+        (
+            "7k/R6P/P7/8/8/1r6/8/6K1 b - - 0 50",
+            "50... Rb1+ 51. Kf2 Rb2+ 52. Ke3 Rb3+ 53. Kd4 Rb4+ 54. Kc5 Rb5+ 55. Kc6 Rb6+",
+        ),
+        ("8/4k3/8/p1p1p1p1/P1P1P1P1/3B4/4K3/5B2 w - - 0 50", "50. Bc2 Kf6 51. Bd1 Ke7 52. Bc2 Kd6"),
+    ] {
+        let report = report(&from_fen(fen, moves), "2000");
+        assert!(
+            report.positions().all(|(_, found)| found.score() == Score::DRAW),
+            "{}",
+            report.to_pgn()
+        );
+        assert!(!report.to_json().contains("only move") || fen.contains('r'));
+    }
+    let stops_checking = from_fen("7k/R6P/P7/8/8/1r6/8/6K1 b - - 0 50", "50... Rb8 51. Rb7");
+    assert_eq!(report(&stops_checking, "2000").review().moves()[0].before, Score::DRAW);
+}
+
+#[test]
 fn a_draw_that_nobody_claims_does_not_count() {
     let repeated = "1. e4 e5 2. Nf3 Qh4 3. Nxh4 Nf6 4. Nf3 Ng8 5. Nh4 Nf6 6. Nf3 Ng8 7. Nh4 Nf6";
     let played_on = report(&format!("{repeated} 8. Nf3 Nc6 9. Nc3 d6 1-0"), "10k");
