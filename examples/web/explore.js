@@ -1,4 +1,4 @@
-// The review page's view of a game, in which the reader can play any move and see the answer.
+// The review page's view of a game, in which the reader can play any move and have it judged.
 
 import { Engine, present } from "./kibitzer/index.js";
 import { html, redraw } from "./page/dom.js";
@@ -8,12 +8,10 @@ import { MovePicker } from "./page/picker.js";
 import { startPage, updatePage } from "./page/router.js";
 import { numbered } from "./page/words.js";
 
-/** @import { Exploration, Report } from "./kibitzer/kibitzer.js" */
-
-const NODES = 200_000;
+/** @import { Report } from "./kibitzer/kibitzer.js" */
 
 /** One lists moves while the other thinks. */
-const [rules, thinker] = [new Engine({ hash: 1 }), new Engine()];
+const [rules, thinker] = [new Engine({ hash: 1 }), new Engine({ hash: 1 })];
 /** @type {Map<number, string>} */
 const startOfGame = new Map();
 
@@ -22,9 +20,9 @@ class ExploringView extends GameView {
   /** The reader's own line, and the ply at which it is offered.
    * @type {{ ply: number, line: Line } | undefined} */
   own;
-  /** Of the position on the board, once the engine has told.
-   * @type {Exploration | undefined} */
-  known;
+  /** The legal moves on the board, once the engine has told.
+   * @type {Step[] | undefined} */
+  legal;
 
   clickBoard() {}
 
@@ -35,71 +33,70 @@ class ExploringView extends GameView {
 
   /** @type {GameView["show"]} */
   show(place, reveal) {
-    [this.known, this.picker.from] = [undefined, ""];
+    [this.legal, this.picker.from] = [undefined, ""];
+    this.board.classList.remove("ready");
     super.show(place, reveal);
     this.describe();
     this.consult(place).catch((error) => this.verdict.append(html("p", {}, [error.message])));
+  }
+
+  /** The notes of the reader's last move, if it has no verdict yet. */
+  unjudged() {
+    const { line, played } = this.place;
+    const notes = line?.id === "own" ? line.notes?.[played - 1] : undefined;
+    return notes?.finding ? undefined : notes;
   }
 
   /** @param {Place} place */
   async consult(place) {
     const fen = startOfGame.get(this.game.number) ?? "";
     const moves = this.shownSteps().map((step) => step.split(" ")[1]);
-    const request = { moves, chess960: this.game.isChess960 };
-    const legal = await rules.explore(fen, request);
+    const [request, notes] = [{ moves, chess960: this.game.isChess960 }, this.unjudged()];
+    const { choices } = await rules.explore(fen, request);
     if (this.place !== place) return;
-    this.known = legal;
+    this.legal = choices;
     this.board.classList.add("ready");
-    if (place.line?.id !== "own") return;
-    const found = await thinker.explore(fen, { ...request, nodes: NODES });
+    if (!notes) return;
+    notes.finding = await thinker.exploreLastMove(fen, request);
     if (this.place !== place) return;
-    this.known = found;
+    // Unlike our own, this leaves a piece in the reader's hand.
+    super.show(place, false);
     this.describe();
     this.draw();
   }
 
   describe() {
-    const { ply, line } = this.place;
-    this.board.classList.toggle("ready", this.known !== undefined);
-    this.element.classList.toggle("own-line", line?.id === "own");
+    const { ply, line, played } = this.place.line?.home ?? this.place;
     if (line?.id !== "own") {
       this.verdict.append(
         html("p", { class: "invitation" }, ["Move a piece to try an idea of your own."]),
       );
       return;
     }
-    const [score, answer] = [this.known?.score, this.known?.lines[0]?.steps ?? []];
-    const first = this.shownSteps().length;
-    const buttons = answer.map((step, index) =>
-      html("button", { click: () => this.play(answer.slice(0, index + 1)) }, [
-        numbered(this.game.start, first + index, step, index === 0),
-      ]),
+    if (this.unjudged()) {
+      const move = numbered(this.game.start, line.from + played - 1, line.steps[played - 1]);
+      redraw(this.verdict, [html("h2", {}, [move]), html("p", { class: "why" }, ["Thinking…"])]);
+    }
+    const moves = drawLineMoves(this.game, ply, line, this.choose);
+    moves[played - 1]?.setAttribute("aria-current", "true");
+    this.verdict.append(
+      html("p", { class: "line tried" }, [html("small", {}, [line.label]), ...moves]),
     );
-    const label = !score ? "Thinking…" : answer.length ? "The engine answers" : "No move is left.";
-    redraw(this.verdict, [
-      html("h2", {}, [line.label, html("output", {}, [score ?? ""])]),
-      html("p", { class: "line" }, drawLineMoves(this.game, ply, line, this.choose)),
-      html("p", { class: "line answer" }, [html("small", {}, [label]), ...buttons]),
-    ]);
-  }
-
-  /** @param {Step[]} more */
-  play(more) {
-    const { ply, line, played } = this.place;
-    if (!line && more[0] === this.game.steps[ply]) return this.go(ply + 1);
-    const steps = [...(line?.steps.slice(0, played) ?? []), ...more];
-    const from = line?.from ?? ply;
-    this.own = { ply, line: { id: "own", label: "Your line", from, steps, shared: 0 } };
-    this.go(ply, "own", steps.length);
   }
 
   choices() {
-    return this.known?.choices ?? [];
+    return this.legal ?? [];
   }
 
   /** @param {Step} step */
   attempt(step) {
-    this.play([step]);
+    const { ply, line, played } = this.place;
+    if (!line && step === this.game.steps[ply]) return this.go(ply + 1);
+    const steps = [...(line?.steps.slice(0, played) ?? []), step];
+    const notes = steps.map((_, index) => (index < played && line?.notes?.[index]) || {});
+    const from = line?.from ?? ply;
+    this.own = { ply, line: { id: "own", label: "Your line", from, steps, shared: 0, notes } };
+    this.go(ply, "own", steps.length);
   }
 
   /** @param {(Node | string)[]} question */
@@ -109,7 +106,7 @@ class ExploringView extends GameView {
   }
 
   draw() {
-    this.drawTable({ chosen: this.picker.chosen(), better: this.known?.lines[0]?.steps[0] });
+    this.drawTable(this.picker.chosen());
   }
 }
 

@@ -10,6 +10,7 @@ import { present, review } from "./kibitzer/index.js";
  * @property {string} file Its name, if the games come from one.
  * @property {string} player Whose games they are, if that is known.
  * @property {string} [language]
+ * @property {boolean} [variations]
  * @property {number} nodes */
 
 /** The best review of a game so far, and the nodes that it had for each position.
@@ -77,7 +78,13 @@ export class Passes {
    * @param {ReviewOptions} options
    */
   #review(nodes, options) {
-    const { source, language } = this.order;
-    return review(source, { ...options, nodes, language, finished: this.reports(nodes) });
+    const { source, language, variations } = this.order;
+    return review(source, {
+      ...options,
+      nodes,
+      language,
+      variations,
+      finished: this.reports(nodes),
+    });
   }
 }

@@ -43,13 +43,13 @@ const open = (entry, passes) => {
 
 /**
  * @param {File | string} games
- * @param {{ language?: string, player?: string }} [choices]
+ * @param {{ language?: string, variations?: boolean, player?: string }} [choices]
  */
-async function begin(games, { language, player = "" } = {}) {
+async function begin(games, choices = {}) {
   const isText = typeof games === "string";
   const source = isText ? games : new Uint8Array(await games.arrayBuffer());
   const file = isText ? "" : games.name;
-  const order = { source, file, language, player, nodes: Number(field("nodes").value) };
+  const order = { source, file, player: "", ...choices, nodes: Number(field("nodes").value) };
   const entry = { id: Date.now(), title: file || "Games", done: 0, isStopped: false };
   if (shownSearch) return keep(entry, order).then(() => location.assign(`?review=${entry.id}`));
   complain([]);
@@ -60,7 +60,11 @@ async function begin(games, { language, player = "" } = {}) {
 }
 
 /** @param {File | string} games */
-const beginOwn = (games) => begin(games, { language: field("language").value }).catch(fail);
+const beginOwn = (games) =>
+  begin(games, {
+    language: field("language").value,
+    variations: field("variations").checked,
+  }).catch(fail);
 
 /** @param {number} id */
 async function reopen(id) {

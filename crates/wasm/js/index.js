@@ -32,10 +32,50 @@ export class Engine {
     return JSON.parse(await this.#remote.call("search", [request], { signal, onEvent }));
   }
 
+  /** @type {Api.Engine["judge"]} */
+  judge(fen, move, options) {
+    return this.#ask("judge", fen, options, String(move));
+  }
+
+  /** @type {Api.Engine["threat"]} */
+  threat(fen, options) {
+    return this.#ask("threat", fen, options);
+  }
+
+  /** @type {Api.Engine["evaluate"]} */
+  async evaluate(fens) {
+    return JSON.parse(await this.#remote.call("evaluate", [JSON.stringify(fens ?? null)]));
+  }
+
+  /** @type {Api.Engine["san"]} */
+  san(fen, moves, options) {
+    return this.#ask("san", fen, { ...options, moves });
+  }
+
+  /** @type {Api.Engine["diagram"]} */
+  diagram(fen, options) {
+    return this.#ask("diagram", fen, options);
+  }
+
   /** @type {Api.Engine["explore"]} */
-  async explore(fen, { signal, ...rest } = {}) {
+  explore(fen, options) {
+    return this.#ask("explore", fen, options);
+  }
+
+  /** @type {Api.Engine["exploreLastMove"]} */
+  exploreLastMove(fen, options) {
+    return this.#ask("exploreLastMove", fen, options);
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} fen
+   * @param {Api.PositionOptions} [options]
+   * @param {string[]} more
+   */
+  async #ask(method, fen, { signal, ...rest } = {}, ...more) {
     const request = toRequest({ fen, ...rest });
-    return JSON.parse(await this.#remote.call("explore", [request], { signal }));
+    return JSON.parse(await this.#remote.call(method, [request, ...more], { signal }));
   }
 
   async clear() {

@@ -5,11 +5,16 @@ export interface EngineOptions {
   hash?: number;
 }
 
-export interface SearchOptions {
+export interface PositionOptions {
   /** Played from the FEN first, in UCI form or SAN. They count for repetitions. */
   moves?: string[];
   /** Writes castling as the king taking its rook. */
   chess960?: boolean;
+  /** Ends the call at once. The promise is rejected, and the engine forgets its searches. */
+  signal?: AbortSignal;
+}
+
+export interface SearchOptions extends PositionOptions {
   nodes?: number;
   depth?: number;
   milliseconds?: number;
@@ -17,8 +22,18 @@ export interface SearchOptions {
   multipv?: number;
   /** Called after each iteration. */
   onProgress?: (result: SearchResult) => void;
-  /** Ends the search at once. The promise is rejected, and the engine forgets its searches. */
-  signal?: AbortSignal;
+}
+
+export interface JudgeOptions extends PositionOptions {
+  /** For each position, as in a review. The default is 48,000. */
+  nodes?: number;
+}
+
+export interface DiagramOptions extends PositionOptions {
+  /** Puts Black at the bottom. */
+  flip?: boolean;
+  /** Between squares such as `e2`, and green unless it is said. One without `to` is a ring. */
+  arrows?: { from: string; to?: string; color?: "green" | "red" | "blue" }[];
 }
 
 /**
@@ -36,8 +51,38 @@ export interface Line {
   pv: string[];
 }
 
-export interface SearchResult extends Line {
-  alternatives: Line[];
+export interface SanLine extends Line {
+  /** The whole line in SAN with move numbers. */
+  san: string;
+}
+
+/** Of one move. Scores are for the side that made it. */
+export interface Verdict {
+  judgement: Judgement;
+  before: Score;
+  after: Score;
+  winPercentLoss: number;
+  /** Such as `sacrifice` and `only move`. */
+  remarks: string[];
+  /** Why it is an error, or what it wins or saves, where there is something to say. */
+  why: string | null;
+  /** For an error: what to play instead. */
+  better: SanLine | null;
+  /** For an error: how it is punished, with the score for the opponent. */
+  refutation: SanLine | null;
+}
+
+export interface Threat {
+  /** A sentence, such as `Threatens mate by Qxf7#.` */
+  text: string;
+  /** The opponent's line after a pass, with their score. */
+  line: SanLine;
+}
+
+export interface SearchResult extends SanLine {
+  alternatives: SanLine[];
+  /** `table` if endgame tables prove the result. */
+  source: "search" | "table";
   depth: number;
   nodes: number;
   milliseconds: number;
@@ -52,13 +97,35 @@ export interface Exploration {
   lines: { score: string; steps: string[] }[];
 }
 
+/** The verdict on a move in those forms. */
+export interface ExploredMove extends Pick<Exploration, "lines"> {
+  judgement: Judgement;
+  why?: string;
+  score: string;
+  /** White's chances, from 0 to 100. */
+  win: number;
+  better?: Exploration["lines"][number];
+}
+
 /** An engine in a worker of its own. Calls run in turn, and bad input rejects them. */
 export class Engine {
   constructor(options?: EngineOptions);
   /** With no limit it searches until `signal` aborts. */
   search(fen: string, options?: SearchOptions): Promise<SearchResult>;
+  /** Judges a move in UCI form or SAN by the rules of a review, after any `moves`. */
+  judge(fen: string, move: string, options?: JudgeOptions): Promise<Verdict>;
+  /** The mate or the material that the opponent would get if they could move. */
+  threat(fen: string, options?: JudgeOptions): Promise<Threat | null>;
+  /** The static value of each position, with no search. */
+  evaluate(fens: string[]): Promise<Score[]>;
+  /** Moves in SAN with numbers, such as `12... Nf6 13. O-O`. */
+  san(fen: string, moves: string[], options?: Omit<PositionOptions, "moves">): Promise<string>;
+  /** The board with the last of any `moves`: in letters, and as a whole image with the arrows. */
+  diagram(fen: string, options?: DiagramOptions): Promise<{ text: string; svg: string }>;
   /** Searches only if there is a limit. */
   explore(fen: string, options?: Omit<SearchOptions, "onProgress">): Promise<Exploration>;
+  /** Judges the last of `moves`. */
+  exploreLastMove(fen: string, options: JudgeOptions): Promise<ExploredMove>;
   /** Forgets every earlier search, as before a new game. */
   clear(): Promise<void>;
   /** Searches fixed positions. The nodes are the same on every machine. */
@@ -74,6 +141,8 @@ export interface ReviewOptions {
   /** For each game, in place of `nodes`. The results then differ from run to run. */
   milliseconds?: number;
   multipv?: number;
+  /** Judges the moves of variations too. Progress counts only the main line. */
+  variations?: boolean;
   /** Games at a time, which changes nothing in the result. The default is one for each core. */
   workers?: number;
   /** Of bytes that are not UTF-8, Latin-1 or UTF-16, such as `windows-1251`. */
@@ -124,16 +193,33 @@ export interface Report {
   review: {
     white: Summary;
     black: Summary;
-    moves: {
-      judgement: Judgement;
-      accuracy: number | null;
-      /** In centipawns. */
-      loss: number | null;
-      remarks?: string[];
-      kind?: string;
-      why?: string;
-    }[];
+    moves: MoveReview[];
   };
+  /** If they were judged, their moves in the order of PGN. */
+  variations?: {
+    /** The way to its line: pairs of a move's index, and which of its variations. */
+    path: [number, number][];
+    index: number;
+    san: string;
+    /** That after the move. */
+    position: Report["positions"][number];
+    review: MoveReview;
+  }[];
+  /** With them, all errors, the worst first. `points` are those of Win% lost. */
+  holes?: { line: string; better: string; judgement: Judgement; points: number }[];
+}
+
+export interface MoveReview {
+  judgement: Judgement;
+  accuracy: number | null;
+  /** In centipawns. */
+  loss: number | null;
+  remarks?: string[];
+  kind?: string;
+  why?: string;
+  /** For an error, in SAN with numbers. */
+  better?: string;
+  refutation?: string;
 }
 
 export type Format = "html" | "pgn" | "csv" | "jsonl" | "text";

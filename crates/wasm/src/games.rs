@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::{Core, emit};
+use crate::{Core, emit, read_request};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,6 +23,7 @@ struct Request {
     nodes: Option<u64>,
     milliseconds: Option<u64>,
     multipv: Option<usize>,
+    variations: bool,
 }
 
 /// One game on its way to any worker.
@@ -37,7 +38,7 @@ struct Job {
 impl Core {
     /// For each game a job and the two texts around it; the count of positions; and what is wrong.
     pub fn read(&self, pgn: Vec<u8>, request: &str) -> Result<String, JsError> {
-        let request: Request = serde_json::from_value(serde_json::from_str(request)?)?;
+        let request: Request = read_request(request)?;
         let mut options = Options::default();
         options.encoding = request.encoding.map(|name| name.parse()).transpose()?;
         options.language =
@@ -51,7 +52,9 @@ impl Core {
             (None, Some(time)) => Budget::Time(Duration::from_millis(time)),
             (None, None) => Budget::default(),
         };
-        let settings = Settings::new(budget).with_multipv(request.multipv.unwrap_or(1));
+        let settings = Settings::new(budget)
+            .with_multipv(request.multipv.unwrap_or(1))
+            .with_variations(request.variations);
 
         let input = kibitzer_text::decompressed(Cursor::new(pgn))?;
         let Games { games, problems } = Reader::with_options(input, options).into();
@@ -69,15 +72,17 @@ impl Core {
             .to_string())
     }
 
-    /// A report's line of JSON. It emits once for each position.
+    /// A report's line of JSON. It emits once for each position of the main line.
     pub fn review(&self, job: &str) -> Result<String, JsError> {
         let Job { number, game, settings } = serde_json::from_str(job)?;
         let id =
             self.network_id.get_or_init(|| self.engine.evaluation().network().map(Network::id));
         let analyst = Analyst::new(&self.engine, settings)?.on_progress(|| emit(""));
         let analysis = analyst.analyse(&game)?;
+        let report = Report::new(number, game, analysis)?
+            .analyse_variations(&Analyst::new(&self.engine, settings)?)?;
         let provenance = self.engine.provenance(settings, *id);
-        Ok(Report::new(number, game, analysis)?.with_provenance(provenance).to_json())
+        Ok(report.with_provenance(provenance).to_json())
     }
 
     pub fn present(

@@ -1,15 +1,18 @@
 //! What a worker of the npm package calls. Requests and results are JSON, as `js/kibitzer.d.ts`
 //! describes them.
 
+mod board;
 mod games;
 mod search;
 
 use std::{cell::OnceCell, io};
 
 use kibitzer::{
-    Bench, Engine, Network,
+    Bench, Engine, History, Network,
+    board::Variant,
     uci::{Dialogue, FrontEnd},
 };
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "./host.js")]
@@ -60,6 +63,16 @@ impl Core {
         };
         Ok(self.dialogue.get_or_insert_with(start).answer(line)?)
     }
+}
+
+/// By way of a value, so that an error names no column of a text that the caller never saw.
+fn read_request<T: DeserializeOwned>(request: &str) -> Result<T, JsError> {
+    Ok(serde_json::from_value(serde_json::from_str(request)?)?)
+}
+
+fn history(fen: &str, chess960: bool, moves: Vec<String>) -> Result<History, JsError> {
+    let variant = if chess960 { Variant::Chess960 } else { Variant::Standard };
+    Ok(History::parse(fen, variant, moves)?)
 }
 
 struct Emitter;

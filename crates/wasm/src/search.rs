@@ -3,16 +3,14 @@
 use std::time::Duration;
 
 use kibitzer::{
-    History, Limits, Line, Position, SearchResult,
-    analysis::PositionAnalysis,
-    board::{Move, Variant},
+    History, Limits, Line, Position, SearchResult, analysis::PositionAnalysis, board::Move,
     report::html,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::{Core, emit};
+use crate::{Core, emit, history, read_request};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,12 +26,11 @@ struct Request {
 
 fn parse(request: &str) -> Result<(History, Limits), JsError> {
     let Request { fen, moves, chess960, nodes, depth, milliseconds, multipv } =
-        serde_json::from_value(serde_json::from_str(request)?)?;
-    let variant = if chess960 { Variant::Chess960 } else { Variant::Standard };
+        read_request(request)?;
     let mut limits = Limits::none().with_multipv(multipv.unwrap_or(1));
     (limits.nodes, limits.depth) = (nodes, depth);
     limits.move_time = milliseconds.map(|it| Duration::from_micros((1000.0 * it) as u64));
-    Ok((History::parse(&fen, variant, moves)?, limits))
+    Ok((history(&fen, chess960, moves)?, limits))
 }
 
 #[wasm_bindgen]
@@ -59,18 +56,21 @@ impl Core {
     }
 }
 
-fn describe(root: &Position, result: &SearchResult) -> String {
+pub fn describe_line(root: &Position, Line { score, wdl, pv, .. }: &Line) -> Value {
     let uci = |mv: &Move| mv.to_uci(root.variant()).to_string();
-    let line = |Line { score, wdl, pv, .. }: &Line| {
-        json!({
-            "score": score,
-            "wdl": [wdl.win, wdl.draw, wdl.loss],
-            "best": pv.first().map(uci),
-            "pv": Value::from_iter(pv.iter().map(uci)),
-        })
-    };
-    let mut whole = line(&result.best);
-    whole["alternatives"] = result.alternatives.iter().map(line).collect();
+    json!({
+        "score": score,
+        "wdl": [wdl.win, wdl.draw, wdl.loss],
+        "best": pv.first().map(uci),
+        "pv": Value::from_iter(pv.iter().map(uci)),
+        "san": root.numbered_san(pv).ok(),
+    })
+}
+
+fn describe(root: &Position, result: &SearchResult) -> String {
+    let mut whole = describe_line(root, &result.best);
+    whole["alternatives"] = result.alternatives.iter().map(|it| describe_line(root, it)).collect();
+    whole["source"] = result.source.as_str().into();
     whole["depth"] = result.depth.into();
     whole["nodes"] = result.nodes.into();
     whole["milliseconds"] = (result.elapsed.as_millis() as u64).into();

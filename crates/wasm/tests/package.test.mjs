@@ -72,6 +72,51 @@ test("a search reports progress, and survives bad input and cancelling", async (
   await assert.rejects(endless, /closed/);
 });
 
+test("variations are judged as by the program", async () => {
+  const pgn = "1. e4 e5 (1... f6 2. d4 g5 (2... e6) 3. Qh5#) 2. Nf3 *";
+  const result = await review(pgn, { nodes: NODES, variations: true });
+  assert.equal(result.games[0].holes[0].line, "1. e4 f6 2. d4 g5");
+  for (const format of ["jsonl", "pgn", "html"]) {
+    const flags = ["--variations", `--nodes=${NODES}`, `--format=${format}`];
+    assert.equal(await result.present(format), native(["analyse", "-", ...flags], pgn));
+  }
+});
+
+test("a move, a threat and a diagram are those of the program's board", async () => {
+  const [engine, moves] = [new Engine(), ["e4", "e5", "Bc4", "Nc6", "Qh5"]];
+  const board = (...words) => native(["board", ...moves, ...words]);
+  const expected = JSON.parse(board("Nf6", "--nodes=5000", "--format=jsonl"));
+  const verdict = await engine.judge(START, "Nf6", { moves, nodes: 5000 });
+  assert.deepEqual(
+    [verdict.judgement, verdict.why, verdict.refutation.san, verdict.after],
+    ["blunder", expected.last_move.why, "4. Qxf7#", { mate: -1 }],
+  );
+  assert.ok(verdict.better.san.startsWith(expected.last_move.better));
+  const threat = await engine.threat(START, { moves, nodes: 5000 });
+  assert.deepEqual([threat.text, threat.line.best], ["Threatens mate by Qxf7#.", "h5f7"]);
+  assert.equal(await engine.threat(START, { nodes: 5000 }), null);
+
+  const arrows = [
+    { from: "g7", to: "g6" },
+    { from: "f7", color: "red" },
+  ];
+  assert.deepEqual(await engine.diagram(START, { moves, flip: true, arrows }), {
+    text: board("--bare", "--flip"),
+    svg: board("--bare", "--flip", "--format=svg", "--draw=g7g6:green", "--draw=f7:red"),
+  });
+  assert.equal(await engine.san(START, ["e2e4", "c7c5", "Nf3"]), "1. e4 c5 2. Nf3");
+  assert.deepEqual(await engine.evaluate([START]), [{ cp: Number(native(["eval"], START)) }]);
+  const { source, san } = await engine.search("k7/8/1K6/8/8/8/8/7R w - - 0 9", { depth: 2 });
+  assert.deepEqual([source, san], ["table", "9. Rh8#"]);
+  assert.equal((await engine.search(START, { depth: 2 })).source, "search");
+
+  await assert.rejects(engine.judge(START, "e5"), /e5/);
+  await assert.rejects(engine.judge(START, "e4", { nodes: 0 }), /nonzero/);
+  await assert.rejects(engine.evaluate([START, "?"]), /position 2: /);
+  await assert.rejects(engine.diagram(START, { arrows: [{ from: "i9" }] }), /square/);
+  await assert.rejects(engine.diagram(START, { arrows: [{ from: "a1", color: "<" }] }), /green/);
+});
+
 test("a review can be cancelled", async () => {
   const cancel = new AbortController();
   const options = {

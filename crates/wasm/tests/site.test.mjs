@@ -146,13 +146,18 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: SMALL_PHO
     await play(page, "f7 f6");
     await play(page, "d2 d4");
     await play(page, "g7 g5");
-    await page.waitForSelector(".answer button");
-    assert.match(await text(page, ".verdict"), /Your line#1.*1… f6.*g5The engine answers3\. Qh5#$/);
+    await sees(page, ".verdict h2", "g5?? is a blunder");
+    assert.match(await text(page, ".verdict"), /Allows mate by Qh5#.*Better line.*Your line1… f6/);
+    for (const part of [".board", ".why", ".verdict .line"])
+      assert.ok(await isInView(page, part), part);
     await shoot(page, `${name}-own-move`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), screen.width);
-    assert.equal(await (await page.$(".gauge")).isVisible(), false);
+    assert.ok((await page.$eval(".gauge", (it) => it.getAttribute("style"))).match(/: (9\d|100)%/));
+    await page.click(".verdict .line button");
+    await sees(page, ".bottom", "Better line");
     await page.click(".leave");
-    assert.equal(await (await page.$(".gauge")).isVisible(), true);
+    await sees(page, ".bottom", "Your line");
+    await page.click(".leave");
     assert.match(await text(page, ".verdict h2"), /^1\. e4/);
 
     await page.click('[title^="Next error"]');
@@ -169,15 +174,16 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: SMALL_PHO
   });
 }
 
-test("a bad game gets the command line's message, and another can be tried", async (t) => {
+test("a bad game gets the command line's message, and another can be tried, with its variations", async (t) => {
   const page = await visit(t, DESKTOP);
   await drop(page, "<b>.pgn", "1. e9 *");
   await page.waitForSelector(".problems p");
   assert.equal(await text(page, ".problems"), '<b>.pgn: line 1: game 1: "e9" is not a move');
   await page.waitForSelector("textarea", { visible: true });
   assert.equal(await (await page.$(".past")).isVisible(), false);
-  await paste(page, "1. d4 d5 2. c4", 7500);
-  await page.waitForSelector(".board");
+  await page.click("[name=variations]");
+  await paste(page, "1. e4 e5 2. Nf3 (2. Ba6)", 7500);
+  await sees(page, ".holes b", "1. e4 e5 2. Ba6??");
   assert.deepEqual([await text(page, ".problems"), page.logged], ["", []]);
 });
 

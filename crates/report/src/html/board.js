@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 import { landingOf, squaresOf } from "./steps.js";
-import { JUDGEMENTS, mover } from "./words.js";
+import { GRADES, mover } from "./words.js";
 
 /** The pieces by square after some steps.
  * @type {(start: string, steps: string[]) => Map<string, string>} */
@@ -45,12 +45,12 @@ const drawArrow = (corner, squares, kind) => {
   });
 };
 
-/** @type {(at: { x: number, y: number }, judgement: Judgement) => SVGElement} */
-const drawBadge = ({ x, y }, judgement) => {
+/** @type {(at: { x: number, y: number }, grade: Grade) => SVGElement} */
+const drawBadge = ({ x, y }, grade) => {
   const transform = `translate(${Math.min(x + 92, 778)} ${Math.max(y + 8, 22)})`;
-  return svg("g", { class: `badge ${judgement}`, transform }, [
+  return svg("g", { class: `badge ${grade}`, transform }, [
     svg("circle", { r: 20 }),
-    svg("text", { y: 8 }, [JUDGEMENTS[judgement].glyph]),
+    svg("text", { y: 8 }, [GRADES[grade].glyph]),
   ]);
 };
 
@@ -69,11 +69,11 @@ export const squareAt = (board, event, flipped) => {
  * @param {Step[]} steps
  * @param {object} view
  * @param {boolean} view.flipped
- * @param {Judgement} [view.judgement] Of the last step.
+ * @param {Grade} [view.grade] Of the last step.
  * @param {{ better?: Step, worse?: Step }} [view.arrows] Moves from the position that is shown.
  * @param {string[]} [view.chosen] The square of a piece that is picked up, and where it can go.
  */
-export function drawBoard(start, steps, { flipped, judgement, arrows = {}, chosen = [] }) {
+export function drawBoard(start, steps, { flipped, grade, arrows = {}, chosen = [] }) {
   /** @type {Corner} */
   const corner = (square) => {
     const [file, rank] = [square.charCodeAt(0) - 97, Number(square[1]) - 1];
@@ -99,6 +99,6 @@ export function drawBoard(start, steps, { flipped, judgement, arrows = {}, chose
   for (const [kind, step] of Object.entries(arrows)) {
     if (squaresOf(step).length) parts.push(drawArrow(corner, squaresOf(step), kind));
   }
-  if (judgement && landing) parts.push(drawBadge(corner(landing), judgement));
+  if (grade && landing) parts.push(drawBadge(corner(landing), grade));
   return svg("svg", { viewBox: "0 0 800 800", role: "img", "aria-label": "The board" }, parts);
 }

@@ -1,15 +1,17 @@
 //! What the page's script is given, as `types.d.ts` describes it. The script knows no rules.
 
+use std::collections::HashMap;
+
 use kibitzer_analysis::{
     PositionAnalysis,
     book::Opening,
-    review::{Players, player_key, win_percent},
+    review::{Judgement, MoveReview, Players, player_key, win_percent},
 };
 use kibitzer_board::{Color, Move, Nag, Piece, Position, Square, Variant, Variation};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    ExerciseReport, Report, advice,
+    ExerciseReport, Hole, Report, ReviewedNode, advice,
     json::{StoredSummary, thousandths},
     report::VARIATION_PLIES,
     score_text,
@@ -23,16 +25,14 @@ pub(super) fn row(report: &Report) -> Value {
     if let Some(opening) = Opening::of_game(game) {
         tags.entry("Opening").or_insert(opening.name().into());
     }
-    let wins = report
-        .positions()
-        .map(|(position, found)| win_percent(found.score().for_white(position.turn())));
+    let wins = report.positions().map(|(position, found)| white_win(position, found));
     json!({
         "number": report.number(),
         "tags": tags,
         "players": (["White", "Black"].map(|side| game.tags.get(side).map(|it| player_key(it.trim())))),
         "result": game.result.as_str(),
         "sides": Color::ALL.map(|color| StoredSummary::from(report.review().side(color))),
-        "wins": Value::from_iter(wins.map(|win| win.round() as u8)),
+        "wins": Value::from_iter(wins),
     })
 }
 
@@ -45,27 +45,28 @@ pub(super) fn game(report: &Report) -> Value {
         };
         json!({
             "score": score_text::of_position(found, position),
-            "lines": lines(position, found),
+            "lines": Value::from_iter(lines(position, found)),
             "comment": comments.join(" "),
         })
     });
+    let mut findings = Vec::new();
+    report.walk(|ReviewedNode { node, before, after, review, .. }| {
+        if !node.path.is_empty() {
+            findings.push(finding(
+                (node.before(), before),
+                (node.history.position(), after),
+                review,
+            ));
+        }
+    });
+    let findings = &mut findings.into_iter();
     let verdicts = report.review().moves().iter().enumerate().map(|(index, mv)| {
         let nags = &game.main_line.notes(index).expect("each move has notes").nags;
         let variations = game.main_line.alternatives(index);
-        let mut verdict = Map::from_iter([
-            ("judgement".into(), mv.judgement.as_str().into()),
-            ("reason".into(), advice::reason(mv).into()),
-            (
-                "loss".into(),
-                mv.judgement.is_error().then(|| thousandths(mv.win_percent_loss())).into(),
-            ),
-            ("why".into(), mv.explanation.as_ref().map(|it| &*it.text).into()),
-            ("remarks".into(), mv.remarks.iter().map(|it| it.as_str()).collect()),
-            ("glyphs".into(), (!nags.is_empty()).then(|| glyphs(nags)).into()),
-            ("variations".into(), variations.iter().map(variation).collect()),
-        ]);
-        verdict.retain(|_, value: &mut Value| !value.is_null() && *value != json!([]));
-        verdict
+        let mut verdict = verdict(mv);
+        verdict["glyphs"] = (!nags.is_empty()).then(|| glyphs(nags)).into();
+        verdict["variations"] = variations.iter().map(|it| variation(it, findings)).collect();
+        without_blanks(verdict)
     });
     json!({
         "provenance": report.provenance().map(ToString::to_string),
@@ -75,7 +76,69 @@ pub(super) fn game(report: &Report) -> Value {
         "steps": steps(game.start(), game.moves()),
         "verdicts": Value::from_iter(verdicts),
         "positions": Value::from_iter(positions),
+        "holes": report.variations.is_some().then(|| holes(report)),
     })
+}
+
+fn verdict(mv: &MoveReview) -> Value {
+    json!({
+        "judgement": mv.judgement.as_str(),
+        "reason": advice::reason(mv),
+        "loss": mv.judgement.is_error().then(|| thousandths(mv.win_percent_loss())),
+        "why": mv.explanation.as_ref().map(|it| &*it.text),
+        "remarks": Value::from_iter(mv.remarks.iter().map(|it| it.as_str())),
+    })
+}
+
+/// The verdict on a move outside the main line, with what the engine has found before and after it.
+pub(super) fn finding(
+    before: (&Position, &PositionAnalysis),
+    (position, found): (&Position, &PositionAnalysis),
+    review: &MoveReview,
+) -> Value {
+    let mut finding = without_blanks(verdict(review));
+    finding["score"] = score_text::of_position(found, position).into();
+    finding["win"] = white_win(position, found).into();
+    finding["lines"] = lines(position, found).collect();
+    if review.judgement != Judgement::Excellent {
+        finding["better"] = lines(before.0, before.1).next().into();
+    }
+    finding
+}
+
+fn holes(report: &Report) -> Value {
+    // A hole that transposes leads to the first place at which it is an error.
+    let mut paths = HashMap::new();
+    report.walk(|ReviewedNode { node, review, .. }| {
+        if review.judgement.is_error() {
+            paths.entry((node.before().key(), node.mv)).or_insert_with(|| node.path.to_vec());
+        }
+    });
+    let holes = report.holes().into_iter().map(
+        |Hole { line, ply, position, mv, better, review, .. }| {
+            json!({
+                "line": line,
+                "better": better,
+                "judgement": review.judgement.as_str(),
+                "loss": thousandths(review.win_percent_loss()),
+                "path": paths[&(position.key(), mv)],
+                "plies": ply,
+            })
+        },
+    );
+    holes.collect()
+}
+
+fn white_win(position: &Position, found: &PositionAnalysis) -> u8 {
+    win_percent(found.score().for_white(position.turn())).round() as u8
+}
+
+/// Most moves have little to be said of them, and a page may hold very many.
+fn without_blanks(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null() && *value != json!([]));
+    }
+    object
 }
 
 pub(super) fn exercise(it: &ExerciseReport<'_>) -> Value {
@@ -95,16 +158,15 @@ pub(super) fn off_the_game(position: &Position, found: Option<&PositionAnalysis>
     json!({
         "choices": choices(position),
         "score": found.map(|found| score_text::of_position(found, position)),
-        "lines": found.map_or(json!([]), |found| lines(position, found)),
+        "lines": Value::from_iter(found.into_iter().flat_map(|found| lines(position, found))),
     })
 }
 
-fn lines(position: &Position, found: &PositionAnalysis) -> Value {
-    let lines = found.lines().filter(|line| !line.pv.is_empty()).map(|line| {
+fn lines(position: &Position, found: &PositionAnalysis) -> impl Iterator<Item = Value> {
+    found.lines().filter(|line| !line.pv.is_empty()).map(|line| {
         let score = score_text::of_line(line, found, position);
         json!({ "score": score, "steps": steps(position, &line.pv[..line.pv.len().min(VARIATION_PLIES)]) })
-    });
-    lines.collect()
+    })
 }
 
 fn choices(position: &Position) -> Value {
@@ -115,14 +177,18 @@ fn start(position: &Position) -> Value {
     json!({ "ply": position.game_ply(), "pieces": changes(None, position), "isCheck": position.is_check() })
 }
 
-fn variation(line: &Variation) -> Value {
+/// Takes a finding for each of its moves, if there are any, in the order of PGN.
+fn variation(line: &Variation, findings: &mut dyn Iterator<Item = Value>) -> Value {
     let notes = line.iter().enumerate().map(|(index, (_, _, notes))| {
         let introduction = if index == 0 { &line.introduction[..] } else { &[] };
-        json!({
+        let finding = findings.next();
+        let variations = line.alternatives(index).iter().map(|it| variation(it, findings));
+        without_blanks(json!({
             "glyphs": glyphs(&notes.nags),
             "comment": ([introduction, &notes.comments].concat().join(" ")),
-            "variations": Value::from_iter(line.alternatives(index).iter().map(variation)),
-        })
+            "finding": finding,
+            "variations": Value::from_iter(variations),
+        }))
     });
     json!({ "steps": steps(line.history().start(), line.history().moves()), "notes": Value::from_iter(notes) })
 }

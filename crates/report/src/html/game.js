@@ -3,10 +3,10 @@
 import { drawBoard } from "./board.js";
 import { html, redraw, svg } from "./dom.js";
 import { createGraph } from "./graph.js";
-import { engineLines, ownLines, placeName } from "./lines.js";
+import { engineLines, lineNamed, ownLines, placeName, subjectAt } from "./lines.js";
 import { drawMoves, revealMove } from "./moves.js";
-import { drawBanner, drawPlayer, drawSummary, drawVerdict } from "./panels.js";
-import { ERRORS, mover } from "./words.js";
+import { drawBanner, drawHoles, drawPlayer, drawSummary, drawVerdict } from "./panels.js";
+import { ERRORS, gradeOf, mover } from "./words.js";
 
 const CONTROLS = [
   ["Home", "Start (Home)", "M6 5v14M18 5l-8 7 8 7"],
@@ -77,7 +77,16 @@ export class GameView {
   }
 
   drawTotals() {
-    return drawSummary(this.game, (side, judgement) => this.seek(1, [judgement], side));
+    const { game } = this;
+    /** @type {GameView["go"]} */
+    const go = (...place) => {
+      this.go(...place);
+      this.table.scrollIntoView({ block: "nearest" });
+    };
+    return [
+      ...(game.holes ? [drawHoles(game.holes, go)] : []),
+      ...drawSummary(game, (side, judgement) => this.seek(1, [judgement], side)),
+    ];
   }
 
   /** @param {MouseEvent} event */
@@ -86,10 +95,10 @@ export class GameView {
     this.step(event.clientX < box.left + box.width / 3 ? -1 : 1);
   }
 
-  /** The lines that can be followed at a ply.
+  /** The lines at a ply that are not the engine's.
    * @param {number} ply */
   linesAt(ply) {
-    return [...engineLines(this.game, ply), ...ownLines(this.game, ply)];
+    return ownLines(this.game, ply);
   }
 
   /** The steps that are on the board. */
@@ -109,10 +118,10 @@ export class GameView {
       ArrowRight: () => this.step(1),
       Home: () => this.go(0),
       End: () => this.go(Infinity),
-      Escape: () => this.go(this.place.ply),
+      Escape: () => this.leave(),
       n: () => this.seek(1, ERRORS),
       p: () => this.seek(-1, ERRORS),
-      b: () => this.go(this.place.ply, engineLines(this.game, this.place.ply)[0]?.id, 0),
+      b: () => this.go(this.place.ply, engineLines(subjectAt(this.game, this.place))[0]?.id),
       f: () => {
         this.flipped = !this.flipped;
         this.show(this.place);
@@ -126,8 +135,14 @@ export class GameView {
    * @param {number} [played] */
   go(wanted, id, played = 0) {
     const ply = Math.min(Math.max(wanted, 0), this.game.steps.length);
-    const line = this.linesAt(ply).find((it) => it.id === id);
-    this.show({ ply, line, played: Math.min(Math.max(played, 0), line?.steps.length ?? 0) });
+    const line = lineNamed(this.game, ply, this.linesAt(ply), id);
+    const least = line?.home ? line.shared : 0;
+    this.show({ ply, line, played: Math.min(Math.max(played, least), line?.steps.length ?? 0) });
+  }
+
+  /** Goes back to where the line was offered. */
+  leave() {
+    this.show(this.place.line?.home ?? { ply: this.place.ply, played: 0 });
   }
 
   /** @param {number} by */
@@ -171,34 +186,37 @@ export class GameView {
     this.graph.mark(place.ply);
     for (const it of this.element.querySelectorAll("[aria-current]"))
       it.removeAttribute("aria-current");
-    for (const name of [place.ply, placeName(place)]) {
+    for (const name of [place.ply, placeName(place.line?.home ?? place), placeName(place)]) {
       this.element.querySelector(`[data-focus="${name}"]`)?.setAttribute("aria-current", "true");
     }
-    if (reveal) revealMove(this.moves, this.moves.querySelector("[aria-current]"));
+    if (reveal) revealMove(this.moves, [...this.moves.querySelectorAll("[aria-current]")].pop());
     this.onMove(place);
   }
 
-  /** @param {{ chosen?: string[], better?: Step }} [more] Squares to light up, and an arrow. */
-  drawTable({ chosen, better } = {}) {
+  /** @param {string[]} [chosen] Squares to light up. */
+  drawTable(chosen) {
     const { game, flipped } = this;
     const { ply, line, played } = this.place;
-    const judgement = line ? undefined : game.verdicts[ply - 1]?.judgement;
+    const subject = subjectAt(game, this.place);
+    const isOnBoard = subject.place.line === line;
+    const grade = isOnBoard ? gradeOf(subject) : undefined;
     // After an error the arrow is the reply that punishes it. The better move has its arrow in its line.
     const reply =
-      judgement && ERRORS.includes(judgement) ? game.positions[ply].lines[0]?.steps[0] : undefined;
-    const worse = line?.id === "b" && played === 0 ? game.steps[ply - 1] : reply;
-    const arrows = { worse, better: better ?? line?.steps[played] };
+      isOnBoard && ERRORS.some((it) => it === grade) ? subject.lines[0]?.steps[0] : undefined;
+    const worse = line?.id.endsWith("b") && played === line.shared ? subject.step : reply;
+    const arrows = { worse, better: isOnBoard ? undefined : line?.steps[played] };
     this.board.replaceChildren(
-      drawBoard(game.start, this.shownSteps(), { flipped, judgement, arrows, chosen }),
+      drawBoard(game.start, this.shownSteps(), { flipped, grade, arrows, chosen }),
     );
     this.board.classList.toggle("imagined", line !== undefined);
     this.gauge.classList.toggle("flipped", flipped);
-    this.gauge.style.setProperty("--white", `${game.wins[line?.from ?? ply]}%`);
+    const wins = line?.notes?.slice(0, played).flatMap((it) => it.finding?.win ?? []);
+    this.gauge.style.setProperty("--white", `${wins?.pop() ?? game.wins[line?.from ?? ply]}%`);
     const [top, bottom] = this.strips;
     redraw(top, drawPlayer(game, ply, flipped ? 0 : 1));
     redraw(
       bottom,
-      line ? drawBanner(line, () => this.go(ply)) : drawPlayer(game, ply, flipped ? 1 : 0),
+      line ? drawBanner(line, () => this.leave()) : drawPlayer(game, ply, flipped ? 1 : 0),
     );
   }
 }

@@ -1,7 +1,7 @@
-// The evaluation graph: White's chances over the game, with a dot for each error.
+// The evaluation graph: White's chances over the game, with a dot for each error and brilliant move.
 
 import { html, svg } from "./dom.js";
-import { ERRORS, judgedMove } from "./words.js";
+import { gradeOf, judgedMove, suffix } from "./words.js";
 
 /** A tap within so many pixels of a dot means that dot. */
 const FINGER_REACH = 20;
@@ -27,12 +27,10 @@ export function createGraph(game, go) {
   const plies = game.steps.length;
   /** @type {(ply: number) => string} */
   const left = (ply) => `${(100 * ply) / Math.max(plies, 1)}%`;
-  const errors = game.verdicts.flatMap((it, index) =>
-    ERRORS.includes(it.judgement) ? [index + 1] : [],
-  );
-  const dots = errors.map((ply) => {
+  const marked = game.verdicts.flatMap((it, index) => (suffix(it) ? [index + 1] : []));
+  const dots = marked.map((ply) => {
     const style = `left:${left(ply)};bottom:${game.wins[ply]}%`;
-    return html("i", { class: `dot ${game.verdicts[ply - 1].judgement}`, style });
+    return html("i", { class: `dot ${gradeOf(game.verdicts[ply - 1])}`, style });
   });
   const [cursor, hint] = [html("i", { class: "cursor" }), html("span", { class: "hint" })];
   const element = html("div", { class: "graph" }, [drawChances(game), cursor, ...dots, hint]);
@@ -43,7 +41,7 @@ export function createGraph(game, go) {
     const share = Math.min(Math.max((event.clientX - box.left) / box.width, 0), 1);
     /** @param {number} ply */
     const distance = (ply) => Math.abs(ply / plies - share) * box.width;
-    const near = errors.filter((ply) => distance(ply) < reach);
+    const near = marked.filter((ply) => distance(ply) < reach);
     return near.sort((a, b) => distance(a) - distance(b))[0] ?? Math.round(share * plies);
   };
   // A finger that lands here may be starting to scroll, so only a whole tap counts.

@@ -21,8 +21,12 @@
 
 mod data;
 
-use kibitzer_analysis::{PositionAnalysis, insights::Insights, review::Players};
-use kibitzer_board::Position;
+use kibitzer_analysis::{
+    PositionAnalysis,
+    insights::Insights,
+    review::{MoveReview, Players},
+};
+use kibitzer_board::{History, Position};
 use serde::Serialize;
 
 use crate::{ExerciseReport, Report, json::to_line};
@@ -101,6 +105,22 @@ pub fn end(players: &Players) -> String {
 /// `found` there, as JSON in the forms that the page's scripts use.
 pub fn position(position: &Position, found: Option<&PositionAnalysis>) -> String {
     to_line(&data::off_the_game(position, found))
+}
+
+/// For such a site too: the verdict on the last move of a `game`, given the analyses of the positions
+/// `before` and `after` it; `None` if it has no move.
+pub fn last_move(
+    game: &History,
+    before: &PositionAnalysis,
+    after: &PositionAnalysis,
+) -> Option<String> {
+    let ply = game.moves().len().checked_sub(1)?;
+    let review = MoveReview::of(game, ply, before, after);
+    Some(to_line(&data::finding(
+        (&game.positions()[ply], before),
+        (game.position(), after),
+        &review,
+    )))
 }
 
 /// Without a `<`, no text can end the block. The script only ever shows it as text.

@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 import { drawLineMoves, ownLines } from "./lines.js";
-import { moveNumber, mover, sanOf, spoken, suffix } from "./words.js";
+import { gradeOf, moveNumber, mover, sanOf, spoken, suffix } from "./words.js";
 
 /** The index of a side's move that lost most, or -1.
  * @type {(game: Game, side: number) => number} */
@@ -16,15 +16,16 @@ const worstMove = (game, side) => {
 
 /** @type {(game: Game, index: number, isWorst: boolean, show: (place: Place) => void) => HTMLElement} */
 const drawMove = (game, index, isWorst, show) => {
-  const { judgement, loss, glyphs, remarks } = game.verdicts[index];
-  const parts = [html("b", {}, [sanOf(game.steps[index]) + suffix(judgement)])];
+  const verdict = game.verdicts[index];
+  const { loss, glyphs, remarks } = verdict;
+  const parts = [html("b", {}, [sanOf(game.steps[index]) + suffix(verdict)])];
   if (glyphs) parts.push(html("q", { title: "The annotator's mark" }, [glyphs.trim()]));
   if (loss && loss >= 0.5) {
     const title = "Points of winning chances lost";
     parts.push(html("em", { title }, [`−${Math.round(loss)}%${isWorst ? " worst" : ""}`]));
   }
   parts.push(html("small", {}, [game.positions[index + 1].score]));
-  const kinds = [judgement, isWorst && "worst", remarks?.includes("book") && "book"];
+  const kinds = [gradeOf(verdict), isWorst && "worst", remarks?.includes("book") && "book"];
   const click = () => show({ ply: index + 1, played: 0 });
   return html(
     "button",
@@ -54,7 +55,7 @@ export const drawMoves = (game, show) => {
 };
 
 /** Scrolls the list alone, and only if it must, so that nothing moves from under a pointer.
- * @type {(list: HTMLElement, button: Element | null) => void} */
+ * @type {(list: HTMLElement, button: Element | undefined) => void} */
 export const revealMove = (list, button) => {
   if (!(button instanceof HTMLElement)) return list.scrollTo(0, 0);
   const top = button.offsetTop - list.scrollTop;

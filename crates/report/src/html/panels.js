@@ -1,17 +1,20 @@
 // The words around the board: the players, the verdict on a move, and the totals.
 
 import { html } from "./dom.js";
-import { drawLineMoves, engineLines } from "./lines.js";
+import { drawLineMoves, engineLines, placeOfHole, subjectAt } from "./lines.js";
 import {
   capitalised,
   counted,
+  GRADES,
+  gradeOf,
   JUDGEMENTS,
-  judgedMove,
   mover,
+  numbered,
   percent,
   playerName,
   SIDES,
   spoken,
+  suffix,
   tag,
 } from "./words.js";
 
@@ -29,24 +32,23 @@ export const drawPlayer = (game, ply, side) => {
   ];
 };
 
-/** @type {(game: Game, ply: number) => HTMLElement[]} */
-const drawJudgement = (game, ply) => {
-  /** @type {Partial<Verdict>} */
-  const { judgement, reason, why, loss, remarks = [] } = game.verdicts[ply - 1] ?? {};
-  const isBook = remarks.includes("book");
-  const words = judgement && (isBook ? "a book move" : JUDGEMENTS[judgement].one);
-  const title = words ? `${judgedMove(game, ply)} is ${words}` : "Start position";
+/** @type {(game: Game, subject: Subject) => HTMLElement[]} */
+const drawJudgement = (game, subject) => {
+  const { place, plies, step, score, reason, why, loss, remarks = [] } = subject;
+  const [grade, isBook] = [gradeOf(subject), remarks.includes("book")];
+  const words = grade && (isBook && !suffix(subject) ? "a book move" : GRADES[grade].one);
+  const title = step
+    ? `${numbered(game.start, plies - 1, step)}${suffix(subject)} is ${words}`
+    : "Start position";
+  const isLast = !place.line && plies === game.steps.length;
   const sentences = [
-    ...(isBook ? [] : remarks).map((remark) => `${capitalised(remark)}.`),
+    ...remarks.filter((remark) => remark !== "book").map((remark) => `${capitalised(remark)}.`),
     why ?? (reason?.includes(" ") && `${reason}.`),
     loss && loss >= 0.5 && `Winning chances fall by ${counted(Math.round(loss), "point")}.`,
-    ply === game.steps.length && game.ending && `The game ends by ${game.ending}.`,
+    isLast && game.ending && `The game ends by ${game.ending}.`,
   ];
   return [
-    html("h2", { class: judgement ?? "" }, [
-      title,
-      html("output", {}, [game.positions[ply].score]),
-    ]),
+    html("h2", { class: grade ?? "" }, [title, html("output", {}, [score])]),
     html("p", { class: "why" }, [sentences.filter(Boolean).join(" ")]),
   ];
 };
@@ -54,8 +56,10 @@ const drawJudgement = (game, ply) => {
 /** What is said of the move that led to a place, and the engine's lines. It stays the same while one of
  * those is followed, so that nothing moves from under a pointer.
  * @type {(game: Game, place: Place, show: (place: Place) => void) => HTMLElement[]} */
-export const drawVerdict = (game, { ply, line, played }, show) => {
-  const lines = engineLines(game, ply);
+export const drawVerdict = (game, place, show) => {
+  const { ply, line, played } = place.line?.home ?? place;
+  const subject = subjectAt(game, place);
+  const lines = engineLines(subject);
   const parts = lines.map((it) => {
     const label = html("small", {}, [`${it.label} (${it.score})`]);
     return html("p", { class: "line" }, [label, ...drawLineMoves(game, ply, it, show)]);
@@ -63,8 +67,12 @@ export const drawVerdict = (game, { ply, line, played }, show) => {
   const words = spoken(line?.notes ? line.notes[played - 1]?.comment : game.positions[ply].comment);
   // However long it is, the better line stays beside the verdict.
   if (words)
-    parts.splice(lines[0]?.id === "b" ? 1 : 0, 0, html("blockquote", { dir: "auto" }, [words]));
-  return [...drawJudgement(game, ply), ...parts];
+    parts.splice(
+      lines[0]?.id.endsWith("b") ? 1 : 0,
+      0,
+      html("blockquote", { dir: "auto" }, [words]),
+    );
+  return [...drawJudgement(game, subject), ...parts];
 };
 
 /** What stands under the board while it shows a line.
@@ -99,4 +107,21 @@ export const drawSummary = (game, seek) => {
       html("div", { class: "counts" }, counts),
     ]);
   });
+};
+
+/** The errors of a game whose variations were analysed. Each leads to its move.
+ * @type {(holes: Hole[], go: (ply: number, id?: string, played?: number) => void) => HTMLElement} */
+export const drawHoles = (holes, go) => {
+  const items = holes.map((hole) =>
+    html("li", { class: hole.judgement }, [
+      html("button", { click: () => go(...placeOfHole(hole)) }, [
+        html("b", {}, [hole.line + suffix(hole)]),
+        html("small", {}, [
+          ` loses ${counted(Math.round(hole.loss), "point")}. Better is ${hole.better}.`,
+        ]),
+      ]),
+    ]),
+  );
+  const title = holes.length ? `${counted(holes.length, "hole")}, the worst first` : "No holes";
+  return html("section", { class: "card holes" }, [html("h2", {}, [title]), html("ol", {}, items)]);
 };

@@ -3,7 +3,7 @@
 import { addressOf, indexAddress } from "./address.js";
 import { playerNamed } from "./data.js";
 import { html, link, svg } from "./dom.js";
-import { capitalised, counted, ERRORS, JUDGEMENTS, percent } from "./words.js";
+import { capitalised, counted, ERRORS, JUDGEMENTS, percent, pliesOf } from "./words.js";
 
 /** @type {[Division, string][]} */
 const DIVISIONS = [
@@ -104,6 +104,17 @@ const drawErrors = ({ kinds, costliest }) => {
   ];
 };
 
+/** @param {Insights} it */
+const drawRecurring = ({ recurring }) => {
+  const errors = recurring.map(({ line, better, games, first_game }) =>
+    html("li", {}, [
+      link(addressOf([first_game, pliesOf(line)]), line),
+      ` in ${games} games.${better && ` Better is ${better}.`}`,
+    ]),
+  );
+  return drawCard("Errors that recur", [html("ol", { class: "recurring" }, errors)]);
+};
+
 /** As the index has them.
  * @type {(player: PlayerRow | undefined) => string[][]} */
 const totalsOf = (player) =>
@@ -132,6 +143,7 @@ export const createPlayer = (it) => {
   const cards = DIVISIONS.filter(([name]) => it[name].length).map(([name, title]) =>
     drawCard(title, [drawDivision(it[name])]),
   );
+  if (it.recurring.length) cards.unshift(drawRecurring(it));
   if (it.costliest.length) cards.push(...drawErrors(it));
   const trend = it.date.length > 1 ? [drawTrend(it.date)] : [];
   if (it.date.length) cards.push(drawCard("By date", [...trend, drawDivision(it.date)]));

@@ -2,6 +2,9 @@
 
 type Judgement = "excellent" | "good" | "inaccuracy" | "mistake" | "blunder";
 
+/** A judgement, or what stands out among them. */
+type Grade = Judgement | "brilliant";
+
 /** A move in SAN and in UCI form, and the squares that it changes: `Nf3 g1f3 g1.f3N`. */
 type Step = string;
 
@@ -31,20 +34,56 @@ interface Row {
   wins: number[];
 }
 
-/** What the game's own annotator said of a move. */
+/** What the game's own annotator said of a move, and the engine if it is in a variation. */
 interface Notes {
   glyphs?: string;
   comment?: string;
+  finding?: Finding;
   variations?: { steps: Step[]; notes: Notes[] }[];
 }
 
-interface Verdict extends Notes {
+interface Verdict {
   judgement: Judgement;
   reason?: string;
   /** The points of Win% that an error lost. */
   loss?: number;
   why?: string;
   remarks?: string[];
+}
+
+interface EngineLine {
+  score: string;
+  steps: Step[];
+}
+
+/** All that is known of a move, and of the position after it. */
+interface Finding extends Partial<Verdict> {
+  score: string;
+  /** White's chances, from 0 to 100. */
+  win: number;
+  lines: EngineLine[];
+  /** The engine's line in its place. */
+  better?: EngineLine;
+}
+
+/** The move that the words beside the board are about. The start has no step. */
+interface Subject extends Finding {
+  place: Place;
+  step?: Step;
+  /** The moves from the start, this one included. */
+  plies: number;
+}
+
+/** An error in the game or in one of its variations. */
+interface Hole {
+  /** The moves up to it, and the better one, in SAN with numbers. */
+  line: string;
+  better: string;
+  judgement: Judgement;
+  loss: number;
+  /** The way to its line: pairs of a move's index, and which of its variations. */
+  path: number[][];
+  plies: number;
 }
 
 interface Game extends Row {
@@ -54,9 +93,11 @@ interface Game extends Row {
   start: Start;
   steps: Step[];
   /** One for each step. */
-  verdicts: Verdict[];
+  verdicts: (Verdict & Notes)[];
   /** One more than there are steps. */
-  positions: { score: string; lines: { score: string; steps: Step[] }[]; comment: string }[];
+  positions: { score: string; lines: EngineLine[]; comment: string }[];
+  /** The worst first; `null` unless the variations were analysed. */
+  holes: Hole[] | null;
 }
 
 interface PlayerRow {
@@ -92,6 +133,13 @@ interface Insights extends Record<Division, Figures[]> {
   saved: { games: number; of: number };
   kinds: { name: string; count: number }[];
   costliest: { game: number; ply: number; move: string; loss: number; why: string }[];
+  recurring: {
+    line: string;
+    better: string;
+    games: number;
+    first_game: number;
+    last_game: number;
+  }[];
 }
 
 interface Exercise {
@@ -117,6 +165,8 @@ interface Line {
   shared: number;
   score?: string;
   notes?: Notes[];
+  /** Where a line of the engine's is offered. */
+  home?: Place;
 }
 
 /** A place in a game, or in one of the lines that are offered there. */

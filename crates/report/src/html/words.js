@@ -9,6 +9,14 @@ export const JUDGEMENTS = {
   blunder: { glyph: "??", one: "a blunder", many: "Blunders" },
 };
 
+/** @type {Record<Grade, { glyph: string, one: string }>} */
+export const GRADES = { ...JUDGEMENTS, brilliant: { glyph: "!!", one: "brilliant" } };
+
+/** A sound sacrifice that is also the only move is brilliant.
+ * @type {(verdict: Partial<Verdict> | undefined) => Grade | undefined} */
+export const gradeOf = ({ judgement, remarks = [] } = {}) =>
+  remarks.includes("sacrifice") && remarks.includes("only move") ? "brilliant" : judgement;
+
 /** @type {Judgement[]} */
 export const ERRORS = ["inaccuracy", "mistake", "blunder"];
 
@@ -47,21 +55,27 @@ export const numbered = (start, index, step, always = true) => {
   return always ? `${moveNumber(start, index)}…\u00a0${sanOf(step)}` : sanOf(step);
 };
 
-/** The glyph that follows an error in print.
- * @type {(judgement: Judgement) => string} */
-export const suffix = (judgement) =>
-  ERRORS.includes(judgement) ? JUDGEMENTS[judgement].glyph : "";
+/** The glyph that follows a move in print: that of an error or of a brilliant move.
+ * @param {Partial<Verdict> | undefined} verdict */
+export function suffix(verdict) {
+  const grade = gradeOf(verdict);
+  return !grade || grade === "excellent" || grade === "good" ? "" : GRADES[grade].glyph;
+}
 
 /** The move that led to `ply`, with its number and glyph.
  * @type {(game: Game, ply: number) => string} */
 export const judgedMove = (game, ply) =>
-  numbered(game.start, ply - 1, game.steps[ply - 1]) + suffix(game.verdicts[ply - 1].judgement);
+  numbered(game.start, ply - 1, game.steps[ply - 1]) + suffix(game.verdicts[ply - 1]);
 
 /** @type {(text: string) => string} */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The line of SAN `1. e4 e5` has two.
+ * @type {(line: string) => number} */
+export const pliesOf = (line) => line.split(" ").filter((word) => !word.endsWith(".")).length;
 
 /** A comment without its commands, such as `[%clk 0:01:00]`.
  * @type {(comment: string | undefined) => string} */

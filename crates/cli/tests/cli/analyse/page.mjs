@@ -53,7 +53,7 @@ const CASES = {
     await it.hit("nav a:last-child");
     await it.sees("h1", "Abel");
     await it.hit('nav a[href="#games"]');
-    assert.equal((await it.texts(NUMBERS)).length, 49);
+    assert.equal((await it.texts(NUMBERS)).length, 52);
   }],
 
   "going back to all games keeps the place": [BOTH, "#games", async (it) => {
@@ -62,7 +62,7 @@ const CASES = {
     await it.hitAt(...place);
     await it.sees("h1", "Player 25");
     await it.hit("nav a:nth-child(2)");
-    await it.sees("h1", "49 games");
+    await it.sees("h1", "52 games");
     const { y, height } = await it.box(row);
     assert.ok(Math.abs(y + height / 2 - place[1]) < 2);
   }],
@@ -296,6 +296,38 @@ const CASES = {
     assert.match(await it.pieces(), /c1K/);
     const side = (await it.box(".board")).width / 8;
     assert.ok(Math.abs(badge.x - x) < side / 2 && Math.abs(badge.bottom - y) < side / 2);
+  }],
+
+  "a hole leads to its move in a variation, which has a verdict and a better line": [BOTH, "#50", async (it) => {
+    const holes = await it.texts(".holes b");
+    assert.deepEqual(holes.slice(0, 2), ["1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6??", "1. e4 e5 2. Nf3 Qh4??"]);
+    assert.equal(await it.text(".own .blunder"), "3… Nf6??");
+    await it.hit(".holes button");
+    await it.assertOnScreen(".board");
+    assert.match(await it.text(".verdict h2"), /^3… Nf6\?\? is a blunder/);
+    await it.sees(".why", "Allows mate by Qxf7#.");
+    const inVariation = await it.pieces();
+    await it.hit(".verdict .line button");
+    await it.sees(".bottom", "Better line");
+    const inLine = await it.pieces();
+    assert.ok(inLine.includes("h5Q") && !inLine.includes("f6n"));
+    await it.page.waitForFunction(() => /-b\/\d+$/.test(location.hash));
+    await it.reload();
+    assert.equal(await it.pieces(), inLine);
+    await it.hit(".leave");
+    assert.equal(await it.pieces(), inVariation);
+  }],
+
+  "a player's view names the errors that recur": [[DESKTOP], "#player/Repeater", async (it) => {
+    assert.match(await it.text(".recurring li"), /^1\. e4 e5 2\. Nf3 Qh4 in 2 games\. Better is 2\.\.\. /);
+    await it.hit(".recurring a");
+    await it.sees(".verdict h2", "2… Qh4?? is a blunder");
+  }],
+
+  "a sacrifice that is the only move stands out": [[DESKTOP], "#52/1", async (it) => {
+    await it.sees(".verdict h2", "1. Qe8+!! is brilliant");
+    assert.deepEqual(await it.texts(".moves .brilliant b, .badge.brilliant"), ["!!", "Qe8+!!"]);
+    assert.equal((await it.texts(".dot.brilliant")).length, 1);
   }],
 
   "following the better line moves nothing in the panel": [BOTH, "#2/6", async (it) => {

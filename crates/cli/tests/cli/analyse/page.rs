@@ -22,6 +22,21 @@ const GAMES: &str = r#"
 *
 "#;
 
+/// Games 50 to 52 of `page.mjs`: holes in variations, an error that recurs, and a brilliant move.
+const LESSONS: &str = r#"
+[Black "Repeater"]
+
+1. e4 e5 2. Nf3 (2. Bc4 Nc6 3. Qh5 g6 (3... Nf6 4. Qxf7#) 4. Qf3) 2... Qh4 *
+
+[Black "Repeater"]
+
+1. e4 e5 2. Nf3 Qh4 *
+
+[FEN "2r3k1/5ppp/1q6/8/8/r7/4QPPP/4R1K1 w - - 0 1"]
+
+1. Qe8+ Rxe8 2. Rxe8# 1-0
+"#;
+
 #[test]
 #[ignore = "needs chromium on the PATH, and Playwright in KIBITZER_PYTHON"]
 fn the_page_works_in_chromium() {
@@ -40,8 +55,8 @@ fn every_view_works_by_mouse_touch_and_keyboard_in_two_browsers() {
     let folder = Folder::new();
     let talk = format!("1. e4 {{ {}}} *\n\n", "A remark that goes on. ".repeat(60));
     let others = (0..40).map(|number| format!("[White \"Player {number}\"]\n\n{talk}"));
-    let games = String::from(include_str!("page-games.pgn")) + "\n" + &String::from_iter(others);
-    let flags = [OPERA, "-", "--nodes", "3000", "--multipv", "3", "--format", "jsonl"];
+    let games = [include_str!("page-games.pgn"), &String::from_iter(others), LESSONS].join("\n");
+    let flags = [OPERA, "-", "--nodes=3000", "--multipv=3", "--variations", "--format=jsonl"];
     let (reviews, page) = (clean(analyse(&flags, &games)), folder.path("page.html"));
     clean(run(&["exercises", "-", "--nodes", "20k", "-o", &page], &reviews));
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/analyse/page.mjs");
