@@ -87,7 +87,10 @@ fn style(index: usize) -> ShapeStyle {
 
 fn draw_panel(area: &Area<'_>, panel: &Panel) -> Drawn {
     let across = panel.x_range();
-    let spread = if panel.x_ticks.is_empty() { 0.0 } else { (across.end - across.start) / 18.0 };
+    // Intervals at one tick would hide each other. Nothing else is moved.
+    let mut points = panel.series.iter().flat_map(|series| &series.points);
+    let is_crowded = !panel.x_ticks.is_empty() && points.any(|point| point.interval.is_some());
+    let spread = if is_crowded { (across.end - across.start) / 18.0 } else { 0.0 };
     let ticks = panel.x_ticks.iter().map(|tick| tick.0).collect();
     let mut chart = ChartBuilder::on(area)
         .caption(&panel.title, TITLE_FONT)

@@ -82,8 +82,8 @@ impl Panel {
         }
     }
 
-    /// Marks the x axis only at these places, with these names. Each series is then moved a little
-    /// sideways, so that the intervals at a tick do not hide each other.
+    /// Marks the x axis only at these places, with these names. If there are intervals, each
+    /// series is then moved a little sideways, so that those at a tick do not hide each other.
     #[must_use]
     pub fn with_x_ticks(self, ticks: impl IntoIterator<Item = (f64, String)>) -> Self {
         Self { x_ticks: ticks.into_iter().collect(), ..self }

@@ -20,6 +20,15 @@ fn titles_ticks_and_labels_stay_text() {
 }
 
 #[test]
+fn points_without_intervals_stay_where_they_are() {
+    let series = ["a", "b"].map(|name| Series::new(name, [(1.0, 2.0)]));
+    let panel = Panel::new("", "", series).with_x_ticks([(1.0, "one".to_owned())]);
+    let picture = svg(&[[panel]]).unwrap();
+    let across = picture.split("<circle cx=").skip(1).map(|rest| rest.split(' ').next());
+    assert!(matches!(Vec::from_iter(across)[..], [a, b] if a == b), "{picture}");
+}
+
+#[test]
 fn axes_reach_what_they_include() {
     let series = Series::new("loss", [(1.0, 70.0), (2.0, 80.0)]);
     let panel = Panel::new("", "", [series]).including_x(500.0).including_y(-20.0);
