@@ -1,6 +1,6 @@
 //! Writing PGN a token at a time.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 
 use super::write::{is_plain, write_tags};
 use crate::{Board, Color, Move, Nag, Outcome, Position, San, Variation};
@@ -73,6 +73,7 @@ impl<'a> PgnWriter<'a> {
     }
 
     /// Writes a legal move or a pass, given its number and the boards on either side of it.
+    #[inline]
     pub fn play(&mut self, number: u32, before: &Board, mv: Move, after: &Board) {
         let is_interrupted = core::mem::take(&mut self.is_interrupted);
         self.token(|out| {
@@ -189,9 +190,13 @@ pub(super) fn safe_comment(text: &str) -> String {
 }
 
 /// Much quicker than `write!`.
+#[inline]
 fn write_number(out: &mut String, number: u32) {
-    if number >= 10 {
-        write_number(out, number / 10);
+    let digit = |value: u32| char::from(b'0' + (value % 10) as u8);
+    match number {
+        0..10 => {}
+        10..100 => out.push(digit(number / 10)),
+        _ => out.push_str(&(number / 10).to_string()),
     }
-    out.push(char::from(b'0' + (number % 10) as u8));
+    out.push(digit(number));
 }

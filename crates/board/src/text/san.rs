@@ -145,7 +145,7 @@ impl San {
     }
 
     /// `mates` is `None` unless the move gives check.
-    #[inline]
+    #[inline(always)]
     fn new(before: &Board, role: Option<Role>, mv: Move, mates: Option<bool>) -> Self {
         let body = match mv.kind() {
             MoveKind::Null => Body::Null,
