@@ -55,13 +55,23 @@ impl Offer {
         if !is_taken && !has_moved && self.role != Role::Queen {
             return false;
         }
-        let taken = position.play_unchecked(mv).play_unchecked(self.capture);
+        let next = position.play_unchecked(mv);
+        let taken = next.play_unchecked(self.capture);
+        let is_like_for_like = next.pieces().role_at(self.capture.from()) == Some(self.role);
         let is_trade =
             Chase { checks: false, mates: false }.wins(&taken, cost + 1 - LEAST, Chase::MOVES);
         let is_trap = || Chase { checks: true, mates: !is_taken }.wins(&taken, cost, Chase::MOVES);
-        // A combination that starts by giving a piece is a sacrifice, even if checks win it back.
-        !is_trade && ((is_taken && has_moved) || !is_trap())
+        // A combination that starts by giving a piece is a sacrifice even if checks win it back,
+        // unless that only trades it for its like.
+        !is_trade && ((is_taken && has_moved && !is_like_for_like) || !is_trap())
     }
+}
+
+/// Whether the side to move stands to lose a piece, to a capture or to stop a promotion.
+pub fn is_pressed(position: &Position) -> bool {
+    let promotes =
+        |passed: Position| passed.legal_moves().iter().any(|mv| mv.promotion().is_some());
+    Offer::left_by(position, Move::NULL).is_some() || position.pass().is_some_and(promotes)
 }
 
 /// A search of captures for the side that has lost a piece.

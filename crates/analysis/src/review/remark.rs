@@ -2,10 +2,14 @@
 
 use std::fmt;
 
-use kibitzer_board::{Move, PieceValues, Position};
+use kibitzer_board::{Move, PieceValues, Position, Role};
 use kibitzer_eval::Score::{self, Cp, Mating};
 
-use super::{Judged, MateSwing, MoveReview, offer::Offer, win_percent};
+use super::{
+    Judged, MateSwing, MoveReview,
+    offer::{Offer, is_pressed},
+    win_percent,
+};
 
 /// All other moves lose at least so many points of Win%, which would be a blunder.
 const ONLY_MOVE_GAP: f64 = 15.0;
@@ -71,12 +75,20 @@ impl Remark {
             Mating(_) => is_best && offer.capture.to() == played.to(),
             _ => before < Cp(if is_best { 600 } else { 400 }),
         };
+        // A piece that is lost by force is either sold for what it can get, or left standing for no
+        // more than equality.
+        let is_chosen = |offer: Offer| {
+            let is_sold = position.captured(played).is_some() && is_pressed(position);
+            let stands = offer.capture.to() != played.to() && offer.role != Role::Queen;
+            matches!(after, Mating(_)) || !(is_sold || (stands && after < Cp(150)))
+        };
         let is_sacrifice = !position.is_check()
             && found.exact.is_none()
             && loses(after) <= SACRIFICE_LOSS
             && after >= Cp(-50)
             && offer.is_some_and(|offer| {
                 is_needed(offer)
+                    && is_chosen(offer)
                     && is_new(offer, mv)
                     && offer.is_real(position, played, mv.after.best_move())
             });

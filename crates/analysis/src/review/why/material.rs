@@ -10,8 +10,8 @@ pub struct Gain {
     pub pawns: i32,
     /// Up to the last capture or promotion that it takes.
     pub plies: usize,
-    /// Such as "a rook for a pawn", or "material" in place of a long list.
-    pub words: String,
+    /// Such as "a rook for a pawn", unless it would be a long list.
+    pub words: Option<String>,
     /// Whether a promotion is part of it.
     pub promotes: bool,
 }
@@ -66,11 +66,11 @@ impl Gain {
         let [won, given] = [1, -1].map(|sign| list(net(settled).map(|count| sign * count)));
         let promotions = || (0..plies).filter(|&ply| moves[ply].promotion().is_some());
         let words = match (&*won, &*given) {
-            _ if promotions().count() > 0 => "material".into(),
-            _ if net(settled).iter().filter(|&&count| count != 0).count() > 2 => "material".into(),
-            ("a rook", "a bishop" | "a knight") => "the exchange".into(),
-            (_, "") => won,
-            _ => format!("{won} for {given}"),
+            _ if promotions().count() > 0 => None,
+            _ if net(settled).iter().filter(|&&count| count != 0).count() > 2 => None,
+            ("a rook", "a bishop" | "a knight") => Some("the exchange".into()),
+            (_, "") => Some(won),
+            _ => Some(format!("{won} for {given}")),
         };
         let promotes = promotions().any(|ply| positions[ply].turn() == side);
         Some(Self { pawns: pawns(settled), plies, words, promotes })

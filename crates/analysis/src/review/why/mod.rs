@@ -41,7 +41,7 @@ pub enum Motif {
     Draw,
     /// The result with best play changes.
     ExactResult,
-    /// The line wins material, but no rule is sure how.
+    /// The line wins material in some other way.
     Material,
     /// The lines show no material gain.
     Other,
@@ -180,7 +180,8 @@ impl Explanation {
             (Some(taken), _) => {
                 let given = position.pieces().role_at(played.from())?;
                 let cost = worth(given) - worth(taken);
-                (cost >= 2 && exchange(position, played) == -cost).then_some(())?;
+                let is_lost = exchange(position, played) == -cost && idea.pawns + 1 >= cost;
+                (cost >= 2 && is_lost).then_some(())?;
                 format!("Gives up the {} for a {}", name(given), name(taken))
             }
             (None, Some(piece)) => format!("Hangs {piece}"),

@@ -42,8 +42,15 @@ pub fn at(line: &History, ply: usize, first: usize) -> impl Iterator<Item = Tact
         last.to() == step.mv.to() && line.positions()[ply - 1].captured(last).is_some()
     };
     let hanging = if takes_back { None } else { step.hanging() };
-    let others =
-        [Step::promotion, Step::discovery, Step::fork, Step::skewer, Step::pin, Step::trap];
+    let others = [
+        Step::promotion,
+        Step::discovery,
+        Step::fork,
+        Step::skewer,
+        Step::pin,
+        Step::trap,
+        Step::removal,
+    ];
     hanging.into_iter().chain(others.into_iter().filter_map(move |find| find(&step)))
 }
 
@@ -158,8 +165,10 @@ impl Step<'_> {
                 let back = behind(self.after, slider, front)?;
                 let holds = self.worth_at(back) > self.worth_at(front)
                     && self.is_threatened(back, self.worth_at(slider));
-                let prize =
-                    [front, back].into_iter().find(|&it| holds && self.capture_of(it).is_some())?;
+                // If the piece behind falls to another, the pin was beside the point.
+                let falls =
+                    |it| self.capture_of(it).is_some_and(|mv| it == front || mv.from() == slider);
+                let prize = [front, back].into_iter().find(|&it| holds && falls(it))?;
                 let (front, back) = (self.words(front), self.words(back));
                 let deed = match slider == self.mv.to() {
                     true => format!("pins {front} to {back}"),
@@ -177,7 +186,7 @@ impl Step<'_> {
             let opened = attacked_by(self.after, slider) & !attacked_by(self.before, slider);
             let passes = |&it: &Square| attacks::between(slider, it).contains(self.mv.from());
             let target = (opened & pieces.by_color(!self.us)).into_iter().find(passes)?;
-            if !self.is_threatened(target, self.worth_at(slider)) {
+            if self.worth_at(target) < 3 || !self.is_threatened(target, self.worth_at(slider)) {
                 return None;
             }
             // With one of the two attacks parried, the other wins.
@@ -195,6 +204,19 @@ impl Step<'_> {
         })
     }
 
+    /// A trade of the piece that guards another, which then falls.
+    fn removal(&self) -> Option<Tactic> {
+        let (square, [retake, blow]) = (self.mv.to(), *self.moves[1..].first_chunk()?);
+        let is_trade = self.before.captured(self.mv).is_some() && retake.to() == square;
+        let prize = blow.to();
+        let deed = format!("removes the guard of {}", self.words(prize));
+        (is_trade
+            && attacked_by(self.before, square).contains(prize)
+            && self.capture_of(prize) == Some(blow)
+            && exchange(&self.positions[2], blow) >= self.worth_at(prize))
+        .then(|| self.tactic(Motif::Material, prize, deed))
+    }
+
     fn trap(&self) -> Option<Tactic> {
         let (attacker, replies) = (self.worth_at(self.mv.to()), self.after.legal_moves());
         let is_trapped = |&square: &Square| {
@@ -202,7 +224,7 @@ impl Step<'_> {
             (3..=9).contains(&self.worth_at(square))
                 && self.is_threatened(square, attacker)
                 && self.capture_of(square).is_some()
-                && escapes.all(|&mv| exchange(self.after, mv) < 0)
+                && escapes.all(|&mv| exchange(self.after, mv) <= -2)
         };
         let prize =
             self.targets().into_iter().find(is_trapped).filter(|_| !self.after.is_check())?;

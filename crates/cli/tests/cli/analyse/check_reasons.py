@@ -81,6 +81,9 @@ def holds(verb: str, before: chess.Board, after: chess.Board, named: list[int]) 
             and worth(after, named[0]) < worth(after, named[1])
             and (move.to_square in pinners if verb == "pins" else bool(pinners))
         )
+    if verb == "removes":
+        guards = before.attackers(not side, named[0])
+        return before.is_capture(move) and move.to_square in guards
     if verb == "uncovers":
         new = after.attackers(side, named[0]) - before.attackers(side, named[0])
         return any(
@@ -139,7 +142,9 @@ def check_deed(line: list[chess.Board], first: int, deed: str) -> None:
     elif deed == "wins material by threatening mate":
         assert not after.is_check() and can_mate(play(after, ["0000"])[1])
     elif found := re.fullmatch(r"wins (.+?)(?: by a (.+))?", deed):
-        assert any(wins(line[0], it, side, found[1]) for it in later)
+        assert any(wins(line[0], it, side, found[1]) for it in later) or wins(
+            before, later[1], side, found[1]
+        )
         assert not found[2] or any(
             holds(VERBS[found[2]], line[ply], line[ply + 1], list(pair))
             for ply in range(first, min(first + 5, len(line) - 1), 2)

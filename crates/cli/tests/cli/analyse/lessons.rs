@@ -55,7 +55,13 @@ fn a_sacrifice_is_left_to_be_taken_and_really_can_be() {
     // To take the bishop loses the queen to a check; the other is only a long trade.
     let trap = "rn1q1rk1/pp3pp1/3bb2p/8/3PQ3/5N2/PP3PPP/RNB1R1K1 b - - 0 13";
     let trade = "1r3rk1/pN3p2/1bp4p/3qR1p1/3P4/6P1/1P1Q1PP1/3R2K1 b - - 5 25";
+    // Either the rook or the pinned knight is lost.
+    let doomed = "b4rk1/2q1bpn1/3Np1p1/p5Np/Ppn1PQ1P/5P2/2PR1BP1/3R3K w - - 1 51";
     for (fen, moves) in [
+        (doomed, "51. e5"),
+        // A piece must go for the pawn; a fork makes it a trade of queens.
+        ("8/8/5k1P/1P1B4/3N1P2/4K3/pr6/8 w - - 0 63", "63. Bxa2"),
+        ("8/5p2/6k1/1q2n2p/3QP1pP/4N1P1/5K2/8 b - - 4 60", "60... Qc5"),
         (pinned, "20. Nxd5 Qd7"),
         (forked, "20... Kd7"),
         (trap, "13... Bd5"),
@@ -153,6 +159,16 @@ fn each_kind_of_error_has_its_sentence() {
             "3k4/pp1q2pp/8/8/8/1B6/PP3PPP/2R3K1 w - - 0 1",
             "1. h3",
             "Misses Rd1, which pins the queen on d7 to the king.",
+        ),
+        (
+            "r3kb1r/ppp1pppp/2n5/3q2B1/3P3P/5B2/PPP2PP1/R2QK2R b KQkq - 0 10",
+            "10... Qxd4",
+            "Allows Bxc6+, which removes the guard of the queen on d4.",
+        ),
+        (
+            "r1b1kb1r/ppp2pp1/2nq1n1p/3pp3/5P2/3P1NPP/PPPNP3/R1BQKB1R w KQkq - 0 7",
+            "7. f5",
+            "Allows e4, which wins material by threatening mate.",
         ),
     ] {
         let report = report(&from_fen(fen, moves), "20k");
