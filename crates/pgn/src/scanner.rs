@@ -256,7 +256,7 @@ impl<'a, R: Read> RawGame<'a, R> {
         let mut seeker = Seeker::new(*position.board());
         match decode(text, movetext, &start, &mut self.0.parents, &mut seeker) {
             Some(last) => last == *position.board(),
-            None => !seeker.is_out_of_reach,
+            None => !seeker.is_out_of_reach || self.0.layout.may_hide_a_game(self.0.text()),
         }
     }
 

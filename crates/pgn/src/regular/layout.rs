@@ -32,6 +32,8 @@ pub struct Layout {
     pub length: usize,
     pub lines: u64,
     first_move: Finder<'static>,
+    /// Of results and of tags.
+    signs: [Finder<'static>; 5],
 }
 
 impl Layout {
@@ -45,6 +47,7 @@ impl Layout {
             length: 0,
             lines: 0,
             first_move: Finder::new(" 1."),
+            signs: ["1-0", "0-1", "1/2", "*", "\""].map(Finder::new),
         }
     }
 
@@ -91,12 +94,14 @@ impl Layout {
         }
     }
 
-    /// Whether the moves seem to start again, so that it takes reading them to tell where games end.
+    /// Whether the moves seem to end early or to start again, so that only reading them tells where
+    /// games end.
     pub fn may_hide_a_game(&self, text: &str) -> bool {
         let movetext = &text.as_bytes()[self.movetext.clone()];
         let is_restart =
             |at: usize| movetext.get(at + 3).is_some_and(|it| !matches!(it, b'.' | b'0'..=b'9'));
         self.first_move.find_iter(movetext).any(is_restart)
+            || self.signs.iter().any(|sign| sign.find(movetext).is_some())
     }
 
     fn pass_blank_lines(&mut self, text: &[u8]) {

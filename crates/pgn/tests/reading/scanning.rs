@@ -95,8 +95,7 @@ proptest! {
             let offset = game.offset();
             game.first_moves(plies).map(|line| (offset, line.start, line.moves.to_vec(), line.result))
         });
-        // A stray result in the moves that are skipped would have started a game with none.
-        for (offset, game) in plain.iter().flatten().filter(|(_, game)| !game.moves().is_empty()) {
+        for (offset, game) in plain.iter().flatten() {
             let moves = game.moves().iter().copied().take(plies).collect();
             prop_assert!(openings.contains(&Ok((*offset, *game.start(), moves, game.result))));
         }
@@ -124,10 +123,11 @@ fn a_game_is_left_once_it_cannot_reach_a_position() {
         "1. e4 c5 2. Ke9",
         "1. e4 Nf6",
         "1. Nf3 Nc6 2. Ne5 Nxe5",
+        "1. e4 c5 2. d4 1-0 1. e4 e5",
     ];
     let pgn = games.map(|moves| format!("{moves} *\n\n")).concat();
     let found = collect(Scanner::new(pgn.as_bytes()), |mut game| Ok(game.may_reach(&wanted)));
-    assert_eq!(found, [true, true, false, false, false].map(Ok));
+    assert_eq!(found, [true, true, false, false, false, true, true].map(Ok));
 }
 
 #[test]
