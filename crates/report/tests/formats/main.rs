@@ -268,7 +268,8 @@ fn no_text_of_a_game_can_leave_its_block_in_the_page() {
     game.tags.extend([("White", text), (text, text)]);
     game.main_line.notes_mut(0).unwrap().comments.push(text.into());
     let block = html::game(&fools_report(game));
-    assert_eq!((block.matches('<').count(), block.matches("u003c/script>").count()), (4, 4));
+    // White's name is there once more as the player's key.
+    assert_eq!((block.matches('<').count(), block.matches("u003c/script>").count()), (4, 5));
     assert!(block.lines().count() == 2 && !block.replace('\n', "").contains(char::is_control));
     assert!(!html::start().contains("\nimport "));
 }
