@@ -56,7 +56,7 @@ fn every_view_works_by_mouse_touch_and_keyboard_in_two_browsers() {
     let talk = format!("1. e4 {{ {}}} *\n\n", "A remark that goes on. ".repeat(60));
     let others = (0..40).map(|number| format!("[White \"Player {number}\"]\n\n{talk}"));
     let games = [include_str!("page-games.pgn"), &String::from_iter(others), LESSONS].join("\n");
-    let flags = [OPERA, "-", "--nodes=3000", "--multipv=3", "--variations", "--format=jsonl"];
+    let flags = [OPERA, "-", "--nodes", "3000", "--multipv=3", "--variations", "--format=jsonl"];
     let (reviews, page) = (clean(analyse(&flags, &games)), folder.path("page.html"));
     clean(run(&["exercises", "-", "--nodes", "20k", "-o", &page], &reviews));
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/analyse/page.mjs");
