@@ -12,7 +12,7 @@ use crate::review::MoveReview;
 pub struct RecurringError {
     /// The moves up to and including it in its first game, in SAN with numbers.
     pub line: String,
-    /// The engine's choice there, in SAN; empty if that is not known.
+    /// The engine's choice there, likewise; empty if that is not known.
     pub better: String,
     /// In how many games it was played.
     pub games: u64,
@@ -49,10 +49,11 @@ impl Recurring {
         if let Some((&key, _)) = (self.0.len() >= Self::LIMIT).then(rarest).flatten() {
             self.0.remove(&key);
         }
-        let better = review.better.as_ref().and_then(|line| position.san(*line.pv.first()?).ok());
+        let better =
+            review.better.as_ref().and_then(|line| position.numbered_san(line.pv.get(..1)?).ok());
         let error = RecurringError {
             line: game.start().numbered_san(&game.moves()[..=ply]).unwrap_or_default(),
-            better: better.map(|san| san.to_string()).unwrap_or_default(),
+            better: better.unwrap_or_default(),
             games: 1,
             first_game: number,
             last_game: number,
