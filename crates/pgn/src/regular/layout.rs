@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use kibitzer_board::Outcome;
-use memchr::{memchr, memchr2, memchr3, memmem::Finder, memrchr2};
+use memchr::{memchr_iter, memchr2, memchr3, memmem::Finder, memrchr2};
 
 use crate::limits::{TAG_BYTES, TAGS};
 
@@ -174,9 +174,14 @@ fn continues_moves(line: &[u8], is_first: bool) -> bool {
         [b'[', b'%', ..] => !is_first,
         [] | [b'[' | b'%', ..] => false,
         [b'1', b'.', next, ..] if *next != b'.' => is_first,
-        // A FEN starts a game, and only a draw's result has slashes too.
-        _ => is_first || memchr(b'/', line.strip_suffix(b"1/2-1/2").unwrap_or(line)).is_none(),
+        _ => is_first || !may_have_fen(line),
     }
+}
+
+/// A FEN starts a game. A draw's result and an engine's `+0.25/18` have fewer slashes in a word.
+fn may_have_fen(line: &[u8]) -> bool {
+    let slashes = || memchr_iter(b'/', line);
+    slashes().zip(slashes().skip(2)).any(|(first, third)| !line[first..third].contains(&b' '))
 }
 
 /// The length of a line without the result that it ends in, and that result.
@@ -188,4 +193,17 @@ pub fn split_result(line: &[u8]) -> Option<(usize, Outcome)> {
             matches!(before.last(), None | Some(b' ')).then_some((before.len(), outcome))
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engines_comments_are_regular_and_a_fen_is_not() {
+        let is_regular =
+            |line| Layout::new().find(&format!("1. e4\n{line} 1/2-1/2\n"), true).is_ok();
+        assert!(is_regular("{ +0.25/18 } e5 {0.00/9} 2. Nf3 {-0.1/12}"));
+        assert!(!is_regular("8/8/8/8/8/8/8/K1k5 w - - 0 1"));
+    }
 }
