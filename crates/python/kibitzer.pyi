@@ -185,6 +185,9 @@ class Node:
     def nags(self) -> list[int]: ...
     @property
     def comments(self) -> list[str]: ...
+    @property
+    def introduction(self) -> list[str]:
+        """The comments ahead of it, if it starts a line."""
 
 @final
 class GameReader:

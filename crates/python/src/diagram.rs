@@ -22,6 +22,9 @@ pub fn diagram(
     svg: bool,
     arrows: Vec<(String, String, String)>,
 ) -> PyResult<String> {
+    if !svg && !arrows.is_empty() {
+        return Err(PyValueError::new_err("arrows need svg=True"));
+    }
     let game = history(position, texts(moves)?, chess960)?;
     let mut diagram = Diagram::of(&game).seen_by(if flip { Color::Black } else { Color::White });
     for (from, to, ink) in arrows {

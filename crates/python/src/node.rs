@@ -21,6 +21,8 @@ pub struct Node {
     san: String,
     /// The position after it.
     fen: String,
+    /// The comments ahead of it, if it starts a line.
+    introduction: Vec<String>,
     nags: Vec<u32>,
     comments: Vec<String>,
 }
@@ -32,6 +34,7 @@ impl Node {
             moves: in_uci(node.history.moves(), node.before().variant()),
             san: node.before().numbered_san(&[node.mv]).unwrap_or_default(),
             fen: node.history.position().to_string(),
+            introduction: node.introduction.to_vec(),
             nags: node.notes.nags.iter().map(|nag| nag.0.into()).collect(),
             comments: node.notes.comments.clone(),
         }

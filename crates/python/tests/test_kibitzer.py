@@ -252,12 +252,12 @@ def test_a_diagram_is_that_of_the_program():
 
 def test_a_walk_gives_each_move_of_the_tree():
     game = next(
-        kibitzer.read_games(io.StringIO("1. e4 e5 (1... c5! {sharp}) 2. Nf3 *"))
+        kibitzer.read_games(io.StringIO("1. e4 e5 ({or} 1... c5! {sharp}) 2. Nf3 *"))
     )
     assert [it.san for it in game.walk()] == ["1. e4", "1... e5", "1... c5", "2. Nf3"]
     node = game.walk()[2]
     assert (node.path, node.moves) == ([(1, 0)], ["e2e4", "c7c5"])
-    assert (node.nags, node.comments) == ([1], ["sharp"])
+    assert (node.introduction, node.nags, node.comments) == (["or"], [1], ["sharp"])
 
 
 def test_variations_are_reviewed_as_by_the_program(engine):
@@ -286,3 +286,8 @@ def test_games_and_results_are_pickled(engine):
         assert names
         for name in names:
             assert getattr(again(value), name) == getattr(value, name)
+
+
+def test_arrows_are_not_dropped_from_a_board_in_text():
+    with pytest.raises(ValueError, match="svg=True"):
+        kibitzer.diagram("k7/8/8/8/8/8/8/K7 w - -", arrows=[("a1", "a2", "red")])

@@ -108,6 +108,8 @@ impl Report {
         let (mut holes, mut seen) = (Vec::new(), HashSet::new());
         self.walk(|ReviewedNode { node, review, .. }| {
             if let Some(better) = &review.better
+                // A pass only shows a threat or a plan.
+                && node.mv != Move::NULL
                 && seen.insert((node.before().key(), node.mv))
             {
                 let better = crate::text::numbered(node.before(), &better.pv[..1]);

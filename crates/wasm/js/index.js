@@ -114,7 +114,9 @@ export const review = async (pgn, options = {}) => {
     let done = 0;
     for (const [index, job] of kept.size ? jobs.entries() : []) {
       const report = kept.get(JSON.parse(job).number);
-      if (report) [lines[index], done] = [JSON.stringify(report), done + report.positions.length];
+      const line = JSON.stringify(report);
+      if (report && (await remotes[0].call("answers", [job, line], { signal })))
+        [lines[index], done] = [line, done + report.positions.length];
     }
     onRead?.(jobs.length, problems);
     onProgress?.(done, positions);

@@ -38,9 +38,10 @@ export interface DiagramOptions extends PositionOptions {
 
 /**
  * For the side to move: centipawns; the moves to a mate, negative if it is mated; or one more than the
- * plies to a position that endgame tables call won, negative if it is lost.
+ * plies to a position that endgame tables call won, negative if it is lost. The side that has just
+ * mated has `{ mating: 0 }`, which only a verdict's `after` can be.
  */
-export type Score = { cp: number } | { mate: number } | { table: number };
+export type Score = { cp: number } | { mate: number } | { table: number } | { mating: 0 };
 
 export interface Line {
   score: Score;
@@ -149,7 +150,7 @@ export interface ReviewOptions {
   encoding?: string;
   /** Of the piece letters, such as `de`. */
   language?: string;
-  /** What `onGame` gave in an earlier review of the same input. These games are not reviewed again. */
+  /** What `onGame` gave in an earlier review. A game with the same number, moves and settings, or more nodes, is not reviewed again. */
   finished?: Report[];
   /** Called once the input is read, with the number of games and the review's `problems`. */
   onRead?: (games: number, problems: string[]) => void;

@@ -72,6 +72,20 @@ impl Core {
             .to_string())
     }
 
+    /// Whether a report's line of JSON is of a job's moves, with its settings or more nodes.
+    pub fn answers(&self, job: &str, line: &str) -> Result<bool, JsError> {
+        let (Job { game, settings, .. }, report) =
+            (serde_json::from_str(job)?, Report::from_json(line)?);
+        let Some(had) = report.provenance().map(|it| it.settings) else { return Ok(false) };
+        let is_enough = match (had.budget, settings.budget) {
+            (Budget::PerPosition(had), Budget::PerPosition(asked)) => had >= asked,
+            (had, asked) => had == asked,
+        };
+        Ok(is_enough
+            && (had.multipv, had.variations) == (settings.multipv, settings.variations)
+            && report.game().history() == game.history())
+    }
+
     /// A report's line of JSON. It emits once for each position of the main line.
     pub fn review(&self, job: &str) -> Result<String, JsError> {
         let Job { number, game, settings } = serde_json::from_str(job)?;

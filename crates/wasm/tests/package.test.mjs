@@ -145,6 +145,18 @@ test("a review goes on from the games that a cancelled one has finished", async 
   assert.deepEqual(events, ["2 games, 1 bad", "3/5", "4/5", "5/5", "game 3"]);
   const whole = await review(pgn, { nodes: NODES });
   assert.equal(await result.present("jsonl"), await whole.present("jsonl"));
+
+  for (const [other, nodes] of [
+    ["1. c4 *", NODES],
+    [pgn, NODES + 1],
+  ]) {
+    const [resumed, anew] = [
+      await review(other, { nodes, finished }),
+      await review(other, { nodes }),
+    ];
+    assert.deepEqual(resumed.games, anew.games);
+  }
+  assert.deepEqual((await review(pgn, { nodes: NODES - 1, finished })).games[0], finished[0]);
 });
 
 test("another network loads from bytes", async () => {

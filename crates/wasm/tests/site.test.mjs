@@ -12,9 +12,9 @@ import { analysed, given, NODES, signature, twentyGames } from "./support.mjs";
 
 const MATE = "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0";
 const [site, downloads] = [given("KIBITZER_SITE"), mkdtempSync(`${tmpdir()}/kibitzer-`)];
-const chromium = await launch("chromium");
+const [chromium, firefox] = [await launch("chromium"), await launch("firefox", true)];
 after(async () => {
-  await chromium.close();
+  await Promise.all([chromium.close(), firefox.close()]);
   rmSync(downloads, { recursive: true });
 });
 
@@ -210,11 +210,9 @@ test("a first review is shown, and sharpened under the reader's own line", async
   assert.match(await text(page, ".verdict"), /Your line.*1\. a3/);
 });
 
-for (const name of ["chromium", "firefox"]) {
+for (const [name, browser] of Object.entries({ chromium, firefox })) {
   test(`in ${name}: from a name to a review, which goes on after a reload`, async (t) => {
-    const browser = name === "chromium" ? chromium : await launch(name, true);
     const page = await visit(t, SMALL_PHONE, browser);
-    if (browser !== chromium) t.after(() => browser.close());
     // The reload comes after the short game is sharpened, and well before the long one is.
     const long = readFileSync(`${site}/opera.pgn`, "utf8").split("\n\n")[1].trim();
     const games = [
@@ -241,6 +239,9 @@ for (const name of ["chromium", "firefox"]) {
     await sees(page, ".bottom", "Ann");
     if (browser === chromium)
       assert.equal(await download(page, "pgn"), analysed(games[0] + games[2], "pgn", 48_000));
+    // Firefox reports a worker that is ended while it loads. Had one been needed, the review would have stopped.
+    else
+      page.errors = page.errors.filter((it) => !it.message.includes("A ServiceWorker intercepted"));
   });
 }
 

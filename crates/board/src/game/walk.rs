@@ -1,6 +1,6 @@
 //! Visiting every move of a game's tree.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::convert::Infallible;
 
 use crate::{Game, History, Move, Notes, Position, Variation};
@@ -19,6 +19,8 @@ pub struct Node<'a> {
     pub index: usize,
     /// The move.
     pub mv: Move,
+    /// The comments ahead of it. Only the first move of a line has any.
+    pub introduction: &'a [String],
     /// What is said about it.
     pub notes: &'a Notes,
     /// Every move from the game's start up to and including this one, so that repetitions count.
@@ -87,7 +89,8 @@ impl Walk {
             self.visited += 1;
             self.play(mv);
             let (path, history) = (&self.path[..], &self.history);
-            visit(Node { number, parent, path, index, mv, notes, history })?;
+            let introduction = if index == 0 { &line.introduction[..] } else { &[] };
+            visit(Node { number, parent, path, index, mv, introduction, notes, history })?;
             for (which, other) in line.alternatives(index).iter().enumerate() {
                 self.history.undo();
                 self.path.push((index, which));

@@ -64,9 +64,15 @@ impl Args {
             usage("--draw needs --format svg")
         );
         ensure!(!self.bare || self.format != Format::Jsonl, usage("--bare draws text or svg"));
+        // The parser of flags drops it.
+        ensure!(
+            std::env::args_os().all(|word| word != "--"),
+            usage("write a lone pass as Z0, not --")
+        );
         let start = self.fen.as_deref().map(parse_position).transpose()?;
         let mut game = History::new(start.unwrap_or_default());
-        game.play_texts(self.moves.iter().flat_map(|moves| moves.split_whitespace()))?;
+        let words = self.moves.iter().flat_map(|moves| moves.split_whitespace());
+        game.play_texts(words.map(bare_move).filter(|word| !word.is_empty()))?;
 
         let bottom = if self.flip { Color::Black } else { Color::White };
         let bare = Diagram::of(&game).seen_by(bottom);
@@ -87,6 +93,12 @@ impl Args {
         })?;
         Ok(Outcome::Done)
     }
+}
+
+/// A move without the number and the glyph that it is printed with.
+fn bare_move(word: &str) -> &str {
+    let numbered = word.split_once('.').filter(|(number, _)| number.parse::<u32>().is_ok());
+    numbered.map_or(word, |(_, rest)| rest.trim_start_matches('.')).trim_end_matches(['!', '?'])
 }
 
 fn parse_drawing(text: &str) -> Result<(Square, Square, Ink)> {

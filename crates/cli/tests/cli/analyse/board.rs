@@ -33,6 +33,9 @@ fn the_last_move_is_judged_and_the_threat_is_named() {
     for moves in ["e4", "e4 f5 Qh5+", "f3 e5 g4 Qh4#"] {
         assert_eq!(threat(&[moves]), json!(null), "{moves}");
     }
+    assert_eq!(clean(board(&["1.", "e4 1...e5 2.Bc4 Nc6 3. Qh5?! 3... Nf6??"])), text);
+    let lone_pass = board(&["e4", "--", "d4"]);
+    assert!(lone_pass.status == 2 && lone_pass.stderr.contains("Z0"), "{}", lone_pass.stderr);
     assert_refused(board(&["e4", "Ke3"]), "move 2: Ke3 is not a legal move");
     assert_refused(board(&["--fen", "8/8"]), "\"8/8\"");
 }

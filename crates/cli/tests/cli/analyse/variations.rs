@@ -59,6 +59,13 @@ fn every_move_is_judged_and_the_holes_are_listed() {
 }
 
 #[test]
+fn a_pass_is_no_hole() {
+    let pgn = "1. e4 e5 2. Nf3 (2. Qh5 Ke7 3. -- d6) *";
+    let holes = json_lines(&tree(&["--format", "jsonl"], pgn)).remove(0)["holes"].to_string();
+    assert!(holes.contains("2. Qh5 Ke7") && !holes.contains("--"), "{holes}");
+}
+
+#[test]
 fn a_second_run_adds_nothing_and_keeps_what_a_person_wrote() {
     let annotated = tree(&["--format", "pgn"], TREE);
     assert!(annotated.contains("(1. f3!? ") && annotated.contains("2. g4?? { oh }"), "{annotated}");
