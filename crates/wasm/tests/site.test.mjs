@@ -230,7 +230,11 @@ for (const [name, browser] of Object.entries({ chromium, firefox })) {
     await page.click("[name=chosen]");
     await sees(page, "[role=status]", "Sharpening: 1 of 2");
 
+    assert.deepEqual(page.errors, []);
     await page.reload();
+    // Now and then Firefox reports a worker whose loading the reload cuts short.
+    if (browser === firefox)
+      page.errors = page.errors.filter((it) => !it.message.includes("A ServiceWorker intercepted"));
     await sees(page, "[role=status]", "Sharpening: 1 of 2");
     await sees(page, "main h1", "2 games of Ann");
     await shoot(page, `${name}-going-on`);
@@ -239,9 +243,6 @@ for (const [name, browser] of Object.entries({ chromium, firefox })) {
     await sees(page, ".bottom", "Ann");
     if (browser === chromium)
       assert.equal(await download(page, "pgn"), analysed(games[0] + games[2], "pgn", 48_000));
-    // Firefox reports a worker that is ended while it loads. Had one been needed, the review would have stopped.
-    else
-      page.errors = page.errors.filter((it) => !it.message.includes("A ServiceWorker intercepted"));
   });
 }
 
