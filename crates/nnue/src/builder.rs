@@ -78,7 +78,9 @@ impl Builder {
         // Each release reads only its own form.
         let compressed = match layout.family() {
             Family::HmC => width != 1024,
-            family => matches!(family, Family::Kz | Family::Kt | Family::T18 | Family::T19),
+            family => {
+                matches!(family, Family::Kz | Family::Kt | Family::Km | Family::T18 | Family::T19)
+            }
         };
         Self {
             layout,

@@ -1,6 +1,6 @@
 //! The arithmetic that one evaluation costs, from the shape alone.
 
-use crate::features::marks;
+use crate::features::{marks, outline};
 use crate::{Family, Layout};
 
 /// Additions and multiplications for one evaluation, computed in three ways.
@@ -37,7 +37,8 @@ impl Layout {
             Family::Kp => 30,
             Family::T18 => 32 + 256,
             Family::T19 => 32 + 256 + 120,
-            Family::Kt => 32 + 2 * marks::MOST,
+            Family::Kt => 32 + 2 * marks::most(marks::FEW),
+            Family::Km => 32 + 2 * marks::most(marks::ALL) + outline::ACTIVE + 120,
             Family::Flat773(_) => 32 + 5,
             _ => 32,
         }

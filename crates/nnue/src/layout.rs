@@ -6,7 +6,7 @@ use std::str::FromStr;
 use kibitzer_board::{Piece, Square};
 use kibitzer_simd::{Activation, Dense, Head, Rectifier};
 
-use crate::features::{marks, pieces};
+use crate::features::{marks, pieces, survey};
 
 /// The scales and activation of a flat network, which its file does not record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl Quantisation {
 /// | `Kp` (kings have no row) | 0, 63 | `641k + 1 + 64p + s` |
 /// | `Ka` | 0, 56 | `704k + 64p + s` |
 /// | `HmA` to `T19` | 0, 56; and 7 more if the king is on files a to d | `704(4(7 − k / 8) + 7 − k % 8) + 64p + s` |
-/// | `Kz`, `Kt` | the same | `768z + 128t + 64c + s`, with `z` the king's zone |
+/// | `Kz`, `Kt`, `Km` | the same | `768z + 128t + 64c + s`, with `z` the king's zone |
 /// | `Bullet`, `Flat773` | 0, 56 | `384c + 64t + s` |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -81,6 +81,23 @@ pub enum Family {
     /// | 8 | its passed pawns, and the squares in front of them that are occupied or attacked |
     /// | 9 | its pawns that stand side by side, and the other side's pieces that block a pawn |
     Kt,
+    /// Our own: `Kt` with six more kinds of marks, an *outline*, the pawn pairs of `T19`, and
+    /// accumulators that clip at 255. An officer is a man that is no pawn, and a man is loose if
+    /// nothing defends it. A square is tenable if it holds no piece of the side, and the opponent
+    /// either does not attack it, or does so with no pawn where two roles of the side do.
+    ///
+    /// | Kind | Marks |
+    /// |---|---|
+    /// | 10 | enemies that its bishops would attack but for pieces, not pawns, that its bishops or rooks attack; its knights, bishops and rooks with no tenable square, and its queens if they have under four unattacked ones; its passed pawns that are nearer to promotion than the other king |
+    /// | 11 | the same enemies for its rooks; its passed pawns with only empty, unattacked squares ahead; empty tenable squares from which a knight would check and attack an officer |
+    /// | 12 | officers that a pawn would attack after a step to a square that is defended or not attacked; all pawns on a colour that only the other side has a bishop for; empty tenable squares in the far half that a knight reaches and no pawn can come to attack |
+    /// | 13 | loose men, and officers but knights, that a knight would attack from a tenable square; its pawns and king, if the other side has no queen and at most two officers |
+    /// | 14 | loose or more valuable men that a bishop or rook would attack from a tenable square; its passed pawns within two steps of its king |
+    /// | 15 | squares that it can give check from, which two of its roles attack and one of the other side's |
+    ///
+    /// The outline is one row each for both sides' officers, their numbers of pawns, and the colours
+    /// of their bishops with the other roles on the board; and four for which files have whose pawns.
+    Km,
 }
 
 /// What the layers after the accumulators look like in a Stockfish or Kibitzer network.
@@ -97,8 +114,8 @@ pub(crate) const PAWN_PAIRS: usize = 96 * 95 / 2;
 
 /// The whole shape of a network.
 ///
-/// As text it is `KP-256`, `KA-512`, `HM-1024a`, `HM-1024b`, `HM-1536`, `KZ-512`, `KT-512`, `T18` or `T19`,
-/// with any width (`T19-512`), or else `bullet-N` or `flat773-N`, optionally followed by `,qa=N`, `,qb=N`,
+/// As text it is `KP-256`, `KA-512`, `HM-1024a`, `HM-1024b`, `HM-1536`, `KZ-512`, `KT-512`, `KM-256`,
+/// `T18` or `T19`, with any width (`T19-512`), or else `bullet-N` or `flat773-N`, optionally followed by `,qa=N`, `,qb=N`,
 /// `,scale=N` and `,crelu` or `,screlu`.
 ///
 /// ```
@@ -178,7 +195,7 @@ impl Layout {
             Family::Kp => 64 * 641,
             Family::Ka => 64 * 704,
             Family::HmA | Family::HmB | Family::HmC | Family::T18 | Family::T19 => 32 * 704,
-            Family::Kz | Family::Kt => 8 * 768,
+            Family::Kz | Family::Kt | Family::Km => 8 * 768,
             Family::Bullet(_) => 768,
             Family::Flat773(_) => 773,
         }
@@ -190,19 +207,20 @@ impl Layout {
         pieces::white_row(self.family, king, piece, square)
     }
 
-    /// The number of threat features, or of marks.
+    /// The number of threat features, or of marks and outline rows.
     pub fn threat_features(self) -> usize {
         match self.family {
             Family::T18 => 79856,
             Family::T19 => 59808,
-            Family::Kt => marks::ROWS,
+            Family::Kt => const { marks::rows(marks::FEW) },
+            Family::Km => survey::FIRST_PAIR,
             _ => 0,
         }
     }
 
     /// The number of pawn-pair features.
     pub(crate) fn pair_features(self) -> usize {
-        if self.family == Family::T19 { PAWN_PAIRS } else { 0 }
+        if matches!(self.family, Family::T19 | Family::Km) { PAWN_PAIRS } else { 0 }
     }
 
     /// The number of sets of dense layers, among which the count of pieces chooses.
@@ -230,7 +248,8 @@ impl Layout {
 
     /// The rows of PSQT values that come before those of the pieces.
     pub(crate) fn relation_psqt_rows(self) -> usize {
-        if self.family == Family::Kt { 0 } else { self.threat_features() + self.pair_features() }
+        let has_marks = survey::kinds(self.family).is_some();
+        if has_marks { 0 } else { self.threat_features() + self.pair_features() }
     }
 
     pub(crate) fn psqt_rows(self) -> usize {
@@ -246,7 +265,7 @@ impl Layout {
             Family::HmC | Family::Kz | Family::Kt => {
                 (8, Activation::Pairwise127, Head::SquaredSkip, 16)
             }
-            Family::T18 => (8, Activation::Pairwise255, Head::SquaredSkip, 16),
+            Family::T18 | Family::Km => (8, Activation::Pairwise255, Head::SquaredSkip, 16),
             Family::T19 => (8, Activation::Pairwise255, Head::Concatenated, 32),
             Family::Bullet(_) | Family::Flat773(_) => return None,
         };
@@ -267,6 +286,7 @@ impl fmt::Display for Layout {
             (Family::HmC, width) => write!(f, "HM-{width}"),
             (Family::Kz, width) => write!(f, "KZ-{width}"),
             (Family::Kt, width) => write!(f, "KT-{width}"),
+            (Family::Km, width) => write!(f, "KM-{width}"),
             (Family::T18, 1024) => write!(f, "T18"),
             (Family::T18, width) => write!(f, "T18-{width}"),
             (Family::T19, 1024) => write!(f, "T19"),
@@ -307,6 +327,7 @@ fn parse(text: &str) -> Option<(Family, usize)> {
         ("hm", "c" | "") => Family::HmC,
         ("kz", "") => Family::Kz,
         ("kt", "") => Family::Kt,
+        ("km", "") => Family::Km,
         ("t18", "") => Family::T18,
         ("t19", "") => Family::T19,
         ("bullet", "") => Family::Bullet(parse_quantisation(&mut parts)?),

@@ -49,8 +49,6 @@ mod release;
 mod snapshot;
 #[cfg(feature = "id")]
 mod summary;
-#[doc(hidden)]
-pub mod tables;
 
 pub use builder::{Builder, LayerMut};
 pub use calibration::Calibration;

@@ -2,36 +2,38 @@
 
 use kibitzer_board::{Color, Isa};
 
-use crate::Snapshot;
 use crate::features::RelationChanges;
-use crate::features::marks::Marks;
+use crate::features::survey::{self, Survey};
 use crate::features::threats::Orientation;
+use crate::{Family, Snapshot};
 
 /// Finds the rows of [`Builder::threat_weights_mut`](crate::Builder::threat_weights_mut) that a
-/// position switches on in a network of [`Family::Kt`](crate::Family::Kt).
+/// position switches on in a network of [`Family::Kt`] or [`Family::Km`].
 ///
 /// ```
-/// use kibitzer_nnue::{MarkRows, Position, board::Portable};
+/// use kibitzer_nnue::{Family, MarkRows, Position, board::Portable};
 ///
-/// let mut rows = MarkRows::default();
+/// let mut rows = MarkRows::new(Family::Kt).unwrap();
 /// let [white, black] = rows.of(Portable, &(&Position::start()).into());
 /// assert_eq!((white.len(), black.len()), (54, 54));
 /// ```
 #[derive(Clone, Debug)]
-pub struct MarkRows(Box<[RelationChanges; 2]>);
-
-impl Default for MarkRows {
-    fn default() -> Self {
-        Self(Box::new([RelationChanges::NONE; 2]))
-    }
+pub struct MarkRows {
+    kinds: usize,
+    lists: Box<[RelationChanges; 2]>,
 }
 
 impl MarkRows {
+    /// `None` if the family has no marks.
+    pub fn new(family: Family) -> Option<Self> {
+        Some(Self { kinds: survey::kinds(family)?, lists: Box::new([RelationChanges::NONE; 2]) })
+    }
+
     /// White's rows and Black's.
     #[inline(always)]
     pub fn of(&mut self, isa: impl Isa, snapshot: &Snapshot) -> [&[u32]; 2] {
         let views = Color::ALL.map(|side| Orientation::new(side, snapshot.king(side)));
-        Marks::of(isa, &snapshot.pieces).list_from(&Marks::NONE, 0, views, &mut self.0);
-        [self.0[0].add.as_slice(), self.0[1].add.as_slice()]
+        Survey::list_all(isa, self.kinds, &snapshot.pieces, views, &mut self.lists);
+        [self.lists[0].add.as_slice(), self.lists[1].add.as_slice()]
     }
 }

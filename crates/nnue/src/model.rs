@@ -3,8 +3,8 @@
 use kibitzer_board::{Color, Pieces, Portable};
 use kibitzer_simd::{Backend, InstructionSet, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 
-use crate::features::marks::Marks;
 use crate::features::pieces::{self, PieceFeatures};
+use crate::features::survey::{self, Survey};
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
 use crate::features::{PieceChanges, RelationChanges, pairs};
 use crate::order::Order;
@@ -24,8 +24,9 @@ pub(crate) struct Model {
     pub sides: &'static [Color],
     pub piece_features: PieceFeatures,
     pub threat_features: Option<ThreatFeatures>,
-    pub has_marks: bool,
-    /// The row of the first pawn pair, if there are any.
+    /// How many kinds of marks there are, if any.
+    pub mark_kinds: Option<usize>,
+    /// The row of the first pawn pair, if there are any besides threats.
     pub first_pair: Option<u32>,
     /// The PSQT row of the first piece feature.
     first_piece: usize,
@@ -55,8 +56,8 @@ impl Model {
             sides: &Color::ALL[..layout.perspectives()],
             piece_features: PieceFeatures::new(layout.family()),
             threat_features: ThreatFeatures::new(layout.family(), backend),
-            has_marks: layout.family() == Family::Kt,
-            first_pair: (layout.pair_features() > 0).then_some(layout.threat_features() as u32),
+            mark_kinds: survey::kinds(layout.family()),
+            first_pair: (layout.family() == Family::T19).then_some(layout.threat_features() as u32),
             first_piece: layout.relation_psqt_rows(),
             has_long_tiles: layout.width() >= 512
                 && matches!(
@@ -93,7 +94,7 @@ impl Model {
     /// Whether there are threats, pawn pairs or marks.
     #[inline(always)]
     pub fn has_relations(&self) -> bool {
-        self.threat_features.is_some() || self.has_marks
+        self.threat_features.is_some() || self.mark_kinds.is_some()
     }
 
     #[inline(always)]
@@ -172,9 +173,9 @@ impl Model {
             let list = std::array::from_mut(&mut relations);
             features.number([Orientation::new(side, king)], &attacks, list, |_| ());
         }
-        if self.has_marks {
+        if let Some(kinds) = self.mark_kinds {
             let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));
-            Marks::of(Portable, all).list_from(&Marks::NONE, 0, [view], list);
+            Survey::list_all(Portable, kinds, all, [view], list);
         }
         if let Some(first) = self.first_pair {
             let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));

@@ -23,7 +23,7 @@ impl Order {
         // From Stockfish 16 on, files come sorted, and by better samples than ours.
         Release::usual_for(layout).filter(|&release| release < Release::Sf16)?;
         // Our own layout is made to load fast, and sorting would be a fifth of that.
-        if matches!(layout.family(), Family::Kz | Family::Kt) {
+        if matches!(layout.family(), Family::Kz | Family::Kt | Family::Km) {
             return None;
         }
         let activity = activity(model, layout.stack()?.activation);

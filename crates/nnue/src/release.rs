@@ -10,7 +10,7 @@ use crate::{Family, Layout};
 /// centipawns and win/draw/loss. It is displayed as the version: `12`, `14.1`, `17.1`.
 ///
 /// A file does not name its release, so the default is the one that its layout first came with,
-/// and 17.1 for the widths of 128 and 3072. `KZ` and `KT` came with none, and borrow 15.1.
+/// and 17.1 for the widths of 128 and 3072. Our own layouts came with none, and borrow 15.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Release {
@@ -46,7 +46,7 @@ impl Release {
             (Family::HmC, 128 | 3072..) => Self::Sf17_1,
             (Family::HmC, 2560..) => Self::Sf16_1,
             (Family::HmC, 1536..) => Self::Sf16,
-            (Family::HmC | Family::Kz | Family::Kt, _) => Self::Sf15_1,
+            (Family::HmC | Family::Kz | Family::Kt | Family::Km, _) => Self::Sf15_1,
             (Family::T18, _) => Self::Sf18,
             (Family::T19, _) => Self::Sf19,
             (Family::Bullet(_) | Family::Flat773(_), _) => return None,

@@ -104,6 +104,11 @@ struct PlayFlags {
         value_parser = clap::value_parser!(u16).range(..=1000))]
     variations: u16,
 
+    /// How many pieces a variation tries to move or trade, on average
+    #[arg(long, value_name = "N", default_value_t = SelfPlay::default().edits as u8,
+        value_parser = clap::value_parser!(u8).range(1..=100))]
+    edits: u8,
+
     /// The share of games that start from a Chess960 position
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
     chess960: f64,
@@ -248,6 +253,7 @@ impl PlayFlags {
         (rules.random_plies, rules.random_moves) = (self.random_plies, self.random_moves);
         rules.source = if self.played { PositionSource::Played } else { PositionSource::Evaluated };
         (rules.variations, rules.chess960) = (self.variations.into(), self.chess960);
+        rules.edits = self.edits.into();
         rules
     }
 }

@@ -58,11 +58,6 @@ pub struct Args {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 
-    /// Train on an NVIDIA GPU. The network is the same
-    #[cfg(feature = "gpu")]
-    #[arg(long)]
-    gpu: bool,
-
     #[command(flatten)]
     run: RunFlags,
 
@@ -139,6 +134,8 @@ enum KingsFlag {
     Squares,
     /// The king's zone, with inputs for threats and pawn structure besides: the layout KT
     ZonesAndThreats,
+    /// The same, with more inputs for tactics, material and pawns: the layout KM
+    ZonesAndMotifs,
 }
 
 fn usual() -> Settings {
@@ -153,6 +150,7 @@ impl RunFlags {
             Some(KingsFlag::Zones) => Kings::Zones,
             Some(KingsFlag::Squares) => Kings::Squares,
             Some(KingsFlag::ZonesAndThreats) => Kings::ZonesAndThreats,
+            Some(KingsFlag::ZonesAndMotifs) => Kings::ZonesAndMotifs,
             None => start.and_then(|network| Kings::of(network.layout())).unwrap_or_default(),
         };
         (settings.batch, settings.seed) = (self.batch, self.seed);
@@ -195,10 +193,6 @@ impl Args {
         }
         if let Some(teacher) = &teacher {
             trainer = trainer.with_teacher(teacher)?;
-        }
-        #[cfg(feature = "gpu")]
-        if self.gpu {
-            trainer = trainer.with_gpu();
         }
 
         let (bar, mut out) =

@@ -11,7 +11,7 @@ use crate::generator::Teacher;
 use crate::memory::reserve;
 use crate::sampler::{PositionSampler, SAMPLES_PURPOSE, Samples};
 use crate::variation::vary;
-use crate::{DataError, Recipe, Sample, Sampling, one_ply};
+use crate::{DataError, Recipe, Sample, Sampling, Variation, one_ply};
 
 const LONGEST_GAME: usize = 400;
 /// A side that has the [`LEAD`] moves at random so many times as often. Weak play would otherwise
@@ -32,14 +32,16 @@ pub struct SelfPlay {
     pub mover: Mover,
     /// The random plies that start a game; half the games get one more.
     pub random_plies: usize,
-    /// The chance that a later move is random. It is ten times that for a side two pawns ahead, so
-    /// results mean little unless this is 0.
+    /// The chance that a later move is random. It is ten times that for a side two pawns ahead, and
+    /// blunders are taken back, so results mean little unless this is 0.
     pub random_moves: f64,
     /// Which positions are offered for sampling.
     pub source: PositionSource,
     /// So many random variations of each undecided position on the board, taken back or not, are
     /// offered too: copies with some pieces moved or traded. The game's result says little of them.
     pub variations: usize,
+    /// How many pieces a variation tries to move or trade, on average.
+    pub edits: usize,
     /// The share of games that start from a Chess960 position, with a rank of its own for each side.
     pub chess960: f64,
 }
@@ -76,6 +78,7 @@ impl Default for SelfPlay {
             random_moves: 0.03,
             source: PositionSource::Evaluated,
             variations: 0,
+            edits: 9,
             chess960: 0.0,
         }
     }
@@ -90,7 +93,9 @@ impl SelfPlay {
             }
             Mover::Search(nodes) => format!("a search of {nodes} nodes"),
         };
-        // Folders from before this setting do not name it.
+        // Folders from before these settings do not name them.
+        let is_usual = self.edits == Self::default().edits;
+        let recipe = if is_usual { recipe } else { recipe.with("edits", self.edits) };
         let recipe =
             if self.chess960 > 0.0 { recipe.with("chess960", self.chess960) } else { recipe };
         recipe
@@ -185,9 +190,11 @@ impl Player {
             open.len().saturating_mul(self.rules.variations),
             SAMPLES_PURPOSE,
         )?;
+        let how = Variation::new(self.rules.edits);
         with_isa!(|_isa| for position in &open {
             for _ in 0..self.rules.variations {
-                variations.extend(vary(position, &mut random).filter(|it| self.sampling.keeps(it)));
+                let varied = vary(position, how, &mut random);
+                variations.extend(varied.filter(|it| self.sampling.keeps(it)));
             }
         });
         Ok(Played { game, outcome, evaluated, variations })
@@ -209,7 +216,7 @@ impl Player {
         random: &mut Random,
     ) -> Outcome {
         let opening = self.rules.random_plies.saturating_add(random.below(2));
-        let mut adjudicator = Adjudicator::new(self.rules.mover);
+        let mut adjudicator = Adjudicator::new(&self.rules);
         while game.moves().len() < LONGEST_GAME {
             if let Some(ending) = game.ending() {
                 return Outcome::from_winner(ending.winner());
@@ -222,7 +229,10 @@ impl Player {
                     game.truncate(
                         game.moves().len() - BLUNDER_PLIES - 1 - random.below(FURTHER_BACK),
                     );
-                    self.chooser.reset();
+                    // A search keeps its table, and so knows better this time.
+                    if let MoveChooser::OnePly { last_value, .. } = &mut self.chooser {
+                        *last_value = 0;
+                    }
                     continue;
                 }
                 if let Some(outcome) = adjudicator.judge(game, score) {

@@ -17,8 +17,8 @@ const TRADE_MARGIN: i32 = 200;
 
 /// `position` after some edits, with either side to move. `None` if that breaks a rule.
 #[inline(always)]
-pub(crate) fn vary(position: &Position, random: &mut Random) -> Option<Position> {
-    let (pieces, turn) = Variation::default().edit(*position.pieces(), random);
+pub(crate) fn vary(position: &Position, how: Variation, random: &mut Random) -> Option<Position> {
+    let (pieces, turn) = how.edit(*position.pieces(), random);
     let fullmove_number = position.fullmove_number();
     Setup { pieces, turn, fullmove_number, ..Setup::EMPTY }.try_into().ok()
 }
@@ -246,7 +246,8 @@ mod tests {
         let source: Position =
             "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9".parse().unwrap();
         let mut random = Random::new(1);
-        let found: Vec<Position> = (0..1000).filter_map(|_| vary(&source, &mut random)).collect();
+        let found: Vec<Position> =
+            (0..1000).filter_map(|_| vary(&source, Variation::default(), &mut random)).collect();
         assert!(found.iter().map(Position::key).collect::<HashSet<_>>().len() > 850);
 
         let lead = |position: &&Position| -> i32 {

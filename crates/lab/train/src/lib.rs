@@ -24,12 +24,8 @@
 //!
 //! The same settings give the same data and the same network, whatever the processor and the
 //! number of threads.
-//!
-//! # Features
-//!
-//! - `gpu`: `Trainer::with_gpu`, for NVIDIA GPUs. Building it needs no CUDA toolkit.
 
-#![cfg_attr(not(any(test, feature = "gpu")), forbid(unsafe_code))]
+#![forbid(unsafe_code)]
 
 mod calibrate;
 mod metrics;

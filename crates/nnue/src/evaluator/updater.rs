@@ -5,7 +5,8 @@ use kibitzer_simd::Rows;
 
 use super::accumulators::Accumulators;
 use super::refresh::{Entry, Placement, RefreshCache};
-use crate::features::marks::Marks;
+use crate::features::marks::{ALL, FEW};
+use crate::features::survey::Survey;
 use crate::features::threats::{Attacks, Orientation, ThreatFeatures};
 use crate::features::{PieceChanges, RelationChanges, changed_squares, pairs};
 use crate::model::{Model, update_psqt};
@@ -31,7 +32,7 @@ pub(super) struct Updater {
     relations: [RelationChanges; 2],
     attacks: Attacks,
     /// One for each slot, if the network has marks.
-    marks: Vec<Marks>,
+    surveys: Vec<Survey>,
 }
 
 /// What a perspective's rows are applied to.
@@ -61,7 +62,7 @@ impl Updater {
             pieces: [PieceChanges::NONE; 2],
             relations: [RelationChanges::NONE; 2],
             attacks: Attacks::NONE,
-            marks: Vec::new(),
+            surveys: Vec::new(),
         }
     }
 
@@ -103,12 +104,11 @@ impl Updater {
                 || self.list_relations(model, features, sources, old, new),
             );
         }
-        if model.has_marks {
-            let old = old.map(|old| (old.slot, changed));
-            isa.run(
-                #[inline(always)]
-                || self.list_marks(isa, sources, old, new, slot),
-            );
+        let step = old.map(|old| (old.slot, changed));
+        match model.mark_kinds {
+            Some(ALL) => self.list_marks::<ALL>(isa, sources, step, new, slot),
+            Some(_) => self.list_marks::<FEW>(isa, sources, step, new, slot),
+            None => {}
         }
 
         self.slots.make_room_for(2 * slot + 2);
@@ -200,7 +200,7 @@ impl Updater {
     /// Lists marks likewise, and keeps those of `new` in `slot`. `old` is a slot, and the squares
     /// that have changed since.
     #[inline(always)]
-    fn list_marks(
+    fn list_marks<const KINDS: usize>(
         &mut self,
         isa: impl Isa,
         sources: [Source; 2],
@@ -208,21 +208,30 @@ impl Updater {
         new: &Snapshot,
         slot: usize,
     ) {
-        let marks = Marks::of(isa, &new.pieces);
+        if slot >= self.surveys.len() {
+            self.surveys.resize(2 * slot + 1, Survey::NONE);
+        }
+        let (earlier, [survey, ..]) = self.surveys.split_at_mut(slot) else { return };
+        // A new root takes the place of the old one.
+        let replaced;
+        let old = match old {
+            Some((old, changed)) if old == slot => {
+                replaced = *survey;
+                Some((&replaced, changed))
+            }
+            _ => old.map(|(old, changed)| (&earlier[old], changed)),
+        };
+        survey.make::<KINDS>(isa, &new.pieces);
         let views = Color::ALL.map(|side| Orientation::new(side, new.king(side)));
         if let Some((old, changed)) = old {
-            marks.list_from(&self.marks[old], changed, views, &mut self.relations);
+            survey.list_from::<KINDS, 2>(old, changed, views, &mut self.relations);
         }
         for side in 0..2 {
             if !sources[side].has_relations() {
                 let list = std::array::from_mut(&mut self.relations[side]);
-                marks.list_from(&Marks::NONE, 0, [views[side]], list);
+                survey.list_from::<KINDS, 1>(&Survey::NONE, !0, [views[side]], list);
             }
         }
-        if slot >= self.marks.len() {
-            self.marks.resize(2 * slot + 1, Marks::NONE);
-        }
-        self.marks[slot] = marks;
     }
 
     #[inline(always)]

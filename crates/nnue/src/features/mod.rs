@@ -4,11 +4,13 @@
 //! to another perspective is an XOR.
 
 pub(crate) mod marks;
+pub(crate) mod outline;
 pub(crate) mod pairs;
 pub(crate) mod pieces;
 #[cfg(target_arch = "x86_64")]
 mod rays;
 mod sight;
+pub(crate) mod survey;
 pub(crate) mod threats;
 
 use kibitzer_board::{Color, Pieces, Role};

@@ -38,7 +38,7 @@ impl View {
             Family::HmA | Family::HmB | Family::HmC | Family::T18 | Family::T19 => {
                 (mirrored, 704 * (4 * (7 - rank) + 7 - file))
             }
-            Family::Kz | Family::Kt => (mirrored, 768 * ZONES[rank][file - 4]),
+            Family::Kz | Family::Kt | Family::Km => (mirrored, 768 * ZONES[rank][file - 4]),
             Family::Bullet(_) | Family::Flat773(_) => (vertical, 0),
         };
         Self { base: base as u16, flip: flip as u8, side: side as u8 }
@@ -49,7 +49,7 @@ impl View {
 fn plane(family: Family, piece: usize) -> usize {
     match family {
         Family::Bullet(_) | Family::Flat773(_) => 384 * (piece % 2) + 64 * (piece / 2),
-        Family::Kz | Family::Kt => 64 * piece.min(11),
+        Family::Kz | Family::Kt | Family::Km => 64 * piece.min(11),
         _ => 64 * piece.min(10),
     }
 }

@@ -4,7 +4,7 @@ use crate::{Family, Layout};
 
 /// Each family with its version and the seed of its transformer hash. `HmB` shares its header with
 /// `HmC`, so detection, which takes the first match, never yields it.
-const FAMILIES: [(Family, u32, u32); 9] = [
+const FAMILIES: [(Family, u32, u32); 10] = [
     (Family::Kp, 0x7AF3_2F16, 0x5D69_D5B8),
     (Family::Ka, 0x7AF3_2F20, 0x5F23_4CB8),
     (Family::HmA, 0x7AF3_2F20, 0x7F23_4CB8),
@@ -16,6 +16,8 @@ const FAMILIES: [(Family, u32, u32); 9] = [
     (Family::Kz, 0x315A_424B, 0x5A4B_0000),
     // "KBZ2".
     (Family::Kt, 0x325A_424B, 0x544B_0000),
+    // "KBZ3".
+    (Family::Km, 0x335A_424B, 0x4D4B_0000),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

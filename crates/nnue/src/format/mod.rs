@@ -31,8 +31,8 @@ impl Section {
         let pieces = threats + layout.pair_features();
         match layout.family() {
             Family::Kp => vec![Bias, PieceWeights],
-            Family::T18 | Family::Kt => {
-                vec![Bias, Relations(0..threats * width), PieceWeights, Psqt(0..all)]
+            Family::T18 | Family::Kt | Family::Km => {
+                vec![Bias, Relations(0..pieces * width), PieceWeights, Psqt(0..all)]
             }
             Family::T19 => vec![
                 Bias,

@@ -54,7 +54,6 @@ pub struct Batch {
     pub members: Vec<Vec<(u32, View)>>,
     /// Empty unless the layout has marks.
     pub marks: ByView,
-    has_marks: bool,
     /// For each example, the number of its record.
     order: Vec<u32>,
     bucket_by_square: [u8; 64],
@@ -67,8 +66,7 @@ impl Batch {
             targets: Vec::new(),
             starts: [0; STACKS + 1],
             members: vec![Vec::new(); kings.buckets()],
-            marks: ByView::default(),
-            has_marks: kings.mark_rows() > 0,
+            marks: ByView::new(kings),
             order: Vec::new(),
             bucket_by_square: kings.bucket_by_square(),
         }
@@ -95,9 +93,7 @@ impl Batch {
             self.order[place] = number as u32;
             self.targets[place] = loss.target(record);
         }
-        if self.has_marks {
-            self.marks.fill(isa, self.order.iter().map(|&number| &records[number as usize]));
-        }
+        self.marks.fill(isa, self.order.iter().map(|&number| &records[number as usize]));
         self.members.iter_mut().for_each(Vec::clear);
         for (number, view) in self.views.iter().enumerate() {
             self.members[usize::from(view.bucket)].push((number as u32, *view));

@@ -61,7 +61,4 @@ pub enum TrainError {
     /// The network or a checkpoint cannot be written.
     #[error(transparent)]
     Output(#[from] io::Error),
-    /// There is no GPU, or it failed.
-    #[error("cannot train on the GPU: {0}")]
-    Gpu(String),
 }

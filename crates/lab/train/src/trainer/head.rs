@@ -10,15 +10,14 @@ use super::kings::FEATURES;
 use super::loss::{Loss, Target};
 use super::mark_table::MarkSums;
 use super::numbers::{add, multiply_add, nearest, shorten, transpose, within};
-use super::transformer::{LARGEST_SLOPE, ONE, prefetch_row};
-use super::weights::{HIDDEN, Parts, SECOND, Stack};
+use super::transformer::{LARGEST_SLOPE, prefetch_row};
+use super::weights::{HIDDEN, ONE, Parts, SECOND, Stack};
 
 const TILE: usize = 32;
 /// The first layer's outputs that are activated; the last one skips to the output.
 const ACTIVE: usize = HIDDEN - 1;
 const SKIP_GAIN: f32 = 9600.0 / 8128.0;
-/// What the file's integer arithmetic divides by: products, sums, and squared sums.
-const PRODUCT: f32 = 1.0 / 128.0;
+/// What the file's integer arithmetic divides by: sums, and squared sums.
 const SUM: f32 = 1.0 / 64.0;
 const SQUARE: f32 = 1.0 / (1 << 19) as f32;
 
@@ -90,6 +89,8 @@ pub struct Rules<'a> {
     pub column_gains: &'a [f32],
     /// Centipawns in one unit of the output.
     pub centipawns: f32,
+    /// Where the accumulators are clipped: 127 or 255.
+    pub top: i16,
     /// Off only to compare with finite differences, which need a function without steps.
     pub round_down: bool,
     /// What [`Backend::vectorise`](kibitzer_simd::Backend::vectorise) says. With `round_down`
@@ -98,6 +99,12 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    /// What the product of two accumulators is divided by, to stay below 128.
+    #[inline(always)]
+    fn divisor(&self) -> u16 {
+        ((self.top as u16 + 1) / 16).pow(2) * 2
+    }
+
     #[inline(always)]
     fn activate(&self, x: f32) -> f32 {
         let x = within(x, 0.0, ONE);
@@ -174,11 +181,12 @@ impl Scratch {
     #[inline(always)]
     fn multiply_pairs(&mut self, accumulators: &[i16], rules: Rules) {
         let half = self.width / 2;
-        let kept_bits = if rules.round_down { !127 } else { !0 };
+        let kept_bits = if rules.round_down { !(rules.divisor() - 1) } else { !0 };
+        let (clip, gain) = (|sum| clip(sum, rules.top) as u16, 1.0 / f32::from(rules.divisor()));
         let views = accumulators.chunks_exact(self.width);
         for (inputs, sums) in self.inputs.chunks_exact_mut(half).zip(views) {
             for ((input, a), b) in inputs.iter_mut().zip(&sums[..half]).zip(&sums[half..]) {
-                *input = f32::from((clip(*a) * clip(*b)) & kept_bits) * PRODUCT;
+                *input = f32::from((clip(*a) * clip(*b)) & kept_bits) * gain;
             }
         }
     }
@@ -331,43 +339,48 @@ fn split_pairs(
     rules: Rules,
     column_squares: &mut [f32],
 ) {
-    let half = input_slopes.len() / 2;
+    let (half, product) = (input_slopes.len() / 2, 1.0 / f32::from(rules.divisor()));
     let (low_squares, high_squares) = column_squares.split_at_mut(half);
     let (low_gains, high_gains) = rules.column_gains.split_at(half);
     let views = accumulators.chunks_exact_mut(2 * half);
     for (sums, slopes) in views.zip(input_slopes.chunks_exact(half)) {
         let (low, high) = sums.split_at_mut(half);
         for (low, high) in low.as_chunks_mut().0.iter_mut().zip(high.as_chunks_mut().0) {
-            (*low, *high) = (partners(*low, *high), partners(*high, *low));
+            (*low, *high) = (partners(*low, *high, rules.top), partners(*high, *low, rules.top));
         }
-        scale_slopes(low, slopes, low_gains, low_squares);
-        scale_slopes(high, slopes, high_gains, high_squares);
+        scale_slopes(low, (slopes, product), low_gains, low_squares);
+        scale_slopes(high, (slopes, product), high_gains, high_squares);
     }
 }
 
 /// What each of `own` is multiplied by, or zero where it is clipped.
 #[inline(always)]
-fn partners(own: [i16; 16], mut other: [i16; 16]) -> [i16; 16] {
+fn partners(own: [i16; 16], mut other: [i16; 16], top: i16) -> [i16; 16] {
     for lane in 0..16 {
-        other[lane] = clip(other[lane]) & -i16::from((own[lane] > 0) & (own[lane] < 127));
+        other[lane] = clip(other[lane], top) & -i16::from((own[lane] > 0) & (own[lane] < top));
     }
     other
 }
 
 #[inline(always)]
-fn scale_slopes(partners: &mut [i16], slopes: &[f32], gains: &[f32], squares: &mut [f32]) {
+fn scale_slopes(
+    partners: &mut [i16],
+    (slopes, product): (&[f32], f32),
+    gains: &[f32],
+    squares: &mut [f32],
+) {
     for (((partner, slope), gain), square) in
         partners.iter_mut().zip(slopes).zip(gains).zip(squares)
     {
-        let slope = slope * PRODUCT * f32::from(*partner);
+        let slope = slope * product * f32::from(*partner);
         *square += slope * slope;
         *partner = nearest(within(slope * gain, -LARGEST_SLOPE, LARGEST_SLOPE)) as i16;
     }
 }
 
 #[inline(always)]
-fn clip(sum: i16) -> i16 {
-    Ord::min(sum.max(0), 127)
+fn clip(sum: i16, top: i16) -> i16 {
+    Ord::min(sum.max(0), top)
 }
 
 #[inline(always)]

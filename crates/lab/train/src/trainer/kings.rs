@@ -19,6 +19,8 @@ pub enum Kings {
     Squares,
     /// As `Zones`, and rows for threats and other marks, which all zones share: `KT-<width>`.
     ZonesAndThreats,
+    /// As `ZonesAndThreats`, with more marks, and rows for material and pawn pairs: `KM-<width>`.
+    ZonesAndMotifs,
 }
 
 /// A feature that can occur in a bucket, and its row in a file.
@@ -41,16 +43,17 @@ pub(super) struct Rates {
 impl Kings {
     /// That of a layout, if it can be trained.
     pub fn of(layout: Layout) -> Option<Self> {
-        [Self::Zones, Self::Squares, Self::ZonesAndThreats]
+        [Self::Zones, Self::Squares, Self::ZonesAndThreats, Self::ZonesAndMotifs]
             .into_iter()
             .find(|it| it.family() == layout.family())
     }
 
-    fn family(self) -> Family {
+    pub(super) fn family(self) -> Family {
         match self {
             Self::Zones => Family::Kz,
             Self::Squares => Family::HmC,
             Self::ZonesAndThreats => Family::Kt,
+            Self::ZonesAndMotifs => Family::Km,
         }
     }
 
@@ -61,8 +64,15 @@ impl Kings {
     pub(super) fn rates(self) -> Rates {
         match self {
             Self::Zones | Self::Squares => Rates { first: 6.0, second: 0.5, psqt: 2.0, own: 0.3 },
-            Self::ZonesAndThreats => Rates { first: 12.0, second: 1.0, psqt: 1.0, own: 0.2 },
+            Self::ZonesAndThreats | Self::ZonesAndMotifs => {
+                Rates { first: 12.0, second: 1.0, psqt: 1.0, own: 0.2 }
+            }
         }
+    }
+
+    /// What stands for 1 in an accumulator.
+    pub(super) fn one(self) -> f32 {
+        if self == Self::ZonesAndMotifs { 255.0 } else { 127.0 }
     }
 
     /// The rows of the table of marks.
@@ -121,6 +131,7 @@ impl fmt::Display for Kings {
             Self::Zones => "zones",
             Self::Squares => "squares",
             Self::ZonesAndThreats => "zones and threats",
+            Self::ZonesAndMotifs => "zones and motifs",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use kibitzer_eval::Random;
 
-use super::{Kings, Settings};
+use super::Settings;
 use crate::data::Record;
 use crate::metrics::{CENTIPAWNS_PER_LOGIT, expectation};
 
@@ -21,20 +21,20 @@ pub struct Loss {
     result_weight: f32,
     lopsided_weight: f32,
     skip_below: f32,
-    /// Whether a GPU must be able to give the same bits, which rules out a library's exponential.
-    is_portable: bool,
+    /// Whether a quicker curve stands in for the library's exponential.
+    is_quick: bool,
 }
 
 impl Loss {
     pub fn new(settings: &Settings) -> Self {
         let Settings { result_weight, lopsided_weight, skip_below, kings, .. } = *settings;
-        let is_portable = kings == Kings::ZonesAndThreats;
-        Self { result_weight, lopsided_weight, skip_below, is_portable }
+        let is_quick = kings.mark_rows() > 0;
+        Self { result_weight, lopsided_weight, skip_below, is_quick }
     }
 
     #[inline(always)]
     fn expectation(self, centipawns: f32) -> f32 {
-        if !self.is_portable {
+        if !self.is_quick {
             return expectation(centipawns);
         }
         // The exponential of a 256th is nearly a parabola, and eight squarings give the whole.
@@ -100,8 +100,8 @@ mod tests {
     }
 
     #[test]
-    fn the_portable_curve_is_the_usual_one() {
-        let loss = Loss { is_portable: true, ..Loss::default() };
+    fn the_quick_curve_is_the_usual_one() {
+        let loss = Loss { is_quick: true, ..Loss::default() };
         for centipawns in (-32_768..32_768).map(|it| it as f32) {
             assert!((loss.expectation(centipawns) - expectation(centipawns)).abs() < 2e-5);
         }

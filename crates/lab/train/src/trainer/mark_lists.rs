@@ -3,6 +3,7 @@
 use kibitzer_board::Isa;
 use kibitzer_nnue::MarkRows;
 
+use super::Kings;
 use crate::data::Record;
 
 /// The most views whose slopes are summed together. A slice of them fits the second-level cache.
@@ -24,22 +25,26 @@ impl<T> Lists<T> {
 }
 
 /// The rows of each view.
-#[derive(Default)]
 pub struct ByView {
-    finder: MarkRows,
+    finder: Option<MarkRows>,
     pub rows: Lists<u32>,
 }
 
 impl ByView {
+    pub fn new(kings: Kings) -> Self {
+        Self { finder: MarkRows::new(kings.family()), rows: Lists::default() }
+    }
+
     /// Takes the examples in their order.
     #[inline(always)]
     pub fn fill<'a>(&mut self, isa: impl Isa, records: impl Iterator<Item = &'a Record>) {
+        let Some(finder) = &mut self.finder else { return };
         let Lists { items, starts } = &mut self.rows;
         items.clear();
         starts.clear();
         starts.push(0);
         for record in records {
-            for rows in self.finder.of(isa, &record.snapshot()) {
+            for rows in finder.of(isa, &record.snapshot()) {
                 items.extend_from_slice(rows);
                 starts.push(items.len() as u32);
             }

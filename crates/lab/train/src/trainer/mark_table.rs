@@ -4,11 +4,12 @@
 
 use kibitzer_simd::{Aligned, Backend, Rows};
 
+use super::Kings;
 use super::adam::{Pace, RateFactors, Step};
 use super::mark_lists::{BLOCK, Block, ByView};
 use super::numbers::nearest;
 use super::row_descent::descend;
-use super::transformer::{GROUP, ONE, prefetch_row};
+use super::transformer::{GROUP, prefetch_row};
 
 /// The columns of a slice.
 pub const SLICE: usize = 128;
@@ -45,10 +46,11 @@ impl MarkTable {
         (column / SLICE * self.rows + row) * SLICE + column % SLICE
     }
 
-    pub fn set(&mut self, table: &[i8]) {
+    /// Sets the first rows to those of a file, times `gain`.
+    pub fn set(&mut self, table: &[i8], gain: f32) {
         for (in_file, &weight) in table.iter().enumerate() {
             let place = self.place(in_file);
-            self.values[place] = weight.into();
+            self.values[place] = (gain * f32::from(weight)).clamp(i8::MIN.into(), i8::MAX.into());
         }
     }
 
@@ -179,6 +181,6 @@ impl Scratch {
     }
 }
 
-pub fn pace(step: Step) -> Pace {
-    step.pace(RateFactors::with_decay(0.25), ONE, ONE)
+pub fn pace(step: Step, kings: Kings) -> Pace {
+    step.pace(RateFactors::with_decay(0.25), kings.one(), i8::MAX.into())
 }

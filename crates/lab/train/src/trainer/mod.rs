@@ -5,7 +5,6 @@ mod batch;
 mod checkpoint;
 mod error;
 mod feed;
-mod gpu;
 #[cfg(test)]
 mod gradient_check;
 mod head;
@@ -33,7 +32,6 @@ pub use settings::Settings;
 use self::adam::Step;
 use self::checkpoint::Progress;
 use self::feed::Feed;
-use self::gpu::GpuPass;
 use self::loss::Loss;
 use self::pass::Pass;
 use self::variety::Variety;
@@ -63,7 +61,7 @@ pub struct Report {
     pub validation: Option<Validation>,
 }
 
-/// Trains a network of the `KZ`, `KT` or `HM` layout, one batch at a time.
+/// Trains a network of the `KZ`, `KT`, `KM` or `HM` layout, one batch at a time.
 pub struct Trainer {
     settings: Settings,
     weights: Weights,
@@ -74,9 +72,6 @@ pub struct Trainer {
     backend: Backend,
     /// Made at the first step, when the threads are known.
     pass: Option<Pass>,
-    open_gpu: Option<gpu::Open>,
-    /// Made at the first step too.
-    gpu: Option<GpuPass>,
 }
 
 impl Trainer {
@@ -97,20 +92,20 @@ impl Trainer {
             jobs: 1,
             backend: Backend::auto(),
             pass: None,
-            open_gpu: None,
-            gpu: None,
         })
     }
 
-    /// Starts from a network of the same layout instead.
+    /// Starts from a network of the same layout instead. `KM` can also start from `KT`.
     pub fn with_start(mut self, network: &Network) -> Result<Self, TrainError> {
         let Settings { width, kings, .. } = self.settings;
         let (expected, found) = (kings.layout(width), network.layout());
-        if found != expected {
+        let is_extended =
+            kings == Kings::ZonesAndMotifs && found == Kings::ZonesAndThreats.layout(width);
+        if found != expected && !is_extended {
             return Err(TrainError::Layout { expected, found });
         }
         check_memory(Weights::bytes(width, kings), "the weights")?;
-        (self.weights, self.gpu) = (Weights::of(network, kings), None);
+        self.weights = Weights::of(network, kings);
         let mut hash = crc32fast::Hasher::new();
         let values = self.weights.state_mut().into_iter().flatten();
         values.for_each(|value| hash.update(&value.to_le_bytes()));
@@ -122,7 +117,6 @@ impl Trainer {
     /// Learns from [variations](Settings::varied_share) of the records, which `teacher` labels.
     /// Then a little data serves for a long run, as no position comes twice.
     pub fn with_teacher(mut self, teacher: &Network) -> Result<Self, TrainError> {
-        self.leave_gpu()?;
         let (variety, mut records) = (Variety::new(teacher.clone(), self.settings), Vec::new());
         self.feed.source.read(0, self.jobs, &mut records)?;
         records.truncate(TEACHER_RECORDS);
@@ -132,14 +126,6 @@ impl Trainer {
             .with("edits", self.settings.edits);
         self.feed.set_variety(variety);
         Ok(self)
-    }
-
-    /// Takes the steps on the first NVIDIA GPU, which changes nothing in the result. It trains only
-    /// [`Kings::ZonesAndThreats`], and a teacher must have the layout `T19`.
-    #[cfg(feature = "gpu")]
-    #[must_use]
-    pub fn with_gpu(self) -> Self {
-        Self { open_gpu: Some(gpu::open), ..self }
     }
 
     /// Sets the number of threads, which changes nothing in the result. The first layer has work
@@ -158,7 +144,6 @@ impl Trainer {
     /// Goes on from a checkpoint of a run with the same settings, data and start. The run ends
     /// with the same network as one that was never stopped.
     pub fn resume(mut self, checkpoint: impl AsRef<Path>) -> Result<Self, TrainError> {
-        self.gpu = None;
         self.progress =
             checkpoint::read(checkpoint.as_ref(), &self.progress.recipe, &mut self.weights)?;
         Ok(self)
@@ -166,7 +151,6 @@ impl Trainer {
 
     /// Writes a checkpoint. An older one is replaced whole or not at all.
     pub fn save(&mut self, checkpoint: impl AsRef<Path>) -> Result<(), TrainError> {
-        self.fetch_from_gpu()?;
         checkpoint::write(checkpoint.as_ref(), &self.progress, &mut self.weights)
     }
 
@@ -177,19 +161,16 @@ impl Trainer {
         }
         let (settings, number) = (self.settings, self.progress.steps);
         let step = Step::new(number, settings.rate_at(number), settings.weight_decay);
-        self.progress.recent.1 += match self.open_gpu {
-            Some(open) => self.step_on_gpu(open, step)?,
-            None => self.step_on_processor(step)?,
-        } as u64;
+        self.progress.recent.1 += self.learn_from_batch(step)? as u64;
         self.progress.steps += 1;
 
         let interval = (settings.steps() / REPORTS).max(STEPS_PER_REPORT);
         let is_due = self.progress.steps.is_multiple_of(interval) || self.is_finished();
-        is_due.then(|| self.report()).transpose()
+        Ok(is_due.then(|| self.report()))
     }
 
     /// Returns the size of the batch.
-    fn step_on_processor(&mut self, step: Step) -> Result<usize, TrainError> {
+    fn learn_from_batch(&mut self, step: Step) -> Result<usize, TrainError> {
         let (settings, jobs) = (self.settings, self.jobs);
         if self.pass.is_none() {
             // The first step reads the data, and a report makes a network of the weights.
@@ -211,32 +192,7 @@ impl Trainer {
         Ok(pass.batch.targets.len())
     }
 
-    fn step_on_gpu(&mut self, open: gpu::Open, step: Step) -> Result<usize, TrainError> {
-        let (first, start) = (self.positions(), (self.progress.steps, self.progress.recent.0));
-        let run = (&self.settings, self.jobs);
-        let gpu = match &mut self.gpu {
-            Some(gpu) => gpu,
-            none => none.insert(GpuPass::new(open, run, &self.feed, &mut self.weights, start)?),
-        };
-        gpu.step(&self.weights, first, step)
-    }
-
-    fn fetch_from_gpu(&mut self) -> Result<(), TrainError> {
-        if let Some(gpu) = &mut self.gpu {
-            self.progress.recent.0 = gpu.fetch(&mut self.weights)?;
-        }
-        Ok(())
-    }
-
-    fn leave_gpu(&mut self) -> Result<(), TrainError> {
-        self.fetch_from_gpu()?;
-        self.gpu = None;
-        Ok(())
-    }
-
-    fn report(&mut self) -> Result<Report, TrainError> {
-        self.fetch_from_gpu()?;
-        self.gpu.as_mut().map_or(Ok(()), GpuPass::clear_loss)?;
+    fn report(&mut self) -> Report {
         let (loss, count) = std::mem::take(&mut self.progress.recent);
         let report = Report {
             positions: self.positions(),
@@ -244,7 +200,7 @@ impl Trainer {
             validation: validate(&self.weights().build(), &self.validation),
         };
         self.progress.reports.push(report);
-        Ok(report)
+        report
     }
 
     /// The settings that it was made with.
@@ -267,8 +223,7 @@ impl Trainer {
         &self.progress.reports
     }
 
-    /// The weights as they stand, rounded, with a scale in the labels' centipawns. With a GPU,
-    /// they are those of the last report or checkpoint.
+    /// The weights as they stand, rounded, with a scale in the labels' centipawns.
     pub fn weights(&self) -> Builder {
         let mut builder = self.weights.to_builder();
         builder.set_description(format!("Trained by Kibitzer on {} positions", self.positions()));

@@ -136,6 +136,7 @@ impl Pass {
             loss: self.loss,
             column_gains: &self.column_gains,
             centipawns: weights.centipawns_per_output(),
+            top: weights.kings.one() as i16,
             round_down,
             is_wide: false,
         };
@@ -217,13 +218,14 @@ impl Pass {
     }
 
     fn descend_marks(&mut self, weights: &mut Weights, step: Step) {
+        let pace = mark_table::pace(step, weights.kings);
         self.sort_marks(weights.kings);
         share(&mut self.marks, weights.marks.slices(&mut self.rounded_marks), |scratch, slice| {
             self.backend.vectorise(
                 #[inline(always)]
                 |_| {
                     scratch.backward(&self.blocks, &self.accumulators, weights.width, slice.number);
-                    scratch.descend(slice, mark_table::pace(step));
+                    scratch.descend(slice, pace);
                 },
             );
         });

@@ -82,7 +82,7 @@ impl Settings {
             ((0.0..=1.0).contains(&self.varied_share), "the varied share must be from 0 to 1"),
             ((1..=100).contains(&self.edits), "the number of edits must be from 1 to 100"),
             (
-                self.kings != Kings::ZonesAndThreats || self.width.is_multiple_of(SLICE),
+                self.kings.mark_rows() == 0 || self.width.is_multiple_of(SLICE),
                 "with threats, the width must be a multiple of 128",
             ),
         ];

@@ -14,8 +14,6 @@ use super::kings::{FEATURES, Kings};
 use super::numbers::{add, nearest};
 use super::row_descent::descend;
 
-/// What stands for 1 in an accumulator.
-pub const ONE: f32 = 127.0;
 /// The largest part of a weight. Two parts for each of 32 pieces fit 16 bits.
 pub const LARGEST_PART: f32 = 500.0;
 /// The size at which a column's scaled gradients are cut off.
@@ -169,7 +167,7 @@ impl Scratch {
 
 /// That of the own parts.
 pub fn pace(step: Step, kings: Kings) -> Pace {
-    step.pace(RateFactors { rate: kings.rates().own, decay: OWN_DECAY }, ONE, LARGEST_PART)
+    step.pace(RateFactors { rate: kings.rates().own, decay: OWN_DECAY }, kings.one(), LARGEST_PART)
 }
 
 #[inline(always)]

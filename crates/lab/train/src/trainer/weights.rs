@@ -9,12 +9,13 @@ use super::batch::STACKS;
 use super::kings::{FEATURES, Kings, Place, Rates};
 use super::mark_table::MarkTable;
 use super::numbers::{nearest, within};
-use super::transformer::{LARGEST_PART, ONE, SHARED_ROWS, join, shared_row};
+use super::transformer::{LARGEST_PART, SHARED_ROWS, join, shared_row};
 
 /// The outputs of the first dense layer, and of the second.
 pub const HIDDEN: usize = 16;
 pub const SECOND: usize = 32;
-/// What stands for 1 in a hidden layer's weights, and in the output.
+/// What stands for 1 in a hidden layer's inputs, in its weights, and in the output.
+pub const ONE: f32 = 127.0;
 const WEIGHT_ONE: f32 = 64.0;
 const OUTPUT_ONE: f32 = 9600.0;
 /// The output is in sixteenths of the network's unit.
@@ -114,7 +115,7 @@ impl Weights {
             own_squares: vec![0.0; rows],
             shared: Tensor::zeroed(
                 SHARED_ROWS * width,
-                ONE,
+                kings.one(),
                 LARGEST_PART,
                 RateFactors::with_decay(1.0),
             ),
@@ -149,6 +150,7 @@ impl Weights {
         let pawn = network.scale().units_per_pawn().clamp(4, u16::MAX.into());
         weights.calibration = plain_calibration(pawn as u16);
 
+        let gain = kings.one() / Kings::of(network.layout()).unwrap_or(kings).one();
         let (places, mut uses, mut buckets) = (kings.places(), [0.0; SHARED_ROWS], [0.0; FEATURES]);
         for place in &places {
             uses[shared_row(place.feature)] += 1.0;
@@ -157,7 +159,7 @@ impl Weights {
         for &Place { bucket, feature, row } in &places {
             let (own, shared) = (bucket * FEATURES + feature, shared_row(feature));
             for column in 0..width {
-                let weight = f32::from(file.piece_weights_mut()[row * width + column]);
+                let weight = gain * f32::from(file.piece_weights_mut()[row * width + column]);
                 weights.own[own * width + column] = weight;
                 weights.shared.values[shared * width + column] += weight / uses[shared];
             }
@@ -170,9 +172,9 @@ impl Weights {
             let shared = &weights.shared.values[shared_row(feature) * width..];
             own.iter_mut().zip(shared).for_each(|(own, shared)| *own -= shared);
         }
-        weights.marks.set(file.threat_weights_mut());
+        weights.marks.set(file.threat_weights_mut(), gain);
         let bias = weights.shared.values[FEATURES * width..].iter_mut().zip(file.bias_mut());
-        bias.for_each(|(shared, bias)| *shared += f32::from(*bias));
+        bias.for_each(|(shared, bias)| *shared += gain * f32::from(*bias));
 
         for (number, stack) in weights.stacks.iter_mut().enumerate() {
             for (index, [matrix, bias]) in stack.each_mut().as_chunks_mut().0.iter_mut().enumerate()

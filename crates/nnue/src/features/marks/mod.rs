@@ -1,20 +1,25 @@
-//! The marks of [`Family::Kt`](crate::Family::Kt): what each side attacks, and how its pawns stand.
+//! The marks of [`Family::Kt`](crate::Family::Kt) and [`Family::Km`](crate::Family::Km): what each
+//! side attacks, and how its pawns stand.
 //!
 //! A mark is a kind, a side and a square, and its row also depends on what stands on that square.
 //! Each kind is found for the whole board at once, so what a move changes is a difference of sets.
 
-use kibitzer_board::{Bitboard, Color, Isa, Pieces, Role, attacks};
+mod sets;
+
+use kibitzer_board::{Isa, Pieces};
 
 use super::threats::Orientation;
 use super::{List, Planes, RelationChanges};
 
-const KINDS: usize = 10;
+/// The kinds of `KT`, which are the first of those of `KM`.
+pub(crate) const FEW: usize = 10;
+pub(crate) const ALL: usize = 16;
 /// A set of squares for each kind and side, numbered `2 * kind + side`.
-const SETS: usize = 2 * KINDS;
+const SETS: usize = 2 * ALL;
 
 /// For each kind, what can stand on its squares: capitals for the marking side's pieces, and a dot
 /// for nothing. A word has 64 rows, or 48 if it is a pawn.
-const CONTENTS: [&[u8]; KINDS] = [
+const CONTENTS: [&[u8]; ALL] = [
     b"P p N n B b RQ r q",
     b"P p N n B b R r Q q .",
     b"P p N n B b R r Q q .",
@@ -25,22 +30,33 @@ const CONTENTS: [&[u8]; KINDS] = [
     b"P N B",
     b"P NBRQK nbrqk .",
     b"P p nbrqk",
+    b"P p N n B b R r Q q k",
+    b"P p n b r q k .",
+    b"P p n b r q .",
+    b"P p K n b r q",
+    b"P p n b r q",
+    b"p nbrq .",
 ];
 
-/// A bound on one side's marks, by kind.
-pub(crate) const MOST: usize = 16 + 4 * 30 + (8 + 14 + 14 + 27) + 16 + 20 + 15 + 16 + 16;
+/// A bound on one side's marks of the first so many kinds.
+pub(crate) fn most(kinds: usize) -> usize {
+    [16, 38, 44, 44, 57, 16, 20, 15, 16, 16, 30, 30, 47, 24, 23, 35][..kinds].iter().sum()
+}
 
 /// The contents by their numbers, in which the lowest bit is the side.
 const LETTERS: &[u8] = b"PpNnBbRrQqKk..";
 
-/// By set and content, both relative to the perspective: the row that a1 would have. Then the
-/// number of rows.
-pub(crate) static STARTS: ([[u32; 16]; 32], usize) = starts();
-pub(crate) const ROWS: usize = starts().1;
+/// By set and content, both relative to the perspective: the row that a1 would have.
+static STARTS: [[u32; 16]; SETS] = starts(ALL).0;
 
-const fn starts() -> ([[u32; 16]; 32], usize) {
-    let (mut starts, mut next, mut set) = ([[0; 16]; 32], 0u32, 0);
-    while set < SETS {
+/// The rows of the first so many kinds.
+pub(crate) const fn rows(kinds: usize) -> usize {
+    starts(kinds).1
+}
+
+const fn starts(kinds: usize) -> ([[u32; 16]; SETS], usize) {
+    let (mut starts, mut next, mut set) = ([[0; 16]; SETS], 0u32, 0);
+    while set < 2 * kinds {
         let (words, mut at) = (CONTENTS[set / 2], 0);
         while at < words.len() {
             let is_pawn = words[at].eq_ignore_ascii_case(&b'p');
@@ -62,7 +78,7 @@ const fn starts() -> ([[u32; 16]; 32], usize) {
     (starts, next as usize)
 }
 
-/// The marked squares of one position.
+/// The marked squares of one position. `KINDS` is [`FEW`] or [`ALL`] in every method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Marks {
     sets: [u64; SETS],
@@ -72,45 +88,39 @@ pub(crate) struct Marks {
 impl Marks {
     pub const NONE: Self = Self { sets: [0; SETS], contents: Planes([0; 4]) };
 
+    /// Replaces these marks with those of `pieces`.
     #[inline(always)]
-    pub fn of(isa: impl Isa, pieces: &Pieces) -> Self {
-        let (white, black) =
-            (Reach::of(isa, pieces, Color::White), Reach::of(isa, pieces, Color::Black));
-        let (of_white, of_black) =
-            (white.marks(&black, pieces, Color::White), black.marks(&white, pieces, Color::Black));
-        let mut sets = [0; SETS];
-        for kind in 0..KINDS {
-            (sets[2 * kind], sets[2 * kind + 1]) = (of_white[kind].0, of_black[kind].0);
-        }
+    pub fn find<const KINDS: usize>(&mut self, isa: impl Isa, pieces: &Pieces) {
+        sets::find(isa, pieces, &mut self.sets.as_chunks_mut().0[..KINDS]);
         let (Planes([a, b, c, d]), empty) = (Planes::new(pieces), !pieces.occupied().0);
-        Self { sets, contents: Planes([a, b, c | empty, d | empty]) }
+        self.contents = Planes([a, b, c | empty, d | empty]);
     }
 
     /// Replaces each perspective's changes with the way from `old` to these marks. `changed` are
     /// the squares whose contents differ.
     #[inline(always)]
-    pub fn list_from<const N: usize>(
+    pub fn list_from<const KINDS: usize, const N: usize>(
         &self,
         old: &Self,
         changed: u64,
         views: [Orientation; N],
         changes: &mut [RelationChanges; N],
     ) {
-        old.list_beyond(self, changed, views, changes.each_mut().map(|it| &mut it.sub));
-        self.list_beyond(old, changed, views, changes.each_mut().map(|it| &mut it.add));
+        old.list_beyond::<KINDS, N>(self, changed, views, changes.each_mut().map(|it| &mut it.sub));
+        self.list_beyond::<KINDS, N>(old, changed, views, changes.each_mut().map(|it| &mut it.add));
     }
 
     /// Lists the marks that `other` lacks, in one loop: a loop for each set would mispredict often.
     #[inline(always)]
-    fn list_beyond<const N: usize>(
+    fn list_beyond<const KINDS: usize, const N: usize>(
         &self,
         other: &Self,
         changed: u64,
         views: [Orientation; N],
         mut lists: [&mut List<1024>; N],
     ) {
-        let (mut sets, mut left, mut count) = ([0; 32], 0u32, 0);
-        for (set, squares) in sets[..SETS].iter_mut().enumerate() {
+        let (mut sets, mut left, mut count) = ([0; SETS], 0u32, 0);
+        for (set, squares) in sets[..2 * KINDS].iter_mut().enumerate() {
             *squares = self.sets[set] & (!other.sets[set] | changed);
             left |= u32::from(*squares != 0) << set;
         }
@@ -122,7 +132,7 @@ impl Marks {
             left &= left - u32::from(*squares == 0);
             let content = self.contents.piece_at(square);
             for (view, list) in views.iter().zip(&mut lists) {
-                let starts = &STARTS.0[(set ^ view.side) as usize % 32];
+                let starts = &STARTS[(set ^ view.side) as usize % 32];
                 let start = starts[(content ^ view.side) as usize % 16];
                 list.items[count % 1024] = start.wrapping_add(square ^ view.flip);
             }
@@ -132,81 +142,6 @@ impl Marks {
             list.len = count;
         }
     }
-}
-
-/// What one side's marks are made from.
-struct Reach {
-    /// What the pieces of each role attack.
-    by_role: [Bitboard; 6],
-    all: Bitboard,
-    /// The squares from which an enemy knight, bishop or rook would give check.
-    checks: [Bitboard; 3],
-    /// The squares ahead of the pawns.
-    ahead: Bitboard,
-}
-
-impl Reach {
-    #[inline(always)]
-    fn of(isa: impl Isa, pieces: &Pieces, us: Color) -> Self {
-        let (occupied, pawns) = (pieces.occupied(), pieces.of(us, Role::Pawn));
-        let (queens, kings) = (pieces.of(us, Role::Queen), pieces.of(us, Role::King));
-        let king = kings.first().expect("a snapshot has both kings");
-        let (bishops, rooks) = (pieces.of(us, Role::Bishop), pieces.of(us, Role::Rook));
-        let [bishops, rooks] = isa.slider_attacks_apart(bishops, rooks, occupied);
-        let [diagonal, straight] = isa.slider_attacks_apart(kings, kings, occupied);
-        let (knights, queens) = (
-            attacks::knights(pieces.of(us, Role::Knight)),
-            isa.slider_attacks(queens, queens, occupied),
-        );
-        let (by_pawns, by_king) = (attacks::pawns(us, pawns), attacks::king(king));
-        Self {
-            by_role: [by_pawns, knights, bishops, rooks, queens, by_king],
-            all: by_pawns | knights | bishops | rooks | queens | by_king,
-            checks: [attacks::knight(king), diagonal, straight],
-            ahead: fill(us, pawns.forward(us)),
-        }
-    }
-
-    /// In the order of the table at [`Family::Kt`](crate::Family::Kt).
-    #[inline(always)]
-    fn marks(&self, theirs: &Self, pieces: &Pieces, us: Color) -> [Bitboard; KINDS] {
-        let (occupied, kings) = (pieces.occupied(), pieces.by_role(Role::King));
-        let (men, safe) = (occupied & !kings, !occupied & !theirs.all);
-        let [by_pawns, by_knights, by_bishops, by_rooks, by_queens, by_king] = self.by_role;
-        let [knight_checks, diagonal_checks, straight_checks] = theirs.checks;
-
-        let (pawns, their_pawns) = (pieces.of(us, Role::Pawn), pieces.of(!us, Role::Pawn));
-        let minors = pieces.of(us, Role::Knight) | pieces.of(us, Role::Bishop);
-        let (files, contested) = (self.ahead | fill(!us, pawns), beside(theirs.ahead));
-        let passed = pawns & !(theirs.ahead | contested);
-        [
-            by_pawns & men,
-            by_knights & (men | safe & knight_checks),
-            by_bishops & (men | safe & diagonal_checks),
-            by_rooks & (men | safe & straight_checks),
-            by_queens & (men | safe & (diagonal_checks | straight_checks)),
-            by_king & men | self.all & theirs.by_role[Role::King.index()] & !occupied,
-            (pieces.of(us, Role::Rook) | kings | their_pawns) & !files,
-            pawns & !beside(files) | minors & !contested,
-            passed | passed.forward(us) & (occupied | theirs.all),
-            pawns & beside(pawns) | pawns.forward(us) & pieces.by_color(!us),
-        ]
-    }
-}
-
-/// `squares`, and all that lie ahead of them for `side`.
-#[inline(always)]
-fn fill(side: Color, squares: Bitboard) -> Bitboard {
-    let mut filled = squares.0;
-    for shift in [8, 16, 32] {
-        filled |= if side == Color::White { filled << shift } else { filled >> shift };
-    }
-    Bitboard(filled)
-}
-
-#[inline(always)]
-fn beside(squares: Bitboard) -> Bitboard {
-    squares.east() | squares.west()
 }
 
 #[cfg(test)]
