@@ -3,7 +3,7 @@
 use kibitzer_board::{Color, Isa};
 
 use crate::features::RelationChanges;
-use crate::features::survey::{self, Survey};
+use crate::features::survey;
 use crate::features::threats::Orientation;
 use crate::{Family, Snapshot};
 
@@ -33,7 +33,7 @@ impl MarkRows {
     #[inline(always)]
     pub fn of(&mut self, isa: impl Isa, snapshot: &Snapshot) -> [&[u32]; 2] {
         let views = Color::ALL.map(|side| Orientation::new(side, snapshot.king(side)));
-        Survey::list_all(isa, self.kinds, &snapshot.pieces, views, &mut self.lists);
+        survey::list(isa, self.kinds, &snapshot.pieces, views, &mut self.lists);
         [self.lists[0].add.as_slice(), self.lists[1].add.as_slice()]
     }
 }

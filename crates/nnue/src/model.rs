@@ -4,7 +4,7 @@ use kibitzer_board::{Color, Pieces, Portable};
 use kibitzer_simd::{Backend, InstructionSet, Layer, Readout, Rectifier, Rows, Stack, prefetch};
 
 use crate::features::pieces::{self, PieceFeatures};
-use crate::features::survey::{self, Survey};
+use crate::features::survey;
 use crate::features::threats::{self, Attacks, Orientation, ThreatFeatures};
 use crate::features::{PieceChanges, RelationChanges, pairs};
 use crate::order::Order;
@@ -13,6 +13,7 @@ use crate::{Builder, Family, Output, Quantisation, Snapshot};
 /// One perspective's PSQT sum in each bucket.
 pub(crate) type Psqt = [i32; 8];
 
+const LINES: usize = 4;
 #[derive(Debug)]
 pub(crate) struct Model {
     /// With their columns moved by `order`.
@@ -141,6 +142,13 @@ impl Model {
         self.prefetch_row(&self.weights.relations, &self.weights.psqt, row);
     }
 
+    /// Asks for a row of marks. It holds on to what a loop would otherwise load again and again.
+    #[inline(always)]
+    pub fn mark_prefetcher(&self) -> impl Fn(u32) + Copy {
+        let (table, width) = (&self.weights.relations[..], self.width);
+        move |row| (0..LINES).for_each(|line| prefetch(table, row as usize * width + 64 * line))
+    }
+
     #[inline(always)]
     pub fn prefetch_piece(&self, row: u32) {
         self.prefetch_row(&self.weights.pieces, &self.weights.psqt[self.first_piece..], row);
@@ -175,7 +183,7 @@ impl Model {
         }
         if let Some(kinds) = self.mark_kinds {
             let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));
-            Survey::list_all(Portable, kinds, all, [view], list);
+            survey::list(Portable, kinds, all, [view], list);
         }
         if let Some(first) = self.first_pair {
             let (view, list) = (Orientation::new(side, king), std::array::from_mut(&mut relations));

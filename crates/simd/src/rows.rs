@@ -30,7 +30,10 @@ impl<'a, T> Rows<'a, T> {
     /// Row `index`. Panics if the table has no such row.
     #[inline(always)]
     pub(crate) fn row(&self, index: u32, width: usize) -> &'a [T] {
-        &self.table[(index as usize).saturating_mul(width)..][..width]
+        // No product of two 32-bit numbers overflows, so one comparison is enough.
+        let start = u64::from(index) * u64::from(width as u32);
+        let end = usize::try_from(start + u64::from(width as u32)).unwrap_or(usize::MAX);
+        &self.table[..end][end - width..]
     }
 }
 

@@ -106,8 +106,8 @@ impl Updater {
         }
         let step = old.map(|old| (old.slot, changed));
         match model.mark_kinds {
-            Some(ALL) => self.list_marks::<ALL>(isa, sources, step, new, slot),
-            Some(_) => self.list_marks::<FEW>(isa, sources, step, new, slot),
+            Some(ALL) => self.list_marks::<ALL>(isa, model, sources, step, new, slot),
+            Some(_) => self.list_marks::<FEW>(isa, model, sources, step, new, slot),
             None => {}
         }
 
@@ -203,6 +203,7 @@ impl Updater {
     fn list_marks<const KINDS: usize>(
         &mut self,
         isa: impl Isa,
+        model: &Model,
         sources: [Source; 2],
         old: Option<(usize, u64)>,
         new: &Snapshot,
@@ -221,15 +222,17 @@ impl Updater {
             }
             _ => old.map(|(old, changed)| (&earlier[old], changed)),
         };
-        survey.make::<KINDS>(isa, &new.pieces);
+        let (before, changed) = old.unwrap_or((&Survey::NONE, new.pieces.occupied().0));
+        survey.make::<KINDS>(isa, &new.pieces, before, changed);
         let views = Color::ALL.map(|side| Orientation::new(side, new.king(side)));
-        if let Some((old, changed)) = old {
-            survey.list_from::<KINDS, 2>(old, changed, views, &mut self.relations);
+        if old.is_some() {
+            let prefetch = model.mark_prefetcher();
+            survey.list_from::<KINDS>(before, changed, views, &mut self.relations, prefetch);
         }
         for side in 0..2 {
             if !sources[side].has_relations() {
                 let list = std::array::from_mut(&mut self.relations[side]);
-                survey.list_from::<KINDS, 1>(&Survey::NONE, !0, [views[side]], list);
+                survey.list_all::<KINDS, 1>([views[side]], list);
             }
         }
     }

@@ -34,48 +34,80 @@ impl Survey {
     pub const NONE: Self =
         Self { marks: Marks::NONE, outline: Outline::NONE, pieces: Pieces::EMPTY };
 
+    /// Replaces this with the survey of `pieces`, which differ from those of `old` on the `changed`
+    /// squares.
     #[inline(always)]
-    pub fn make<const KINDS: usize>(&mut self, isa: impl Isa, pieces: &Pieces) {
-        self.marks.find::<KINDS>(isa, pieces);
+    pub fn make<const KINDS: usize>(
+        &mut self,
+        isa: impl Isa,
+        pieces: &Pieces,
+        old: &Self,
+        changed: u64,
+    ) {
+        self.marks.find::<KINDS>(isa, pieces, &old.marks, changed);
         if KINDS == marks::ALL {
             (self.outline, self.pieces) = (Outline::of(pieces), *pieces);
         }
     }
 
-    /// Replaces each perspective's changes with the way from `old` to this. `changed` are the squares
-    /// whose contents differ.
+    /// Replaces each perspective's changes with the way from `old` to this, and tells `coming` of
+    /// most rows to add.
     #[inline(always)]
-    pub fn list_from<const KINDS: usize, const N: usize>(
+    pub fn list_from<const KINDS: usize>(
+        &self,
+        old: &Self,
+        changed: u64,
+        views: [Orientation; 2],
+        changes: &mut [RelationChanges; 2],
+        coming: impl Fn(u32),
+    ) {
+        self.marks.list_from::<KINDS, 2>(&old.marks, changed, views, changes, &coming);
+        self.list_others::<KINDS, 2>(old, changed, views, changes, coming);
+    }
+
+    /// Replaces each perspective's changes with all the rows.
+    #[inline(always)]
+    pub fn list_all<const KINDS: usize, const N: usize>(
+        &self,
+        views: [Orientation; N],
+        changes: &mut [RelationChanges; N],
+    ) {
+        self.marks.list_all::<KINDS, N>(views, changes);
+        self.list_others::<KINDS, N>(&Self::NONE, !0, views, changes, |_| ());
+    }
+
+    #[inline(always)]
+    fn list_others<const KINDS: usize, const N: usize>(
         &self,
         old: &Self,
         changed: u64,
         views: [Orientation; N],
         changes: &mut [RelationChanges; N],
+        listed: impl Fn(u32),
     ) {
-        self.marks.list_from::<KINDS, N>(&old.marks, changed, views, changes);
         if KINDS == marks::ALL {
             let (outlines, pieces) = ([&old.outline, &self.outline], [&old.pieces, &self.pieces]);
+            pairs::difference(views, FIRST_PAIR as u32, pieces, changed, changes, listed);
             outline::difference(views, FIRST_OUTLINE as u32, outlines, changes);
-            pairs::difference(views, FIRST_PAIR as u32, pieces, changed, changes, |_| ());
         }
     }
+}
 
-    /// Replaces each perspective's changes with all the rows of `pieces`.
-    #[inline(always)]
-    pub fn list_all<const N: usize>(
-        isa: impl Isa,
-        kinds: usize,
-        pieces: &Pieces,
-        views: [Orientation; N],
-        changes: &mut [RelationChanges; N],
-    ) {
-        let mut survey = Self::NONE;
-        if kinds == marks::ALL {
-            survey.make::<{ marks::ALL }>(isa, pieces);
-            survey.list_from::<{ marks::ALL }, N>(&Self::NONE, !0, views, changes);
-        } else {
-            survey.make::<{ marks::FEW }>(isa, pieces);
-            survey.list_from::<{ marks::FEW }, N>(&Self::NONE, !0, views, changes);
-        }
+/// Replaces each perspective's changes with all the rows of `pieces`.
+#[inline(always)]
+pub(crate) fn list<const N: usize>(
+    isa: impl Isa,
+    kinds: usize,
+    pieces: &Pieces,
+    views: [Orientation; N],
+    changes: &mut [RelationChanges; N],
+) {
+    let (mut survey, occupied) = (Survey::NONE, pieces.occupied().0);
+    if kinds == marks::ALL {
+        survey.make::<{ marks::ALL }>(isa, pieces, &Survey::NONE, occupied);
+        survey.list_all::<{ marks::ALL }, N>(views, changes);
+    } else {
+        survey.make::<{ marks::FEW }>(isa, pieces, &Survey::NONE, occupied);
+        survey.list_all::<{ marks::FEW }, N>(views, changes);
     }
 }

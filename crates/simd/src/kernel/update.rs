@@ -55,8 +55,6 @@ pub(crate) unsafe fn update<V: Vector>(
                 return;
             }
         }
-        check(wide, width);
-        check(narrow, width);
         let mut done = 0;
         if V::REGISTERS > 16 {
             done = tiles::<V, 16>(sums, wide, narrow, done);
@@ -67,15 +65,6 @@ pub(crate) unsafe fn update<V: Vector>(
         for i in done..width {
             let change = column(wide, width, i).wrapping_add(column(narrow, width, i));
             *sums.target.add(i) = (*sums.source.add(i)).wrapping_add(change);
-        }
-    }
-}
-
-#[inline(always)]
-fn check<T>(rows: &Rows<T>, width: usize) {
-    for list in [rows.add, rows.sub] {
-        for &index in list {
-            rows.row(index, width);
         }
     }
 }
@@ -160,7 +149,7 @@ unsafe fn stream<V: Vector, const ADD: usize, const SUB: usize>(
 }
 
 /// Updates as many groups of `R` vectors as fit after `start`, each held in registers while all
-/// the rows go by, and returns where it stopped. The rows must have been checked.
+/// the rows go by, and returns where it stopped.
 #[inline(always)]
 unsafe fn tiles<V: Vector, const R: usize>(
     sums: Sums,
@@ -187,7 +176,7 @@ unsafe fn tiles<V: Vector, const R: usize>(
     start
 }
 
-/// Every row must reach `R` vectors past `start`.
+/// The width must reach `R` vectors past `start`.
 #[inline(always)]
 unsafe fn apply<V: Vector, T: Weight, const R: usize>(
     tile: &mut [V; R],
@@ -196,16 +185,16 @@ unsafe fn apply<V: Vector, T: Weight, const R: usize>(
     start: usize,
 ) {
     let lanes = V::BYTES / 2;
-    // SAFETY: the caller has checked the rows and the tile.
+    // SAFETY: `Rows::row` checks each row, and the caller the tile.
     unsafe {
         for &index in rows.add {
-            let row = tile_of_row(rows.table, index, width, start, R * lanes);
+            let row = tile_of_row(rows.row(index, width), start, R * lanes);
             for (i, sum) in tile.iter_mut().enumerate() {
                 *sum = sum.add16(T::load(row.add(i * lanes)));
             }
         }
         for &index in rows.sub {
-            let row = tile_of_row(rows.table, index, width, start, R * lanes);
+            let row = tile_of_row(rows.row(index, width), start, R * lanes);
             for (i, sum) in tile.iter_mut().enumerate() {
                 *sum = sum.sub16(T::load(row.add(i * lanes)));
             }
@@ -216,12 +205,12 @@ unsafe fn apply<V: Vector, T: Weight, const R: usize>(
 /// Where `len` elements of a row start. An 8-bit row is over before the processor has noticed
 /// that it is being read, so what comes later in it is asked for here.
 #[inline(always)]
-fn tile_of_row<T>(table: &[T], index: u32, width: usize, start: usize, len: usize) -> *const T {
-    let (at, ahead) = (index as usize * width + start, len.max(256));
-    if size_of::<T>() == 1 && start + ahead < width {
+fn tile_of_row<T>(row: &[T], start: usize, len: usize) -> *const T {
+    let ahead = start + len.max(256);
+    if size_of::<T>() == 1 && ahead < row.len() {
         for line in 0..len / 64 {
-            prefetch(table, at + ahead + 64 * line);
+            prefetch(row, ahead + 64 * line);
         }
     }
-    table.as_ptr().wrapping_add(at)
+    row.as_ptr().wrapping_add(start)
 }

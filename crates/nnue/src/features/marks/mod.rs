@@ -4,12 +4,15 @@
 //! A mark is a kind, a side and a square, and its row also depends on what stands on that square.
 //! Each kind is found for the whole board at once, so what a move changes is a difference of sets.
 
+mod both;
+mod lanes;
 mod sets;
 
 use kibitzer_board::{Isa, Pieces};
 
+use self::lanes::{Lanes, nonzero};
 use super::threats::Orientation;
-use super::{List, Planes, RelationChanges};
+use super::{Planes, RelationChanges, squares};
 
 /// The kinds of `KT`, which are the first of those of `KM`.
 pub(crate) const FEW: usize = 10;
@@ -45,17 +48,18 @@ pub(crate) fn most(kinds: usize) -> usize {
 
 /// The contents by their numbers, in which the lowest bit is the side.
 const LETTERS: &[u8] = b"PpNnBbRrQqKk..";
+const NOTHING: u8 = 12;
 
-/// By set and content, both relative to the perspective: the row that a1 would have.
-static STARTS: [[u32; 16]; SETS] = starts(ALL).0;
+/// By set and content: the row that a1 would have, for White and for Black.
+static STARTS: [[[u32; 2]; 16]; SETS] = starts(ALL).0;
 
 /// The rows of the first so many kinds.
 pub(crate) const fn rows(kinds: usize) -> usize {
     starts(kinds).1
 }
 
-const fn starts(kinds: usize) -> ([[u32; 16]; SETS], usize) {
-    let (mut starts, mut next, mut set) = ([[0; 16]; SETS], 0u32, 0);
+const fn starts(kinds: usize) -> ([[[u32; 2]; 16]; SETS], usize) {
+    let (mut starts, mut next, mut set) = ([[[0; 2]; 16]; SETS], 0u32, 0);
     while set < 2 * kinds {
         let (words, mut at) = (CONTENTS[set / 2], 0);
         while at < words.len() {
@@ -65,7 +69,8 @@ const fn starts(kinds: usize) -> ([[u32; 16]; SETS], usize) {
                 let mut content = 0;
                 while content < LETTERS.len() {
                     if LETTERS[content] == words[at] {
-                        starts[set][content ^ (set % 2)] = start;
+                        starts[set][content ^ (set % 2)][0] = start;
+                        starts[set ^ 1][content ^ (set % 2) ^ 1][1] = start;
                     }
                     content += 1;
                 }
@@ -80,24 +85,39 @@ const fn starts(kinds: usize) -> ([[u32; 16]; SETS], usize) {
 
 /// The marked squares of one position. `KINDS` is [`FEW`] or [`ALL`] in every method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
 pub(crate) struct Marks {
     sets: [u64; SETS],
-    contents: Planes,
+    /// By square, as places in [`LETTERS`].
+    contents: [u8; 64],
 }
 
 impl Marks {
-    pub const NONE: Self = Self { sets: [0; SETS], contents: Planes([0; 4]) };
+    /// Those of an empty board.
+    pub const NONE: Self = Self { sets: [0; SETS], contents: [NOTHING; 64] };
 
-    /// Replaces these marks with those of `pieces`.
+    /// Replaces these marks with those of `pieces`, which differ from those of `old` on the
+    /// `changed` squares.
     #[inline(always)]
-    pub fn find<const KINDS: usize>(&mut self, isa: impl Isa, pieces: &Pieces) {
+    pub fn find<const KINDS: usize>(
+        &mut self,
+        isa: impl Isa,
+        pieces: &Pieces,
+        old: &Self,
+        changed: u64,
+    ) {
+        let (planes, occupied) = (Planes::new(pieces), pieces.occupied().0);
+        self.contents = old.contents;
+        for square in squares(changed) {
+            let is_empty = (!occupied >> square & 1) as u8;
+            self.contents[square as usize % 64] =
+                planes.piece_at(square) as u8 + NOTHING * is_empty;
+        }
         sets::find(isa, pieces, &mut self.sets.as_chunks_mut().0[..KINDS]);
-        let (Planes([a, b, c, d]), empty) = (Planes::new(pieces), !pieces.occupied().0);
-        self.contents = Planes([a, b, c | empty, d | empty]);
     }
 
-    /// Replaces each perspective's changes with the way from `old` to these marks. `changed` are
-    /// the squares whose contents differ.
+    /// Replaces each perspective's changes with the way from `old` to these marks, and tells
+    /// `coming` of each row to add. `changed` are the squares whose contents differ.
     #[inline(always)]
     pub fn list_from<const KINDS: usize, const N: usize>(
         &self,
@@ -105,42 +125,106 @@ impl Marks {
         changed: u64,
         views: [Orientation; N],
         changes: &mut [RelationChanges; N],
+        coming: impl Fn(u32),
     ) {
-        old.list_beyond::<KINDS, N>(self, changed, views, changes.each_mut().map(|it| &mut it.sub));
-        self.list_beyond::<KINDS, N>(old, changed, views, changes.each_mut().map(|it| &mut it.add));
+        let (mut come, mut gone) = (Walk::EMPTY, Walk::EMPTY);
+        let (mut come, mut gone) = (
+            Walk::new::<KINDS>(&mut come, self, old, [changed; 2]),
+            Walk::new::<KINDS>(&mut gone, old, self, [changed; 2]),
+        );
+        // One loop for all: more would mispredict more, and each walk alone mostly waits for itself.
+        while come.left | gone.left != 0 {
+            let (added, place) = (come.step(self, views), come.count);
+            for (changes, row) in changes.iter_mut().zip(added.0) {
+                changes.add.items[place % 1024] = row;
+                coming(row);
+            }
+            come.count += added.1;
+            let (taken, place) = (gone.step(old, views), gone.count);
+            for (changes, row) in changes.iter_mut().zip(taken.0) {
+                changes.sub.items[place % 1024] = row;
+            }
+            gone.count += taken.1;
+        }
+        for changes in changes {
+            (changes.add.len, changes.sub.len) = (come.count, gone.count);
+        }
     }
 
-    /// Lists the marks that `other` lacks, in one loop: a loop for each set would mispredict often.
+    /// Replaces each perspective's changes with all the marks.
     #[inline(always)]
-    fn list_beyond<const KINDS: usize, const N: usize>(
+    pub fn list_all<const KINDS: usize, const N: usize>(
         &self,
-        other: &Self,
-        changed: u64,
         views: [Orientation; N],
-        mut lists: [&mut List<1024>; N],
+        changes: &mut [RelationChanges; N],
     ) {
-        let (mut sets, mut left, mut count) = ([0; SETS], 0u32, 0);
-        for (set, squares) in sets[..2 * KINDS].iter_mut().enumerate() {
-            *squares = self.sets[set] & (!other.sets[set] | changed);
-            left |= u32::from(*squares != 0) << set;
-        }
-        while left != 0 {
-            let set = left.trailing_zeros();
-            let squares = &mut sets[set as usize];
-            let square = squares.trailing_zeros();
-            *squares &= *squares - 1;
-            left &= left - u32::from(*squares == 0);
-            let content = self.contents.piece_at(square);
-            for (view, list) in views.iter().zip(&mut lists) {
-                let starts = &STARTS[(set ^ view.side) as usize % 32];
-                let start = starts[(content ^ view.side) as usize % 16];
-                list.items[count % 1024] = start.wrapping_add(square ^ view.flip);
+        let (mut white, mut black, mut count) = (Walk::EMPTY, Walk::EMPTY, 0);
+        let mut walks = [
+            Walk::new::<KINDS>(&mut white, self, self, [!0, 0]),
+            Walk::new::<KINDS>(&mut black, self, self, [0, !0]),
+        ];
+        while walks[0].left | walks[1].left != 0 {
+            for walk in &mut walks {
+                let (rows, found) = walk.step(self, views);
+                for (changes, row) in changes.iter_mut().zip(rows) {
+                    changes.add.items[count % 1024] = row;
+                }
+                count += found;
             }
-            count += 1;
         }
-        for list in lists {
-            list.len = count;
+        for changes in changes {
+            (changes.add.len, changes.sub.len) = (count, 0);
         }
+    }
+}
+
+/// Takes the squares out of some sets without a branch.
+struct Walk<'a> {
+    /// The last stays empty, for steps after the end.
+    sets: &'a mut [u64; SETS + 1],
+    /// A bit for each set that still has squares.
+    left: u32,
+    count: usize,
+}
+
+impl<'a> Walk<'a> {
+    const EMPTY: [u64; SETS + 1] = [0; SETS + 1];
+
+    /// Takes the marks that `other` lacks, and each side's on its `changed` squares.
+    #[inline(always)]
+    fn new<const KINDS: usize>(
+        sets: &'a mut [u64; SETS + 1],
+        marks: &Marks,
+        other: &Marks,
+        changed: [u64; 2],
+    ) -> Self {
+        let mut beyond = [[Lanes::new([0; 2]); 8]; 2];
+        let of = |marks: &Marks, kind: usize| Lanes::new(marks.sets.as_chunks().0[kind]);
+        for (kind, beyond) in beyond.as_flattened_mut()[..KINDS].iter_mut().enumerate() {
+            *beyond = of(marks, kind).and(of(other, kind).not().or(Lanes::new(changed)));
+            sets.as_chunks_mut().0[kind] = beyond.to_array();
+        }
+        Self { sets, left: nonzero(&beyond[0]) | nonzero(&beyond[1]) << 16, count: 0 }
+    }
+
+    /// The next mark's row for each perspective and 1, or any rows and 0.
+    #[inline(always)]
+    fn step<const N: usize>(
+        &mut self,
+        marks: &Marks,
+        views: [Orientation; N],
+    ) -> ([u32; N], usize) {
+        let (set, found) = (self.left.trailing_zeros(), usize::from(self.left != 0));
+        let squares = &mut self.sets[set as usize];
+        let square = squares.trailing_zeros() % 64;
+        *squares &= squares.wrapping_sub(1);
+        self.left &= self.left.wrapping_sub(u32::from(*squares == 0));
+        let starts = STARTS[set as usize % SETS][usize::from(marks.contents[square as usize]) % 16];
+        let mut rows = [0; N];
+        for (row, view) in rows.iter_mut().zip(views) {
+            *row = starts[view.side as usize % 2].wrapping_add(square ^ view.flip);
+        }
+        (rows, found)
     }
 }
 
