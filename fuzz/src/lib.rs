@@ -14,7 +14,7 @@ const STARTS: [&str; 5] = [
 ];
 
 /// A layout of each family, narrow enough to be quick.
-pub const LAYOUTS: [&str; 11] = [
+pub const LAYOUTS: [&str; 12] = [
     "bullet-3",
     "flat773-2,crelu",
     "KP-1",
@@ -24,6 +24,7 @@ pub const LAYOUTS: [&str; 11] = [
     "HM-18",
     "KZ-2",
     "KT-2",
+    "KM-2",
     "T18-2",
     "T19-2",
 ];

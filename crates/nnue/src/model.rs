@@ -13,7 +13,6 @@ use crate::{Builder, Family, Output, Quantisation, Snapshot};
 /// One perspective's PSQT sum in each bucket.
 pub(crate) type Psqt = [i32; 8];
 
-const LINES: usize = 4;
 #[derive(Debug)]
 pub(crate) struct Model {
     /// With their columns moved by `order`.
@@ -146,7 +145,7 @@ impl Model {
     #[inline(always)]
     pub fn mark_prefetcher(&self) -> impl Fn(u32) + Copy {
         let (table, width) = (&self.weights.relations[..], self.width);
-        move |row| (0..LINES).for_each(|line| prefetch(table, row as usize * width + 64 * line))
+        move |row| (0..4).for_each(|line| prefetch(table, row as usize * width + 64 * line))
     }
 
     #[inline(always)]

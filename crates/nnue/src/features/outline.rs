@@ -94,3 +94,41 @@ fn side(pieces: &Pieces, color: Color) -> [u8; 4] {
         files as u8,
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use kibitzer_board::Position;
+
+    use super::*;
+
+    fn rows(fen: &str, side: Color) -> [u32; ACTIVE] {
+        let position: Position = fen.parse().unwrap();
+        let king = position.king(side).index() as u32;
+        Outline::of(position.pieces()).rows(Orientation::new(side, king))
+    }
+
+    #[test]
+    fn the_rows_count_material_shades_and_files() {
+        let (force, theirs) = (3 + 9, 2 + 27);
+        assert_eq!(
+            rows("1nnqk3/5p1p/8/8/8/8/PP3P2/RKB5 w - - 0 1", Color::White),
+            [
+                54 * force + theirs,
+                FIRST_PAWN_COUNT + 9 * 3 + 2,
+                FIRST_SHADE + 32 + 0b111,
+                FIRST_WINDOW + 8 * 0b011,
+                FIRST_WINDOW + 64,
+                FIRST_WINDOW + 128 + 8 * 0b100 + 0b100,
+                FIRST_WINDOW + 192 + 8 * 0b001 + 0b101,
+            ]
+        );
+    }
+
+    #[test]
+    fn turning_or_mirroring_the_board_changes_no_row() {
+        let plain = rows("1nbqk3/5p1p/8/8/8/8/PP3P2/RKB5 w - - 0 1", Color::White);
+        assert_eq!(rows("3kqbn1/p1p5/8/8/8/8/2P3PP/5BKR w - - 0 1", Color::White), plain);
+        assert_eq!(rows("rkb5/pp3p2/8/8/8/8/5P1P/1NBQK3 b - - 0 1", Color::Black), plain);
+        assert_eq!(rows("5bkr/2p3pp/8/8/8/8/P1P5/3KQBN1 b - - 0 1", Color::Black), plain);
+    }
+}

@@ -3,7 +3,7 @@
 use kibitzer_nnue::{Builder, Network, Position};
 
 /// Every family, at widths that are quick to fill and awkward for vectors.
-pub const LAYOUTS: [&str; 12] = [
+pub const LAYOUTS: [&str; 13] = [
     "KP-9",
     "KA-12",
     "HM-16a",
@@ -11,6 +11,7 @@ pub const LAYOUTS: [&str; 12] = [
     "HM-128",
     "KZ-22",
     "KT-26",
+    "KM-14",
     "T18-18",
     "T19-34",
     "bullet-64",

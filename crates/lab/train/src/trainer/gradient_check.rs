@@ -2,7 +2,7 @@
 
 use kibitzer_board::{History, Outcome, Portable};
 use kibitzer_eval::Random;
-use kibitzer_nnue::Backend;
+use kibitzer_nnue::{Backend, Network};
 
 use super::batch::{Batch, STACKS};
 use super::kings::{FEATURES, Kings};
@@ -74,15 +74,18 @@ fn plain_loss(weights: &Weights, batch: &Batch) -> f64 {
                 let shared = &weights.shared.values[shared_row(feature) * WIDTH..];
                 (0..WIDTH).for_each(|at| sums[at] += f64::from(own[at]) + f64::from(shared[at]));
             }
-            if weights.kings == Kings::ZonesAndThreats {
+            if weights.kings.mark_rows() > 0 {
                 for &row in batch.marks.rows.get(number) {
                     let row = &weights.marks.values[row as usize * WIDTH..];
                     (0..WIDTH).for_each(|at| sums[at] += f64::from(row[at]));
                 }
             }
-            inputs.extend(
-                (0..WIDTH / 2).map(|at| clip(sums[at]) * clip(sums[at + WIDTH / 2]) / 128.0),
-            );
+            let (top, divisor) = match weights.kings {
+                Kings::ZonesAndMotifs => (255.0, 512.0),
+                _ => (127.0, 128.0),
+            };
+            let sums = sums.map(|sum| sum.clamp(0.0, top));
+            inputs.extend((0..WIDTH / 2).map(|at| sums[at] * sums[at + WIDTH / 2] / divisor));
         }
         let first = layer(&stack.first.values, &stack.first_bias.values, &inputs);
         let active = &first[..HIDDEN - 1];
@@ -133,7 +136,12 @@ fn pass(weights: &Weights, records: &[Record]) -> Pass {
 
 #[test]
 fn gradients_match_finite_differences() {
-    let mut weights = weights(Kings::ZonesAndThreats);
+    check_gradients(Kings::ZonesAndThreats);
+    check_gradients(Kings::ZonesAndMotifs);
+}
+
+fn check_gradients(kings: Kings) {
+    let mut weights = weights(kings);
     let mut pass = pass(&weights, &records());
     let loss = pass.measure(&mut weights, false);
     assert!((loss / plain_loss(&weights, &pass.batch) - 1.0).abs() < 1e-4);
@@ -190,7 +198,7 @@ fn reach<W: Fn(&mut Weights) -> &mut f32>(way: W) -> W {
 
 #[test]
 fn the_exported_network_is_the_one_that_is_trained() {
-    for kings in [Kings::Zones, Kings::Squares, Kings::ZonesAndThreats] {
+    for kings in [Kings::Zones, Kings::Squares, Kings::ZonesAndThreats, Kings::ZonesAndMotifs] {
         let (mut weights, records) = (weights(kings), records());
         let loss = pass(&weights, &records).measure(&mut weights, true) / records.len() as f64;
         let network = weights.to_builder().build();
@@ -202,4 +210,15 @@ fn the_exported_network_is_the_one_that_is_trained() {
             records.iter().all(|it| again.output(it.snapshot()) == network.output(it.snapshot()))
         );
     }
+}
+
+#[test]
+fn a_start_with_fewer_marks_keeps_its_values() {
+    let (before, records) = (weights(Kings::ZonesAndThreats).to_builder().build(), records());
+    let after = Weights::of(&before, Kings::ZonesAndMotifs).to_builder().build();
+    let value = |network: &Network, it: &Record| network.value(network.output(it.snapshot()));
+    let size: i32 = records.iter().map(|it| value(&before, it).abs()).sum();
+    let error: i32 = records.iter().map(|it| (value(&after, it) - value(&before, it)).abs()).sum();
+    // Only the clipping differs: 255 is not quite twice 127.
+    assert!(error < size / 20, "{error} {size}");
 }

@@ -51,10 +51,12 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
     let mut with_marks = Settings::new(256, 10_000);
     (with_marks.kings, with_marks.batch) = (Kings::ZonesAndThreats, 2500);
     (with_marks.lopsided_weight, with_marks.skip_below) = (1.0, 0.02);
+    let mut with_motifs = with_marks;
+    (with_motifs.kings, with_motifs.width) = (Kings::ZonesAndMotifs, 128);
     // On every processor, too.
     assert_eq!(
-        [settings(10_000), with_marks].map(checksum_however_trained),
-        [2_867_998_892, 1_754_876_178]
+        [settings(10_000), with_marks, with_motifs].map(checksum_however_trained),
+        [2_867_998_892, 1_754_876_178, 3_650_872_165]
     );
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kibitzer_board::{Piece, Portable, Position, Square, with_isa};
+use kibitzer_board::{Bitboard, Color, Piece, Portable, Position, Role, Square, attacks, with_isa};
 use kibitzer_eval::Random;
 
 use super::*;
@@ -60,6 +60,114 @@ fn is_marked(pieces: &Pieces, kind: usize, us: Color, square: Square) -> bool {
     }
 }
 
+/// The kinds from [`FEW`] on.
+fn is_marked_further(pieces: &Pieces, kind: usize, us: Color, square: Square) -> bool {
+    use Role::{Bishop, King, Knight, Pawn, Queen, Rook};
+    let (content, occupied) = (pieces.piece_at(square), pieces.occupied());
+    let holds =
+        |side, roles: &[Role]| roles.iter().any(|&it| content == Some(Piece::new(side, it)));
+    let seen = |role, from| attacks::piece(Piece::new(us, role), from, occupied);
+    let attacks_with = |side, role, to, occupied| {
+        let from = |from| attacks::piece(Piece::new(side, role), from, occupied).contains(to);
+        pieces.of(side, role).into_iter().any(from)
+    };
+    let reaches = |role, to| attacks_with(us, role, to, occupied);
+    let roles_on = |side, to| {
+        Role::ALL.into_iter().filter(|&role| attacks_with(side, role, to, occupied)).count()
+    };
+    let is_free = |to| !pieces.by_color(us).contains(to);
+    let is_tenable = |to| {
+        let is_held = roles_on(us, to) >= 2 && !attacks_with(!us, Pawn, to, occupied);
+        is_free(to) && (roles_on(!us, to) == 0 || is_held)
+    };
+    let is_next =
+        |role| seen(role, square).into_iter().any(|to| reaches(role, to) && is_tenable(to));
+    let is_behind = |role| {
+        let is_screen = |it: &Square| {
+            pieces.role_at(*it) != Some(Pawn) && (reaches(Bishop, *it) || reaches(Rook, *it))
+        };
+        let screens = occupied.into_iter().filter(is_screen).fold(occupied, |all, it| all ^ it);
+        holds(!us, &Role::ALL) && !reaches(role, square) && attacks_with(us, role, square, screens)
+    };
+    let place = |it: Square| (it.file().index(), it.relative_to(us).rank().index());
+    let steps = |from, (file, rank): (usize, usize)| {
+        place(from).0.abs_diff(file).max(place(from).1.abs_diff(rank))
+    };
+    let (file, rank) = place(square);
+    let king = |side| pieces.of(side, King).first().unwrap();
+    let officers = [Knight, Bishop, Rook, Queen].map(|role| pieces.of(!us, role));
+    let officers = officers.into_iter().fold(Bitboard::EMPTY, |all, it| all | it);
+    let is_man = holds(!us, &Role::ALL[..5]);
+    let is_loose = is_man && roles_on(!us, square) == 0;
+    let is_passed = holds(us, &[Pawn]) && {
+        let stops = |it| place(it).0.abs_diff(file) <= 1 && place(it).1 > rank;
+        !pieces.of(!us, Pawn).into_iter().any(stops)
+    };
+    let is_leap = content.is_none() && reaches(Knight, square) && is_tenable(square);
+    match kind {
+        10 => {
+            let is_open =
+                |to: &Square| reaches(Queen, *to) && is_free(*to) && roles_on(!us, *to) == 0;
+            is_behind(Bishop)
+                || [Knight, Bishop, Rook].iter().any(|&role| holds(us, &[role]) && !is_next(role))
+                || holds(us, &[Queen]) && Square::ALL.into_iter().filter(is_open).count() < 4
+                || is_passed && steps(king(!us), (file, 7)) > 7 - rank
+        }
+        11 => {
+            let mut path =
+                Square::ALL.into_iter().filter(|&it| place(it).0 == file && place(it).1 > rank);
+            let aims = seen(Knight, square);
+            is_behind(Rook)
+                || is_passed && path.all(|it| !occupied.contains(it) && roles_on(!us, it) == 0)
+                || is_leap && aims.contains(king(!us)) && (aims & officers).any()
+        }
+        12 => {
+            let has_pawn =
+                |file, rank| pieces.of(us, Pawn).into_iter().any(|it| place(it) == (file, rank));
+            let is_step = |to| {
+                let (file, rank) = place(to);
+                let is_clear = occupied.into_iter().all(|it| place(it) != (file, 2));
+                !occupied.contains(to)
+                    && (rank > 0 && has_pawn(file, rank - 1)
+                        || rank == 3 && is_clear && has_pawn(file, 1))
+                    && (roles_on(us, to) > 0 || roles_on(!us, to) == 0)
+            };
+            let is_dark = |it| Bitboard::DARK.contains(it);
+            let has_bishop =
+                |side| pieces.of(side, Bishop).into_iter().any(|it| is_dark(it) == is_dark(square));
+            let contests = |it| place(it).0.abs_diff(file) == 1 && place(it).1 > rank;
+            officers.contains(square) && attacks::pawn(!us, square).into_iter().any(is_step)
+                || pieces.role_at(square) == Some(Pawn) && has_bishop(!us) && !has_bishop(us)
+                || is_leap && rank >= 4 && !pieces.of(!us, Pawn).into_iter().any(contests)
+        }
+        13 => {
+            (is_loose || holds(!us, &[Bishop, Rook, Queen])) && is_next(Knight)
+                || holds(us, &[Pawn, King])
+                    && pieces.of(!us, Queen).is_empty()
+                    && officers.count() <= 2
+        }
+        14 => {
+            (is_loose || holds(!us, &[Rook, Queen])) && is_next(Bishop)
+                || (is_loose || holds(!us, &[Queen])) && is_next(Rook)
+                || is_passed && steps(king(us), (file, rank)) <= 2
+        }
+        _ => {
+            let checks =
+                |&role: &Role| reaches(role, square) && seen(role, square).contains(king(!us));
+            (content.is_none() || is_man)
+                && [Knight, Bishop, Rook, Queen].iter().any(checks)
+                && roles_on(!us, square) == 1
+                && roles_on(us, square) >= 2
+        }
+    }
+}
+
+fn marks_of(isa: impl Isa, pieces: &Pieces) -> Marks {
+    let mut marks = Marks::NONE;
+    marks.find::<ALL>(isa, pieces, &Marks::NONE, pieces.occupied().0);
+    marks
+}
+
 fn placements() -> Vec<Pieces> {
     let (mut random, mut position) = (Random::new(1), Position::start());
     let next = |_| {
@@ -77,13 +185,13 @@ fn placements() -> Vec<Pieces> {
 #[test]
 fn each_set_is_what_its_definition_says() {
     for pieces in placements() {
-        let marks = Marks::of(Portable, &pieces);
-        assert_eq!(with_isa!(|isa| Marks::of(isa, &pieces)), marks);
+        let marks = marks_of(Portable, &pieces);
+        assert_eq!(with_isa!(|isa| marks_of(isa, &pieces)), marks);
         for (set, square) in (0..SETS).flat_map(|set| Square::ALL.map(|square| (set, square))) {
-            let plain = is_marked(&pieces, set / 2, Color::ALL[set % 2], square);
+            let plain = if set / 2 < FEW { is_marked } else { is_marked_further };
             assert_eq!(
                 Bitboard(marks.sets[set]).contains(square),
-                plain,
+                plain(&pieces, set / 2, Color::ALL[set % 2], square),
                 "{set} {square} {pieces:?}"
             );
         }
@@ -94,19 +202,24 @@ fn each_set_is_what_its_definition_says() {
 fn a_row_stands_for_one_set_word_and_square() {
     let mut meanings = HashMap::new();
     for pieces in placements() {
-        let (marks, mut changes) = (Marks::of(Portable, &pieces), [RelationChanges::NONE]);
-        marks.list_from(&Marks::NONE, 0, [Orientation::new(Color::White, 0)], &mut changes);
-        let marked = (0..SETS)
-            .flat_map(|set| Bitboard(marks.sets[set]).into_iter().map(move |it| (set, it)));
-        for ((set, square), &row) in marked.zip(changes[0].add.as_slice()) {
-            let letter = LETTERS[pieces.piece_at(square).map_or(12, Piece::index) ^ (set % 2)];
-            let mut words = CONTENTS[set / 2].split(|&it| it == b' ');
-            let meaning = (set, words.position(|word| word.contains(&letter)).unwrap(), square);
-            assert!((row as usize) < ROWS);
-            assert_eq!(*meanings.entry(row).or_insert(meaning), meaning);
+        let marks = marks_of(Portable, &pieces);
+        for (set, squares) in marks.sets.into_iter().enumerate() {
+            assert!(squares.count_ones() as usize <= most(set / 2 + 1) - most(set / 2));
+            let (mut alone, mut changes) =
+                (Marks { sets: [0; SETS], ..marks }, [RelationChanges::NONE]);
+            alone.sets[set] = squares;
+            alone.list_all::<ALL, 1>([Orientation::new(Color::White, 0)], &mut changes);
+            assert_eq!(changes[0].add.as_slice().len(), squares.count_ones() as usize);
+            for (square, &row) in Bitboard(squares).into_iter().zip(changes[0].add.as_slice()) {
+                let letter = LETTERS[pieces.piece_at(square).map_or(12, Piece::index) ^ (set % 2)];
+                let mut words = CONTENTS[set / 2].split(|&it| it == b' ');
+                let meaning = (set, words.position(|word| word.contains(&letter)).unwrap(), square);
+                assert!((rows(set / 2)..rows(set / 2 + 1)).contains(&(row as usize)));
+                assert_eq!(*meanings.entry(row).or_insert(meaning), meaning);
+            }
         }
     }
-    // Files depend on this number.
-    assert_eq!(ROWS, 8416);
-    assert!(meanings.len() > ROWS / 4);
+    // Files depend on these numbers.
+    assert_eq!([rows(FEW), rows(ALL)], [8416, 13_440]);
+    assert!(meanings.len() > rows(ALL) / 4);
 }
