@@ -2,9 +2,12 @@
 
 use super::activation::{clipped, packed, squared};
 use super::affine::{Inputs, span};
-use super::blocks::{BlockList, BlockRoom, FirstInputs};
+use super::blocks::{BlockList, BlockRoom, Blocks, FirstInputs};
 use crate::vector::Vector;
-use crate::{Activation, Head, Stack};
+use crate::{Activation, Dense, Head, Stack};
+
+/// So few inputs are seldom zero four in a row, and looking for those costs more than it saves.
+const FEW_INPUTS: usize = 256;
 
 /// The accumulators must have the stack's width, and the stack be arranged for `V`.
 #[inline(always)]
@@ -28,13 +31,28 @@ pub(crate) unsafe fn forward<V: Vector>(stack: &Stack, ours: &[i16], theirs: &[i
                 }
             }
         }
-        let blocks = list.finish(inputs);
-        let y = match first.bias.len() {
-            8 => span::<V, 8>(first, 8, 0, inputs, blocks),
-            16 => span::<V, 16>(first, 16, 0, inputs, blocks),
-            _ => span::<V, 32>(first, 32, 0, inputs, blocks),
+        let y = match first.inputs <= FEW_INPUTS {
+            true => first_layer::<V>(first, inputs, FirstInputs(first.inputs)),
+            false => first_layer::<V>(first, inputs, list.finish(inputs)),
         };
         stack.head.finish(later_layers::<V>(stack, &y), &y)
+    }
+}
+
+/// The contract is that of `span`, for all the layer's outputs.
+#[inline(always)]
+unsafe fn first_layer<V: Vector>(
+    layer: &Dense,
+    inputs: *const u8,
+    blocks: impl Blocks,
+) -> [i32; 32] {
+    // SAFETY: the outputs are padded to 8, 16 or 32.
+    unsafe {
+        match layer.bias.len() {
+            8 => span::<V, 8>(layer, 8, 0, inputs, blocks),
+            16 => span::<V, 16>(layer, 16, 0, inputs, blocks),
+            _ => span::<V, 32>(layer, 32, 0, inputs, blocks),
+        }
     }
 }
 
