@@ -119,7 +119,7 @@ mod tests {
                 FIRST_WINDOW + 8 * 0b011,
                 FIRST_WINDOW + 64,
                 FIRST_WINDOW + 128 + 8 * 0b100 + 0b100,
-                FIRST_WINDOW + 192 + 8 * 0b001 + 0b101,
+                FIRST_WINDOW + 192 + 8 + 0b101,
             ]
         );
     }

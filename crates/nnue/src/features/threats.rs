@@ -205,7 +205,7 @@ impl ThreatFeatures {
 
     /// The row of an attack as its perspective sees it, and whether it is a feature at all.
     #[inline(always)]
-    pub fn row(&self, attack: u32) -> (u32, bool) {
+    fn row(&self, attack: u32) -> (u32, bool) {
         let attack = attack as usize;
         let (attacker, from) = (attack >> 22 & 15, attack >> 16 & 63);
         let (target, to) = (attack >> 6 & 15, attack & 63);
