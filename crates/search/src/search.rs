@@ -59,7 +59,8 @@ impl<E: Evaluator> Search<E> {
     /// Forgets every earlier search. It takes microseconds, whatever the table's size.
     pub fn clear(&mut self) {
         self.main.table.clear();
-        self.workers().for_each(Worker::clear);
+        self.main.corrections.clear();
+        self.workers().for_each(|worker| worker.history.clear());
     }
 
     /// Replaces the table with an empty one of this size.
@@ -165,7 +166,7 @@ impl<E: Evaluator> Search<E> {
 
 impl<E: Evaluator + Clone> Search<E> {
     /// Sets the number of threads, from 1 to 1,024. They search the same position and share the
-    /// table. With more than one, results differ from run to run.
+    /// table and the corrections of the evaluation. With more than one, results differ from run to run.
     ///
     /// # Errors
     ///
@@ -175,9 +176,10 @@ impl<E: Evaluator + Clone> Search<E> {
         if helpers > self.helpers.len() {
             check_room(helpers)?;
         }
-        let Worker { evaluator, table, params, prober, .. } = &self.main;
+        let Worker { evaluator, table, params, prober, corrections, .. } = &self.main;
         let helper = || Worker {
             prober: prober.clone(),
+            corrections: Arc::clone(corrections),
             ..Worker::new(evaluator.clone(), Arc::clone(table), params.clone())
         };
         self.helpers.resize_with(helpers, helper);

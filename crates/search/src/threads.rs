@@ -8,7 +8,7 @@ use crate::{deepening::Goal, worker::Worker};
 
 const STACK_BYTES: usize = 16 << 20;
 /// A helper's histories and, generously, its evaluator's accumulators.
-const HEAP_BYTES: usize = 4 << 20;
+const HEAP_BYTES: usize = 6 << 20;
 
 /// The system cannot run as many threads as were asked for.
 #[derive(Debug, thiserror::Error)]
@@ -43,7 +43,8 @@ fn builder() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
 }
 
-/// Runs `main` while the helpers search the same position. They help only through the table.
+/// Runs `main` while the helpers search the same position. They help through the table and
+/// the corrections.
 pub fn with_helpers<E: Evaluator + Send, T>(
     helpers: &mut [Worker<E>],
     goal: &Goal<'_>,

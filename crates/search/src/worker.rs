@@ -89,7 +89,7 @@ pub struct Worker<E> {
     pub table: Arc<Table>,
     pub prober: Prober,
     pub history: MoveHistory,
-    pub corrections: Corrections,
+    pub corrections: Arc<Corrections>,
     pub frames: Frames,
     /// The best line from each ply on.
     pub variations: Vec<Variation>,
@@ -119,7 +119,7 @@ impl<E: Evaluator> Worker<E> {
             table,
             prober: Prober::default(),
             history: MoveHistory::new(),
-            corrections: Corrections::new(),
+            corrections: Arc::new(Corrections::new()),
             frames: Frames(Box::new([Frame::BLANK; FRAMES])),
             variations: vec![Variation::new(); MAX_PLY + 1],
             path: Path::new(),
@@ -138,11 +138,6 @@ impl<E: Evaluator> Worker<E> {
 
     pub fn set_evaluator(&mut self, evaluator: E) {
         (self.units, self.evaluator) = (Units::new(evaluator.scale()), evaluator);
-    }
-
-    pub fn clear(&mut self) {
-        self.history.clear();
-        self.corrections.clear();
     }
 
     /// Gets ready to search a game's last position.

@@ -31,7 +31,8 @@ impl<T: Pod> Aligned<T> {
     pub fn zeroed(len: usize) -> Self {
         const { assert!(align_of::<T>() <= CACHE_LINE) };
         let size = len.saturating_mul(size_of::<T>());
-        let align = if size >= HUGE_PAGE { HUGE_PAGE } else { CACHE_LINE };
+        let align =
+            if size >= HUGE_PAGE && cfg!(target_os = "linux") { HUGE_PAGE } else { CACHE_LINE };
         // Asking the allocator for the alignment would make it write the zeros, which touches the
         // pages before they can be advised.
         let mut bytes = vec![0; size.saturating_add(align)];

@@ -1,8 +1,10 @@
 //! How far searches have differed from the static evaluation in positions that look alike.
 
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
+
 use kibitzer_board::{Color, Position, Role};
 
-use super::{LIMIT, PieceTo, apply_bonus, zeroed};
+use super::{LIMIT, PieceTo, with_bonus};
 use crate::params::Params;
 
 const SLOT_BITS: u32 = 14;
@@ -45,15 +47,16 @@ fn mix(bits: u64, multiplier: u64) -> u64 {
     (bits ^ bits >> 29).wrapping_mul(multiplier)
 }
 
-pub struct Corrections([Box<[i16; 1 << SLOT_BITS]>; TABLES]);
+/// All threads share them. An update that another thread overwrites is no loss.
+pub struct Corrections([[AtomicI16; 1 << SLOT_BITS]; TABLES]);
 
 impl Corrections {
     pub fn new() -> Self {
-        Self(std::array::from_fn(|_| zeroed(0)))
+        Self([const { [const { AtomicI16::new(0) }; _] }; _])
     }
 
-    pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(|counters| counters.fill(0));
+    pub fn clear(&self) {
+        self.0.as_flattened().iter().for_each(|counter| counter.store(0, Relaxed));
     }
 
     #[inline(always)]
@@ -66,7 +69,7 @@ impl Corrections {
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, slots: CorrectionSlots, params: &Params) -> i32 {
-        let counter = |table: usize| i32::from(self.0[table][slots.get(table)]);
+        let counter = |table: usize| i32::from(self.0[table][slots.get(table)].load(Relaxed));
         let sum = counter(0) * params.pawn_correction()
             + (counter(1) + counter(2)) * params.piece_correction()
             + counter(3) * params.move_correction();
@@ -74,9 +77,11 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, slots: CorrectionSlots, bonus: i32) {
-        for (table, counters) in self.0.iter_mut().enumerate() {
-            apply_bonus(&mut counters[slots.get(table)], bonus.clamp(-LIMIT / 4, LIMIT / 4));
+    pub fn update(&self, slots: CorrectionSlots, bonus: i32) {
+        for (table, counters) in self.0.iter().enumerate() {
+            let (counter, bonus) =
+                (&counters[slots.get(table)], bonus.clamp(-LIMIT / 4, LIMIT / 4));
+            counter.store(with_bonus(counter.load(Relaxed), bonus), Relaxed);
         }
     }
 }

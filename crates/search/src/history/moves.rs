@@ -1,8 +1,9 @@
 //! How often moves have caused cut-offs.
 
 use kibitzer_board::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use kibitzer_simd::Aligned;
 
-use super::{apply_bonus, zeroed};
+use super::with_bonus;
 
 const PIECE_SQUARES: usize = 12 * 64;
 
@@ -55,34 +56,43 @@ impl Context {
 /// A quiet move's counters: by its squares, after each of the earlier moves, and by its target.
 pub type Histories = [i16; 5];
 
+/// Where each table starts. The first is by squares, and the second, which is coarse and so learns
+/// first, by target.
+const QUIETS: usize = 0;
+const TARGETS: usize = QUIETS + (1 << 15);
+/// By victim; a plain promotion takes the king's place.
+const CAPTURES: usize = TARGETS + PIECE_SQUARES;
+/// A row for each earlier move. That of [`PieceTo::NONE`] stays zero.
+const CONTINUATIONS: usize = CAPTURES + PIECE_SQUARES * 6;
+/// Room for them all, and enough to get a huge page.
+const COUNTERS: usize = 1 << 20;
+const _: () = assert!(CONTINUATIONS + PIECE_SQUARES * PIECE_SQUARES <= COUNTERS);
+
+#[inline(always)]
+fn continuation(earlier: PieceTo, moved: usize) -> usize {
+    CONTINUATIONS + earlier.index() * PIECE_SQUARES + moved
+}
+
+#[inline(always)]
+fn capture(moved: PieceTo, victim: Option<Role>) -> usize {
+    CAPTURES + moved.index() * 6 + victim.unwrap_or(Role::King).index()
+}
+
 pub struct MoveHistory {
-    quiets: Box<[i16; 1 << 15]>,
-    /// Coarse, so it learns first.
-    targets: [i16; PIECE_SQUARES],
-    /// By victim; a plain promotion takes the king's place.
-    captures: Box<[[i16; 6]; PIECE_SQUARES]>,
-    /// A row for each earlier move. That of [`PieceTo::NONE`] stays zero.
-    continuations: Box<[[i16; PIECE_SQUARES]; PIECE_SQUARES]>,
-    /// The rows that need clearing: a short search writes few.
+    counters: Aligned<i16>,
+    /// The rows of continuations that need clearing: a short search writes few.
     written: [bool; PIECE_SQUARES],
 }
 
 impl MoveHistory {
     pub fn new() -> Self {
-        Self {
-            quiets: zeroed(0),
-            targets: [0; PIECE_SQUARES],
-            captures: zeroed([0; 6]),
-            continuations: zeroed([0; PIECE_SQUARES]),
-            written: [false; PIECE_SQUARES],
-        }
+        Self { counters: Aligned::zeroed(COUNTERS), written: [false; PIECE_SQUARES] }
     }
 
     pub fn clear(&mut self) {
-        self.quiets.fill(0);
-        self.targets.fill(0);
-        self.captures.fill([0; 6]);
-        for (row, written) in self.continuations.iter_mut().zip(&mut self.written) {
+        let (others, continuations) = self.counters.split_at_mut(CONTINUATIONS);
+        others.fill(0);
+        for (row, written) in continuations.chunks_mut(PIECE_SQUARES).zip(&mut self.written) {
             if std::mem::take(written) {
                 row.fill(0);
             }
@@ -91,9 +101,7 @@ impl MoveHistory {
 
     /// What earlier searches learnt with no regard to the moves before counts for less in a new one.
     pub fn fade(&mut self) {
-        for counters in [&mut self.quiets[..], &mut self.targets] {
-            counters.iter_mut().for_each(|counter| *counter -= *counter / 4);
-        }
+        self.counters[QUIETS..CAPTURES].iter_mut().for_each(|counter| *counter -= *counter / 4);
     }
 
     /// Asks for the counters of all moves as sequels to the earlier ones.
@@ -103,19 +111,27 @@ impl MoveHistory {
             for role in Role::ALL {
                 let first = PieceTo::new(Piece::new(context.turn, role), Square::A1).index();
                 for half in [16, 48] {
-                    kibitzer_cpu::prefetch(
-                        &raw const self.continuations[earlier.index()][first + half],
-                    );
+                    kibitzer_simd::prefetch(&self.counters, continuation(earlier, first + half));
                 }
             }
         }
     }
 
     #[inline(always)]
+    fn get(&self, index: usize) -> i16 {
+        self.counters[..COUNTERS][index % COUNTERS]
+    }
+
+    #[inline(always)]
+    fn add(&mut self, index: usize, bonus: i32) {
+        self.counters[..COUNTERS][index % COUNTERS] = with_bonus(self.get(index), bonus);
+    }
+
+    #[inline(always)]
     pub fn quiet_parts(&self, context: &Context, mv: Move, moved: PieceTo) -> Histories {
-        let after = |back: usize| self.continuations[context.earlier[back].index()][moved.index()];
-        let (plain, target) = (self.quiets[context.quiet_index(mv)], self.targets[moved.index()]);
-        [plain, after(0), after(1), after(2), target]
+        let after = |back: usize| self.get(continuation(context.earlier[back], moved.index()));
+        let plain = self.get(QUIETS + context.quiet_index(mv));
+        [plain, after(0), after(1), after(2), self.get(TARGETS + moved.index())]
     }
 
     #[inline(always)]
@@ -126,14 +142,14 @@ impl MoveHistory {
 
     #[inline(always)]
     pub fn capture(&self, moved: PieceTo, victim: Option<Role>) -> i32 {
-        self.captures[moved.index()][victim.unwrap_or(Role::King).index()].into()
+        self.get(capture(moved, victim)).into()
     }
 
     /// Updates a quiet move's worth regardless of the moves before it.
     #[inline(always)]
     pub fn update_quiet(&mut self, context: &Context, mv: Move, moved: PieceTo, bonus: i32) {
-        apply_bonus(&mut self.targets[moved.index()], bonus);
-        apply_bonus(&mut self.quiets[context.quiet_index(mv)], bonus);
+        self.add(TARGETS + moved.index(), bonus);
+        self.add(QUIETS + context.quiet_index(mv), bonus);
     }
 
     /// Updates a quiet move's worth as a sequel to each of the moves before it.
@@ -142,13 +158,13 @@ impl MoveHistory {
         for earlier in context.earlier {
             if earlier != PieceTo::NONE {
                 self.written[earlier.index()] = true;
-                apply_bonus(&mut self.continuations[earlier.index()][moved.index()], bonus);
+                self.add(continuation(earlier, moved.index()), bonus);
             }
         }
     }
 
     #[inline(always)]
     pub fn update_capture(&mut self, moved: PieceTo, victim: Option<Role>, bonus: i32) {
-        apply_bonus(&mut self.captures[moved.index()][victim.unwrap_or(Role::King).index()], bonus);
+        self.add(capture(moved, victim), bonus);
     }
 }
