@@ -78,7 +78,7 @@ impl Default for SelfPlay {
             random_moves: 0.03,
             source: PositionSource::Evaluated,
             variations: 0,
-            edits: 9,
+            edits: Variation::USUAL_EDITS,
             chess960: 0.0,
         }
     }

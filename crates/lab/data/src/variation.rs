@@ -32,13 +32,15 @@ pub struct Variation {
 /// From 3 to 15 edits.
 impl Default for Variation {
     fn default() -> Self {
-        Self::new(9)
+        Self::new(Self::USUAL_EDITS)
     }
 }
 
 impl Variation {
+    /// The mean number of edits, by default.
+    pub const USUAL_EDITS: usize = 9;
     /// How often it tries to find a quiet position.
-    pub const ATTEMPTS: usize = 6;
+    const ATTEMPTS: usize = 6;
 
     /// With so many edits on average, and at least one. Some edits find nothing to do.
     pub fn new(mean_edits: usize) -> Self {
@@ -46,7 +48,7 @@ impl Variation {
     }
 
     /// The numbers of edits, which are all as likely.
-    pub fn edits(self) -> Range<usize> {
+    fn edits(self) -> Range<usize> {
         let fewest = self.mean_edits.div_ceil(3);
         fewest..self.mean_edits.saturating_mul(2) - fewest + 1
     }

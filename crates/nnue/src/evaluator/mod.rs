@@ -16,7 +16,7 @@ use crate::{Network, Output, Snapshot};
 const PLIES: usize = 256;
 
 /// How many skipped ancestors are computed on the way to a position, as their other children are
-/// likely to be asked for too. In a search that saves two rows in five.
+/// likely to be asked for too.
 const CATCH_UP: usize = 8;
 
 /// Evaluates positions along a line of play, each from the nearest one already evaluated.

@@ -61,7 +61,7 @@ impl Survey {
         changes: &mut [RelationChanges; 2],
         coming: impl Fn(u32),
     ) {
-        self.marks.list_from::<KINDS, 2>(&old.marks, changed, views, changes, &coming);
+        self.marks.list_from::<KINDS>(&old.marks, changed, views, changes, &coming);
         self.list_others::<KINDS, 2>(old, changed, views, changes, coming);
     }
 

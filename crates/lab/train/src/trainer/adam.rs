@@ -2,7 +2,7 @@
 
 use super::numbers::within;
 
-pub const MEAN_DECAY: f32 = 0.9;
+const MEAN_DECAY: f32 = 0.9;
 pub const SQUARE_DECAY: f32 = 0.99;
 
 /// What the learning rate and the weight decay are multiplied by for one kind of weights.
@@ -28,7 +28,7 @@ pub struct Step {
     rate: f32,
     decay: f32,
     mean_gain: f32,
-    pub square_gain: f32,
+    square_gain: f32,
 }
 
 impl Step {

@@ -1,35 +1,14 @@
 //! Batches, made ready while the one before is learnt from.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use super::Settings;
 use super::batch::Batch;
 use super::loss::Loss;
 use super::variety::Variety;
 use crate::data::{DataError, DataSet, Record, Shuffled};
 
-/// The records of each step, for any thread.
-#[derive(Clone)]
-pub struct Records {
-    settings: Settings,
-    stream: Arc<Mutex<Shuffled>>,
-}
-
-impl Records {
-    pub fn batch(&self) -> usize {
-        self.settings.batch
-    }
-
-    pub fn read(&self, step: u64, jobs: usize, records: &mut Vec<Record>) -> Result<(), DataError> {
-        let first = step * self.batch() as u64;
-        let length = self.settings.positions.saturating_sub(first).min(self.batch() as u64);
-        let mut stream = self.stream.lock().unwrap_or_else(PoisonError::into_inner);
-        stream.read(first, length as usize, jobs, records)
-    }
-}
-
 pub struct Feed {
-    pub source: Records,
+    settings: Settings,
+    stream: Shuffled,
     pub variety: Option<Variety>,
     records: Vec<Record>,
     batch: Batch,
@@ -39,9 +18,16 @@ pub struct Feed {
 
 impl Feed {
     pub fn new(settings: Settings, data: DataSet) -> Self {
-        let stream = Arc::new(Mutex::new(Shuffled::new(data, settings.seed)));
-        let (source, batch) = (Records { settings, stream }, Batch::new(settings.kings));
-        Self { source, variety: None, records: Vec::new(), batch, ready_for: None }
+        let (stream, batch) = (Shuffled::new(data, settings.seed), Batch::new(settings.kings));
+        Self { settings, stream, variety: None, records: Vec::new(), batch, ready_for: None }
+    }
+
+    /// The records of a step, as they are in the data.
+    pub fn read(&mut self, step: u64, jobs: usize) -> Result<&[Record], DataError> {
+        let (batch, positions) = (self.settings.batch as u64, self.settings.positions);
+        let length = positions.saturating_sub(step * batch).min(batch);
+        self.stream.read(step * batch, length as usize, jobs, &mut self.records)?;
+        Ok(&self.records)
     }
 
     pub fn set_variety(&mut self, variety: Variety) {
@@ -53,11 +39,11 @@ impl Feed {
         if self.ready_for == Some(step) {
             return Ok(());
         }
-        self.source.read(step, jobs, &mut self.records)?;
+        self.read(step, jobs)?;
         if let Some(variety) = &mut self.variety {
-            variety.vary(&mut self.records, step * self.source.batch() as u64, jobs);
+            variety.vary(&mut self.records, step * self.settings.batch as u64, jobs);
         }
-        let loss = Loss::new(&self.source.settings);
+        let loss = Loss::new(&self.settings);
         kibitzer_board::with_isa!(|isa| self.batch.fill(isa, &self.records, loss));
         self.ready_for = Some(step);
         Ok(())

@@ -117,11 +117,11 @@ impl Trainer {
     /// Learns from [variations](Settings::varied_share) of the records, which `teacher` labels.
     /// Then a little data serves for a long run, as no position comes twice.
     pub fn with_teacher(mut self, teacher: &Network) -> Result<Self, TrainError> {
-        let (variety, mut records) = (Variety::new(teacher.clone(), self.settings), Vec::new());
-        self.feed.source.read(0, self.jobs, &mut records)?;
-        records.truncate(TEACHER_RECORDS);
+        let variety = Variety::new(teacher.clone(), self.settings);
+        let records = self.feed.read(0, self.jobs)?;
+        let records = &records[..records.len().min(TEACHER_RECORDS)];
         self.progress.recipe = (self.progress.recipe)
-            .with("teacher", variety.fingerprint(&records))
+            .with("teacher", variety.fingerprint(records))
             .with("varied share", self.settings.varied_share)
             .with("edits", self.settings.edits);
         self.feed.set_variety(variety);

@@ -20,9 +20,9 @@ use super::weights::Weights;
 use crate::data::parallel::share;
 
 /// The most examples of one task in the dense layers.
-pub const TASK: usize = 1024;
+const TASK: usize = 1024;
 /// How fast the columns' scales follow their slopes.
-pub const COLUMN_DECAY: f32 = 0.95;
+const COLUMN_DECAY: f32 = 0.95;
 
 /// The memory that a step works in.
 pub struct Pass {

@@ -9,7 +9,7 @@ use super::numbers::{mean_square, within};
 /// The size that each column's gradients are scaled to.
 pub const TYPICAL_SLOPE: f32 = 40.0;
 /// A row that is seen less often than this in a step moves by less than the full rate.
-pub const FEW_VIEWS: f32 = 4.0;
+const FEW_VIEWS: f32 = 4.0;
 
 /// A row that no view had has no slopes, and stays as it is.
 #[inline(always)]

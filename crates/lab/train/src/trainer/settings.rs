@@ -54,7 +54,7 @@ impl Settings {
             lopsided_weight: 0.0,
             skip_below: 0.0,
             varied_share: 1.0,
-            edits: 9,
+            edits: crate::data::Variation::USUAL_EDITS,
             seed: 0,
         }
     }

@@ -10,21 +10,21 @@ use crate::data::parallel::share;
 use crate::data::{Record, Variation};
 
 /// No scale changes beyond so many pawns of material.
-pub const MOST_MATERIAL: usize = 78;
-pub const LARGEST_LABEL: f32 = 9000.0;
+const MOST_MATERIAL: usize = 78;
+const LARGEST_LABEL: f32 = 9000.0;
 /// The records of one task.
 const TASK: usize = 512;
 
 pub struct Variety {
-    pub teacher: Network,
+    teacher: Network,
     /// By the material on the board.
-    pub centipawns_per_unit: [f32; MOST_MATERIAL + 1],
+    centipawns_per_unit: [f32; MOST_MATERIAL + 1],
     settings: Settings,
     evaluators: Vec<NnueEvaluator>,
 }
 
 /// With an example's place in the run, this decides its variation.
-pub fn key(seed: u64) -> u64 {
+fn key(seed: u64) -> u64 {
     Random::stream(seed, u64::MAX).bits()
 }
 

@@ -119,12 +119,12 @@ impl Marks {
     /// Replaces each perspective's changes with the way from `old` to these marks, and tells
     /// `coming` of each row to add. `changed` are the squares whose contents differ.
     #[inline(always)]
-    pub fn list_from<const KINDS: usize, const N: usize>(
+    pub fn list_from<const KINDS: usize>(
         &self,
         old: &Self,
         changed: u64,
-        views: [Orientation; N],
-        changes: &mut [RelationChanges; N],
+        views: [Orientation; 2],
+        changes: &mut [RelationChanges; 2],
         coming: impl Fn(u32),
     ) {
         let (mut come, mut gone) = (Walk::EMPTY, Walk::EMPTY);
@@ -132,22 +132,23 @@ impl Marks {
             Walk::new::<KINDS>(&mut come, self, old, [changed; 2]),
             Walk::new::<KINDS>(&mut gone, old, self, [changed; 2]),
         );
+        let (mut added, mut taken) = (0, 0);
         // One loop for all: more would mispredict more, and each walk alone mostly waits for itself.
         while come.left | gone.left != 0 {
-            let (added, place) = (come.step(self, views), come.count);
-            for (changes, row) in changes.iter_mut().zip(added.0) {
-                changes.add.items[place % 1024] = row;
+            let (rows, found) = come.step(self, views);
+            for (changes, row) in changes.iter_mut().zip(rows) {
+                changes.add.items[added % 1024] = row;
                 coming(row);
             }
-            come.count += added.1;
-            let (taken, place) = (gone.step(old, views), gone.count);
-            for (changes, row) in changes.iter_mut().zip(taken.0) {
-                changes.sub.items[place % 1024] = row;
+            added += found;
+            let (rows, found) = gone.step(old, views);
+            for (changes, row) in changes.iter_mut().zip(rows) {
+                changes.sub.items[taken % 1024] = row;
             }
-            gone.count += taken.1;
+            taken += found;
         }
         for changes in changes {
-            (changes.add.len, changes.sub.len) = (come.count, gone.count);
+            (changes.add.len, changes.sub.len) = (added, taken);
         }
     }
 
@@ -184,7 +185,6 @@ struct Walk<'a> {
     sets: &'a mut [u64; SETS + 1],
     /// A bit for each set that still has squares.
     left: u32,
-    count: usize,
 }
 
 impl<'a> Walk<'a> {
@@ -204,7 +204,7 @@ impl<'a> Walk<'a> {
             *beyond = of(marks, kind).and(of(other, kind).not().or(Lanes::new(changed)));
             sets.as_chunks_mut().0[kind] = beyond.to_array();
         }
-        Self { sets, left: nonzero(&beyond[0]) | nonzero(&beyond[1]) << 16, count: 0 }
+        Self { sets, left: nonzero(&beyond[0]) | nonzero(&beyond[1]) << 16 }
     }
 
     /// The next mark's row for each perspective and 1, or any rows and 0.
