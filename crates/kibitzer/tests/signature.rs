@@ -30,7 +30,7 @@ fn generated_weights() -> Builder {
 #[test]
 fn with_the_classical_evaluation() {
     let mut engine = Engine::with_evaluation(Evaluation::Classical);
-    assert_eq!(Bench::run(&mut engine, &Limits::depth(8)).nodes, 88_955);
+    assert_eq!(Bench::run(&mut engine, &Limits::depth(8)).nodes, 51_305);
 }
 
 #[test]
@@ -39,12 +39,12 @@ fn with_a_network_on_every_back_end() {
     for backend in Backend::available() {
         let mut engine =
             Engine::with_evaluation(Loader::new().with_backend(backend).build(weights.clone()));
-        assert_eq!(Bench::run(&mut engine, &Limits::depth(5)).nodes, 22_388, "{backend}");
+        assert_eq!(Bench::run(&mut engine, &Limits::depth(5)).nodes, 23_258, "{backend}");
     }
 }
 
 /// The number that `kibitzer bench` prints.
 #[test]
 fn with_the_default_network() {
-    assert_eq!(Bench::run(&mut Engine::new(), &Limits::depth(Bench::DEFAULT_DEPTH)).nodes, 644_094);
+    assert_eq!(Bench::run(&mut Engine::new(), &Limits::depth(Bench::DEFAULT_DEPTH)).nodes, 406_432);
 }

@@ -15,7 +15,7 @@ pub struct Budget {
     granted: AtomicU64,
     closed: AtomicBool,
     stop: Option<StopHandle>,
-    pub deadlines: Option<Deadlines>,
+    deadlines: Option<Deadlines>,
 }
 
 impl Budget {
@@ -58,11 +58,17 @@ impl Budget {
     fn is_interrupted(&self) -> bool {
         self.closed.load(Relaxed)
             || self.stop.as_ref().is_some_and(StopHandle::is_stopped)
-            || (!self.is_pondering() && self.deadlines.as_ref().is_some_and(Deadlines::must_stop))
+            || self.running_deadlines().is_some_and(|it| it.must_stop(self.granted()))
     }
 
-    pub fn is_pondering(&self) -> bool {
-        self.stop.as_ref().is_some_and(StopHandle::is_pondering)
+    /// Whether to start no further iteration, in a search that needs `need` times the usual time.
+    pub fn has_had_time_for(&self, need: f64) -> bool {
+        self.running_deadlines().is_some_and(|it| it.should_stop(self.granted(), need))
+    }
+
+    fn running_deadlines(&self) -> Option<&Deadlines> {
+        let is_pondering = self.stop.as_ref().is_some_and(StopHandle::is_pondering);
+        self.deadlines.as_ref().filter(|_| !is_pondering)
     }
 
     /// The nodes given to all threads so far, some of which may be unspent.

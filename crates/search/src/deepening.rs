@@ -8,14 +8,14 @@ use kibitzer_eval::{Evaluator, Limits, TableWdl};
 use crate::{
     node::{Kind, Query},
     tablebase::{Prober, Ranking},
-    time::Confidence,
+    time::{Iteration, Trend},
     value::{DRAW, INFINITE, MATE, MAX_DEPTH, PAWN, is_decisive, is_loss, is_mate, is_win},
     worker::Worker,
 };
 
 const ASPIRATION_MIN_DEPTH: i32 = 4;
 /// How much shallower a search may get while it keeps failing high.
-const FAIL_HIGH_REDUCTION: i32 = 3;
+const FAIL_HIGH_REDUCTION: i32 = 4;
 
 #[derive(Clone)]
 struct RootMove {
@@ -36,6 +36,8 @@ pub struct Root {
     pub depth: i32,
     /// The move to try first.
     pub first: Option<Move>,
+    /// How often a later move has overtaken the first in this iteration.
+    pub changes: u32,
     /// The last move to raise alpha in the present window. Its search was complete, so it holds
     /// even if the window's search is cut short.
     pub best: Option<(Move, i32)>,
@@ -107,14 +109,20 @@ pub struct RootLine {
     pub pv: Vec<Move>,
     pub value: i32,
     pub depth: i32,
+    /// Of the values that the line in this place has had, the later ones counting most.
+    average: i32,
 }
 
-/// How the best line has behaved from one iteration to the next.
-#[derive(Default)]
-struct Trend {
-    best: Option<Move>,
-    stable_iterations: u32,
-    average: Option<i32>,
+impl RootLine {
+    pub fn new(pv: Vec<Move>, value: i32, depth: i32) -> Self {
+        Self { pv, value, depth, average: value }
+    }
+
+    /// Takes the value of a finished search into the average.
+    fn settle(&mut self) {
+        let is_estimate = !is_decisive(self.average) && !is_decisive(self.value);
+        self.average = if is_estimate { (self.average + self.value) / 2 } else { self.value };
+    }
 }
 
 /// What iterative deepening is asked for.
@@ -176,7 +184,7 @@ impl<E: Evaluator> Worker<E> {
         }
         let known = lines.first().map_or(0, |line| line.depth);
         for depth in known + 1..=last_depth(limits) {
-            self.root.depth = depth;
+            (self.root.depth, self.root.changes) = (depth, 0);
             for index in 0..wanted {
                 self.aspiration_search(game.position(), &mut lines, index);
                 lines.truncate(wanted);
@@ -210,7 +218,7 @@ impl<E: Evaluator> Worker<E> {
         let (mut alpha, mut beta, mut width) =
             (-INFINITE, INFINITE, self.params.aspiration_window());
         if let Some(line) = lines.get(index).filter(|_| self.root.depth >= ASPIRATION_MIN_DEPTH) {
-            let value = line.value;
+            let value = line.average;
             width += if is_decisive(value) { PAWN / 4 } else { value.abs() / 32 };
             (alpha, beta) = (near(value, value - width, alpha), near(value, value + width, beta));
         }
@@ -239,7 +247,7 @@ impl<E: Evaluator> Worker<E> {
                 reduction =
                     if is_decisive(value) { 0 } else { (reduction + 1).min(FAIL_HIGH_REDUCTION) };
             } else {
-                return;
+                return lines.get_mut(index).map_or((), RootLine::settle);
             }
             width += (width * self.params.aspiration_growth() / 100).max(1);
         }
@@ -262,39 +270,32 @@ impl<E: Evaluator> Worker<E> {
             None if unproven => return,
             _ => value,
         };
+        let average = lines.get(index).map_or(value, |line| line.average);
+        let pv = self.variations[0].to_vec();
         lines.retain(|line| line.pv[0] != mv);
-        lines.insert(
-            index,
-            RootLine { pv: self.variations[0].to_vec(), value, depth: self.root.depth },
-        );
+        lines.insert(index, RootLine { pv, value, depth: self.root.depth, average });
     }
 
     fn is_finished(&self, limits: &Limits, best: &RootLine, trend: &mut Trend) -> bool {
-        let mv = best.pv[0];
-        trend.stable_iterations =
-            if trend.best.replace(mv) == Some(mv) { trend.stable_iterations + 1 } else { 0 };
-        let average = trend.average.unwrap_or(best.value);
-        trend.average = Some((2 * average + best.value) / 3);
-        let confidence = Confidence {
-            stable_iterations: trend.stable_iterations,
-            best_move_effort: self.root.effort(mv) as f64 / self.nodes.max(1) as f64,
-            fall: f64::from(average - best.value) / f64::from(PAWN),
-            only_move: self.root.moves.len() == 1,
+        let iteration = Iteration {
+            best: best.pv[0],
+            changes: self.root.changes,
+            effort: self.root.effort(best.pv[0]) as f64 / self.nodes.max(1) as f64,
+            fall: f64::from(best.average - best.value) / f64::from(PAWN),
+            is_forced: self.root.moves.len() == 1,
         };
+        let need = trend.need_after(&iteration, &self.params);
         let mate_found = limits.mate.is_some_and(|moves| {
             i64::from(MATE - best.value) < 2 * i64::from(moves) && is_mate(best.value)
         });
-        let deadlines = self.budget.deadlines.as_ref().filter(|_| !self.budget.is_pondering());
         // The next iteration would take nearly as long as all before it.
         let is_enough =
             limits.is_incremental && limits.nodes.is_some_and(|nodes| self.nodes >= nodes / 5 * 3);
-        mate_found
-            || is_enough
-            || deadlines.is_some_and(|deadlines| deadlines.should_stop(&confidence))
+        mate_found || is_enough || self.budget.has_had_time_for(need)
     }
 
     /// A line for a search that had no nodes to spend: some move, and the static evaluation.
     pub fn unsearched_line(&mut self, position: &Position) -> RootLine {
-        RootLine { pv: vec![self.root.moves[0].mv], value: self.raw_eval(position), depth: 0 }
+        RootLine::new(vec![self.root.moves[0].mv], self.raw_eval(position), 0)
     }
 }

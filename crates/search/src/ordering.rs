@@ -1,13 +1,15 @@
 //! Lists moves with the scores that order them.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
-use kibitzer_board::{Isa, MAX_MOVES, Move, MoveSink, Piece, Position, Role, Selection};
+use kibitzer_board::{Bitboard, Isa, MAX_MOVES, Move, MoveSink, Position, Role, Selection, Square};
 
 use crate::{
     history::{Context, MoveHistory, PieceTo},
     params::Params,
     picker::material_gain,
-    quiets::{Hints, Quiets, Total, merit},
+    quiets::{Hints, Mover, Quiets, Total, board_merit, learnt_merit},
 };
 
 /// Everything that the order of moves depends on.
@@ -45,12 +47,20 @@ impl Ordering<'_> {
         isa.run(
             #[inline(always)]
             move || {
-                self.history.prefetch(self.context);
-                let (quiets, total) =
-                    (&Quiets::new(isa, self.position, self.hints), Total::default());
-                let mut sink = QuietLister { moves, ordering: self, quiets, table_move, total };
+                let (history, first) = (self.history.quiets(self.context), moves.len());
+                history.prefetch();
+                let quiets = &Quiets::new(isa, self.position, self.hints);
+                let mut sink = QuietLister { moves, quiets };
                 self.position.board().generate_with(isa, Selection::Quiets, &mut sink);
-                sink.total.merit()
+                let mut total = Total::default();
+                for scored in &mut moves[first..] {
+                    let mv = move_of(*scored);
+                    let learnt = learnt_merit(history.parts(mv, PieceTo::of(self.position, mv)));
+                    *scored += (learnt & !1) << 16;
+                    let is_spent = Some(mv) == table_move;
+                    total.add(select_unpredictable(is_spent, i16::MIN.into(), *scored >> 16));
+                }
+                total.merit()
             },
         )
     }
@@ -71,8 +81,14 @@ pub type ScoredMoves = ArrayVec<Scored, MAX_MOVES>;
 /// The scores of captures lose this many bits to fit.
 pub const CAPTURE_SHIFT: u32 = 2;
 
+/// The last bit of a quiet move's score says whether the piece that moves gives check.
 #[inline(always)]
-pub fn move_of(scored: Scored) -> Move {
+pub fn is_check(score: i32) -> bool {
+    score & 1 == 1
+}
+
+#[inline(always)]
+fn move_of(scored: Scored) -> Move {
     Move::from_bits(scored as u16).unwrap_or(Move::NULL)
 }
 
@@ -86,24 +102,29 @@ impl MoveSink for Lister<'_> {
     }
 }
 
-/// Scores moves as they come, so that what the moves of one piece share is worked out once.
+/// Scores moves by the board alone, while their histories are on the way from memory.
 struct QuietLister<'a> {
     moves: &'a mut ScoredMoves,
-    ordering: &'a Ordering<'a>,
     quiets: &'a Quiets,
-    table_move: Option<Move>,
-    total: Total,
+}
+
+#[inline(always)]
+fn by_board(mover: &Mover<'_>, mv: Move) -> Scored {
+    let score = board_merit(mover.terms(mv)) & !1 | i32::from(mover.is_check(mv.to()));
+    score << 16 | i32::from(mv.to_bits())
 }
 
 impl MoveSink for QuietLister<'_> {
     #[inline(always)]
     fn add(&mut self, role: Role, mv: Move) {
-        let Ordering { history, context, .. } = self.ordering;
-        let moved = PieceTo::new(Piece::new(context.turn, role), mv.to());
-        let merit = merit(self.quiets.terms(role, mv), history.quiet_parts(context, mv, moved));
-        if Some(mv) != self.table_move {
-            self.total.add(merit);
+        self.moves.push(by_board(&self.quiets.mover(role, mv.from()), mv));
+    }
+
+    #[inline(always)]
+    fn add_piece_moves(&mut self, role: Role, from: Square, targets: Bitboard) {
+        let mover = self.quiets.mover(role, from);
+        for to in targets {
+            self.moves.push(by_board(&mover, Move::normal(from, to)));
         }
-        self.moves.push(merit << 16 | i32::from(mv.to_bits()));
     }
 }

@@ -3,10 +3,7 @@
 
 use kibitzer_board::{Isa, Move, PieceValues, Position, Role};
 
-use crate::{
-    ordering::{CAPTURE_SHIFT, Ordering, Scored, ScoredMoves, move_of},
-    threats::Threats,
-};
+use crate::ordering::{CAPTURE_SHIFT, Ordering, Scored, ScoredMoves, is_check};
 
 pub const EXCHANGE_VALUES: PieceValues = PieceValues::new([100, 330, 340, 520, 1000]);
 
@@ -84,11 +81,11 @@ impl Picker {
 
     /// Drops the quiet moves still to come, except for checks. Call it after a quiet move.
     #[inline(always)]
-    pub fn skip_quiets_but_checks(&mut self, position: &Position, threats: &Threats) {
+    pub fn skip_quiets_but_checks(&mut self) {
         let mut kept = self.put_off;
         for index in self.put_off..self.moves.len() {
             self.moves[kept] = self.moves[index];
-            kept += usize::from(threats.is_check(position, move_of(self.moves[index])));
+            kept += usize::from(is_check(self.moves[index] >> 16));
         }
         self.moves.truncate(kept);
     }
@@ -136,6 +133,12 @@ impl Picker {
     #[inline(always)]
     pub fn share(&self) -> i32 {
         if self.stage == Stage::Quiets { self.last_merit - self.total_merit } else { -1024 }
+    }
+
+    /// Whether the last quiet move gives check, the table move aside.
+    #[inline(always)]
+    pub fn quiet_checks(&self) -> bool {
+        is_check(self.last_merit)
     }
 
     /// The move that will probably come next.

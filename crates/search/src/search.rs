@@ -12,10 +12,11 @@ use kibitzer_tt::{SizeError, Table};
 use crate::{
     budget::{Budget, CloseOnDrop},
     deepening::Goal,
+    history::Corrections,
     params::Params,
     tablebase::ProbeSettings,
     threads::{ThreadsError, check_room, with_helpers},
-    time::{Deadlines, Stopwatch},
+    time::{Stopwatch, Timekeeper},
     worker::Worker,
 };
 
@@ -25,7 +26,7 @@ const MOST_THREADS: usize = 1024;
 pub struct Search<E> {
     pub(crate) main: Worker<E>,
     helpers: Vec<Worker<E>>,
-    move_overhead: Duration,
+    timekeeper: Timekeeper,
 }
 
 /// The state of a search after one iteration.
@@ -48,8 +49,13 @@ impl<E: Evaluator> Search<E> {
     ///
     /// If there can be no table of that size.
     pub fn new(evaluator: E, hash_mib: usize) -> Result<Self, SizeError> {
-        let main = Worker::new(evaluator, Arc::new(Table::new(hash_mib)?), Params::DEFAULT);
-        Ok(Self { main, helpers: Vec::new(), move_overhead: Self::DEFAULT_MOVE_OVERHEAD })
+        let table = Arc::new(Table::new(hash_mib)?);
+        let main = Worker::new(evaluator, table, Corrections::new(), Params::DEFAULT);
+        Ok(Self {
+            main,
+            helpers: Vec::new(),
+            timekeeper: Timekeeper::new(Self::DEFAULT_MOVE_OVERHEAD),
+        })
     }
 
     fn workers(&mut self) -> impl Iterator<Item = &mut Worker<E>> {
@@ -59,8 +65,13 @@ impl<E: Evaluator> Search<E> {
     /// Forgets every earlier search. It takes microseconds, whatever the table's size.
     pub fn clear(&mut self) {
         self.main.table.clear();
-        self.main.corrections.clear();
-        self.workers().for_each(|worker| worker.history.clear());
+        self.timekeeper = Timekeeper::new(self.timekeeper.overhead);
+        // New ones are zeroed many times faster than shared ones can be.
+        let corrections = Corrections::new();
+        for worker in self.workers() {
+            worker.history.clear();
+            worker.corrections = corrections.clone();
+        }
     }
 
     /// Replaces the table with an empty one of this size.
@@ -86,12 +97,12 @@ impl<E: Evaluator> Search<E> {
 
     /// The time kept back from a clock.
     pub fn move_overhead(&self) -> Duration {
-        self.move_overhead
+        self.timekeeper.overhead
     }
 
     /// Sets the time to keep back from a clock for delays outside the search.
     pub fn set_move_overhead(&mut self, overhead: Duration) {
-        self.move_overhead = overhead;
+        self.timekeeper.overhead = overhead;
     }
 
     /// The curve that scores are reported through.
@@ -150,7 +161,7 @@ impl<E: Evaluator> Search<E> {
 
     /// Gets every thread ready for a game's last position.
     pub(crate) fn prepare(&mut self, game: &History, limits: &Limits) -> Arc<Budget> {
-        let deadlines = Deadlines::new(limits, game.position().turn(), self.move_overhead);
+        let deadlines = self.timekeeper.deadlines(limits, game.position(), &self.main.params);
         let budget = Arc::new(Budget::new(limits, deadlines));
         self.main.table.start_search();
         self.workers().for_each(|worker| worker.prepare(game, limits, &budget));
@@ -179,8 +190,7 @@ impl<E: Evaluator + Clone> Search<E> {
         let Worker { evaluator, table, params, prober, corrections, .. } = &self.main;
         let helper = || Worker {
             prober: prober.clone(),
-            corrections: Arc::clone(corrections),
-            ..Worker::new(evaluator.clone(), Arc::clone(table), params.clone())
+            ..Worker::new(evaluator.clone(), Arc::clone(table), corrections.clone(), params.clone())
         };
         self.helpers.resize_with(helpers, helper);
         Ok(())
@@ -252,7 +262,7 @@ impl<E: Evaluator + Send> Search<E> {
         }
         let stopwatch = Stopwatch::start();
         let budget = self.prepare(goal.game, goal.limits);
-        let Self { main, helpers, .. } = self;
+        let Self { main, helpers, timekeeper } = self;
         let mut deepen = || {
             let _close = CloseOnDrop(&budget);
             main.deepen(goal, |worker, lines| {
@@ -272,6 +282,7 @@ impl<E: Evaluator + Send> Search<E> {
             lines.push(main.unsearched_line(position));
         }
         let nodes = main.nodes + helpers.iter().map(|helper| helper.nodes).sum::<u64>();
+        timekeeper.charge(goal.limits, position, nodes, &main.params);
         let mut result = main.result(goal.game, &lines, nodes, stopwatch.elapsed());
         result.tablebase_hits += helpers.iter().map(|helper| helper.prober.hits).sum::<u64>();
         result

@@ -89,7 +89,7 @@ pub struct Worker<E> {
     pub table: Arc<Table>,
     pub prober: Prober,
     pub history: MoveHistory,
-    pub corrections: Arc<Corrections>,
+    pub corrections: Corrections,
     pub frames: Frames,
     /// The best line from each ply on.
     pub variations: Vec<Variation>,
@@ -111,7 +111,7 @@ pub struct Worker<E> {
 }
 
 impl<E: Evaluator> Worker<E> {
-    pub fn new(evaluator: E, table: Arc<Table>, params: Params) -> Self {
+    pub fn new(evaluator: E, table: Arc<Table>, corrections: Corrections, params: Params) -> Self {
         Self {
             units: Units::new(evaluator.scale()),
             evaluator,
@@ -119,7 +119,7 @@ impl<E: Evaluator> Worker<E> {
             table,
             prober: Prober::default(),
             history: MoveHistory::new(),
-            corrections: Arc::new(Corrections::new()),
+            corrections,
             frames: Frames(Box::new([Frame::BLANK; FRAMES])),
             variations: vec![Variation::new(); MAX_PLY + 1],
             path: Path::new(),

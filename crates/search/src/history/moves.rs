@@ -3,9 +3,14 @@
 use kibitzer_board::{Bitboard, Color, Move, Piece, Position, Role, Square};
 use kibitzer_simd::Aligned;
 
-use super::with_bonus;
+use super::{mix, with_bonus};
+use crate::params::Params;
 
-const PIECE_SQUARES: usize = 12 * 64;
+/// A row has a counter for each role and target.
+const ROW: usize = 6 * 64;
+const PIECE_SQUARES: usize = 2 * ROW;
+/// A row is read through a window of this size, so that an index needs only a mask.
+const WINDOW: usize = ROW.next_power_of_two();
 
 /// A move reduced to its piece and its target.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,48 +34,81 @@ impl PieceTo {
     pub const fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// Its place in a row, which leaves the colour out.
+    #[inline(always)]
+    fn column(self) -> usize {
+        (self.index() / 128 * 64 + self.index() % 64) % WINDOW
+    }
 }
 
 /// What the worth of a quiet move is looked up by, besides the move.
 #[derive(Clone, Copy)]
 pub struct Context {
-    pub turn: Color,
+    turn: Color,
     /// The squares that the opponent attacks.
-    pub threatened: Bitboard,
-    /// The moves one, two and four plies ago.
-    pub earlier: [PieceTo; 3],
+    threatened: Bitboard,
+    /// A row for each of the earlier moves.
+    sequels: [u16; 3],
+    /// Rows shared with the positions that have the same pawns, the same pieces of either side, or
+    /// the same pieces under attack.
+    likenesses: [u16; 4],
 }
 
 impl Context {
-    pub const NONE: Self =
-        Self { turn: Color::White, threatened: Bitboard::EMPTY, earlier: [PieceTo::NONE; 3] };
+    pub const NONE: Self = Self {
+        turn: Color::White,
+        threatened: Bitboard::EMPTY,
+        sequels: [NO_SEQUEL; _],
+        likenesses: [SEQUEL_ROWS as u16; _],
+    };
+
+    /// `earlier` has the moves one, two and four plies ago.
+    #[inline(always)]
+    pub fn new(position: &Position, threatened: Bitboard, earlier: [PieceTo; 3]) -> Self {
+        let (pieces, turn) = (position.pieces(), position.turn());
+        let (own, other) = (pieces.by_color(turn), pieces.by_color(!turn));
+        let pawns = pieces.by_role(Role::Pawn);
+        let keys = [pawns, own & !pawns, other & !pawns, own & threatened];
+        let likenesses = std::array::from_fn(|kind| {
+            let hash = mix(keys[kind].0, 0) >> (64 - LIKENESS_ROWS.ilog2());
+            (SEQUEL_ROWS + (hash as usize ^ (2 * kind + turn.index()))) as u16
+        });
+        let sequels =
+            earlier.map(
+                |moved| if moved == PieceTo::NONE { NO_SEQUEL } else { moved.0 * 2 + turn as u16 },
+            );
+        Self { turn, threatened, sequels, likenesses }
+    }
 
     #[inline(always)]
     fn quiet_index(&self, mv: Move) -> usize {
         let threatened = |square| usize::from(self.threatened.contains(square));
-        let square = |square: Square| threatened(square) << 6 | square.index();
-        self.turn.index() << 14 | square(mv.from()) << 7 | square(mv.to())
+        let squares = mv.from().index() << 6 | mv.to().index();
+        self.turn.index() << 14 | threatened(mv.from()) << 13 | threatened(mv.to()) << 12 | squares
     }
 }
 
-/// A quiet move's counters: by its squares, after each of the earlier moves, and by its target.
+/// A quiet move's counters: by its squares, after each of the earlier moves, and in like positions.
 pub type Histories = [i16; 5];
 
-/// Where each table starts. The first is by squares, and the second, which is coarse and so learns
-/// first, by target.
+/// Where each table starts. The first is by squares.
 const QUIETS: usize = 0;
-const TARGETS: usize = QUIETS + (1 << 15);
 /// By victim; a plain promotion takes the king's place.
-const CAPTURES: usize = TARGETS + PIECE_SQUARES;
-/// A row for each earlier move. That of [`PieceTo::NONE`] stays zero.
-const CONTINUATIONS: usize = CAPTURES + PIECE_SQUARES * 6;
+const CAPTURES: usize = QUIETS + (1 << 15);
+const ROWS: usize = CAPTURES + PIECE_SQUARES * 6;
+/// The first rows are for each earlier move and side to move.
+const SEQUEL_ROWS: usize = 2 * PIECE_SQUARES;
+/// This one stays zero.
+const NO_SEQUEL: u16 = 0;
+const LIKENESS_ROWS: usize = 1024;
 /// Room for them all, and enough to get a huge page.
 const COUNTERS: usize = 1 << 20;
-const _: () = assert!(CONTINUATIONS + PIECE_SQUARES * PIECE_SQUARES <= COUNTERS);
+const _: () = assert!(ROWS + (SEQUEL_ROWS + LIKENESS_ROWS) * ROW + WINDOW <= COUNTERS);
 
 #[inline(always)]
-fn continuation(earlier: PieceTo, moved: usize) -> usize {
-    CONTINUATIONS + earlier.index() * PIECE_SQUARES + moved
+fn start_of(row: u16) -> usize {
+    ROWS + usize::from(row) * ROW
 }
 
 #[inline(always)]
@@ -78,43 +116,62 @@ fn capture(moved: PieceTo, victim: Option<Role>) -> usize {
     CAPTURES + moved.index() * 6 + victim.unwrap_or(Role::King).index()
 }
 
+/// The counters of one node's quiet moves.
+#[derive(Clone, Copy)]
+pub struct QuietHistory<'a> {
+    context: Context,
+    by_squares: &'a [i16],
+    sequels: [&'a [i16]; 3],
+    likenesses: [&'a [i16]; 4],
+}
+
+impl QuietHistory<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        let prefetch = |row| (0..ROW).step_by(32).for_each(|at| kibitzer_simd::prefetch(row, at));
+        self.likenesses.into_iter().for_each(prefetch);
+        self.sequels.into_iter().for_each(prefetch);
+    }
+
+    #[inline(always)]
+    pub fn parts(&self, mv: Move, moved: PieceTo) -> Histories {
+        let counter = |row: &[i16]| row[moved.column()];
+        let [reply, next, later] = self.sequels.map(counter);
+        let alike: i32 = self.likenesses.map(counter).into_iter().map(i32::from).sum();
+        [self.by_squares[self.context.quiet_index(mv)], reply, next, later, (alike >> 2) as i16]
+    }
+
+    #[inline(always)]
+    pub fn sum(&self, mv: Move, moved: PieceTo) -> i32 {
+        let [by_squares, reply, next, later, alike] = self.parts(mv, moved).map(i32::from);
+        by_squares + reply + next + (later + alike) / 2
+    }
+}
+
 pub struct MoveHistory {
     counters: Aligned<i16>,
-    /// The rows of continuations that need clearing: a short search writes few.
-    written: [bool; PIECE_SQUARES],
+    /// The rows that need clearing: a short search writes few.
+    written: [bool; SEQUEL_ROWS + LIKENESS_ROWS],
 }
 
 impl MoveHistory {
     pub fn new() -> Self {
-        Self { counters: Aligned::zeroed(COUNTERS), written: [false; PIECE_SQUARES] }
+        Self { counters: Aligned::zeroed(COUNTERS), written: [false; _] }
     }
 
     pub fn clear(&mut self) {
-        let (others, continuations) = self.counters.split_at_mut(CONTINUATIONS);
+        let (others, rows) = self.counters.split_at_mut(ROWS);
         others.fill(0);
-        for (row, written) in continuations.chunks_mut(PIECE_SQUARES).zip(&mut self.written) {
+        for (row, written) in rows.chunks_mut(ROW).zip(&mut self.written) {
             if std::mem::take(written) {
                 row.fill(0);
             }
         }
     }
 
-    /// What earlier searches learnt with no regard to the moves before counts for less in a new one.
+    /// What earlier searches learnt of a move by its squares alone counts for less in a new one.
     pub fn fade(&mut self) {
         self.counters[QUIETS..CAPTURES].iter_mut().for_each(|counter| *counter -= *counter / 4);
-    }
-
-    /// Asks for the counters of all moves as sequels to the earlier ones.
-    #[inline(always)]
-    pub fn prefetch(&self, context: &Context) {
-        for earlier in context.earlier {
-            for role in Role::ALL {
-                let first = PieceTo::new(Piece::new(context.turn, role), Square::A1).index();
-                for half in [16, 48] {
-                    kibitzer_simd::prefetch(&self.counters, continuation(earlier, first + half));
-                }
-            }
-        }
     }
 
     #[inline(always)]
@@ -128,16 +185,21 @@ impl MoveHistory {
     }
 
     #[inline(always)]
-    pub fn quiet_parts(&self, context: &Context, mv: Move, moved: PieceTo) -> Histories {
-        let after = |back: usize| self.get(continuation(context.earlier[back], moved.index()));
-        let plain = self.get(QUIETS + context.quiet_index(mv));
-        [plain, after(0), after(1), after(2), self.get(TARGETS + moved.index())]
+    fn add_in_row(&mut self, row: u16, moved: PieceTo, bonus: i32) {
+        self.written[usize::from(row)] = true;
+        self.add(start_of(row) + moved.column(), bonus);
     }
 
     #[inline(always)]
-    pub fn quiet(&self, context: &Context, mv: Move, moved: PieceTo) -> i32 {
-        let part = |index: usize| i32::from(self.quiet_parts(context, mv, moved)[index]);
-        part(0) + part(1) + part(2) + (part(3) + part(4)) / 2
+    pub fn quiets(&self, context: &Context) -> QuietHistory<'_> {
+        let counters = &self.counters[..COUNTERS];
+        let window = |row| &counters[start_of(row)..][..WINDOW];
+        QuietHistory {
+            context: *context,
+            by_squares: &counters[QUIETS..CAPTURES],
+            sequels: context.sequels.map(window),
+            likenesses: context.likenesses.map(window),
+        }
     }
 
     #[inline(always)]
@@ -147,18 +209,26 @@ impl MoveHistory {
 
     /// Updates a quiet move's worth regardless of the moves before it.
     #[inline(always)]
-    pub fn update_quiet(&mut self, context: &Context, mv: Move, moved: PieceTo, bonus: i32) {
-        self.add(TARGETS + moved.index(), bonus);
-        self.add(QUIETS + context.quiet_index(mv), bonus);
+    pub fn update_quiet(
+        &mut self,
+        context: &Context,
+        mv: Move,
+        moved: PieceTo,
+        bonus: i32,
+        params: &Params,
+    ) {
+        self.add(QUIETS + context.quiet_index(mv), bonus * params.quiet_rate() / 16);
+        for row in context.likenesses {
+            self.add_in_row(row, moved, bonus * params.likeness_rate() / 16);
+        }
     }
 
     /// Updates a quiet move's worth as a sequel to each of the moves before it.
     #[inline(always)]
     pub fn update_continuations(&mut self, context: &Context, moved: PieceTo, bonus: i32) {
-        for earlier in context.earlier {
-            if earlier != PieceTo::NONE {
-                self.written[earlier.index()] = true;
-                self.add(continuation(earlier, moved.index()), bonus);
+        for row in context.sequels {
+            if row != NO_SEQUEL {
+                self.add_in_row(row, moved, bonus);
             }
         }
     }

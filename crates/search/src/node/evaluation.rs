@@ -46,7 +46,7 @@ impl<E: Evaluator> Worker<E> {
         hit: &Hit,
         was_pv: bool,
     ) -> StaticEval {
-        let last_moves = [self.frames.before(ply, 1).moved, self.frames.before(ply, 2).moved];
+        let last_moves = [1, 2, 3, 4].map(|back| self.frames.before(ply, back).moved);
         let slots = CorrectionSlots::new(position, last_moves);
         if position.is_check() {
             self.frames.at(ply).eval = NO_EVAL;

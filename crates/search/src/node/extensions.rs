@@ -4,7 +4,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use kibitzer_board::{Isa, Move};
 use kibitzer_eval::Evaluator;
-use kibitzer_tt::Bound;
 
 use super::{Kind, Node, Query};
 use crate::{
@@ -26,8 +25,7 @@ impl<E: Evaluator> Worker<E> {
         mv: Move,
     ) -> ControlFlow<i32, i32> {
         if !self.may_be_singular(node, mv) {
-            let is_forced = self.is_shallow_singular(node, mv) || self.is_best_recapture(node, mv);
-            return Continue(is_forced.into());
+            return Continue(0);
         }
         // A former main line is reduced less already, so it needs a wider lead.
         let plies = node.depth << u32::from(node.was_pv && node.kind != Kind::Pv);
@@ -53,25 +51,6 @@ impl<E: Evaluator> Worker<E> {
         } else {
             Continue(0)
         }
-    }
-
-    #[inline(always)]
-    fn is_best_recapture(&self, node: &Node<'_>, mv: Move) -> bool {
-        node.kind == Kind::Pv
-            && Some(mv) == node.hit.mv
-            && self.frames.before(node.ply, 1).is_capture_on(mv.to())
-    }
-
-    /// Too shallow to test: the table's move beat beta in a position that looks bad without it.
-    #[inline(always)]
-    fn is_shallow_singular(&self, node: &Node<'_>, mv: Move) -> bool {
-        Some(mv) == node.hit.mv
-            && node.depth < self.params.singular_min_depth()
-            && node.kind == Kind::Cut
-            && node.hit.bound == Bound::Lower
-            && !node.position.is_check()
-            && node.eval.corrected + self.params.shallow_extension_margin() <= node.alpha
-            && (node.ply as i32) < 2 * self.root.depth
     }
 
     #[inline(always)]

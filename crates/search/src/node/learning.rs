@@ -30,10 +30,11 @@ impl<E: Evaluator> Worker<E> {
     fn update_move(&mut self, node: &Node<'_>, mv: Move, bonus: i32) {
         let moved = PieceTo::of(node.position, mv);
         if is_capture(node.position, mv) {
+            let bonus = bonus * self.params.capture_rate() / 16;
             self.history.update_capture(moved, node.position.captured(mv), bonus);
         } else {
             let context = &self.frames.before(node.ply, 0).context;
-            self.history.update_quiet(context, mv, moved, bonus);
+            self.history.update_quiet(context, mv, moved, bonus, &self.params);
             self.history.update_continuations(
                 context,
                 moved,
@@ -47,6 +48,9 @@ impl<E: Evaluator> Worker<E> {
     #[inline(always)]
     pub(super) fn learn_from_moves(&mut self, node: &Node<'_>, outcome: &Outcome) {
         let Some(best) = outcome.best else { return self.reward_parent(node, outcome.value) };
+        if outcome.value >= node.beta {
+            self.blame_parent(node);
+        }
         let best_is_quiet = !is_capture(node.position, best);
         if best_is_quiet {
             self.frames.at(node.ply).killer = Some(best);
@@ -55,12 +59,23 @@ impl<E: Evaluator> Worker<E> {
         // A move that was expected to be best teaches less.
         let surprise = (USUAL_SHARE - outcome.best_share).min(LARGEST_SURPRISE);
         let weight = 64 + self.params.bonus_surprise() * surprise / 1024;
-        self.update_move(node, best, (self.bonus(node.depth) + lateness) * weight / 64);
+        let depth = node.depth + i32::from(node.eval.corrected < node.beta);
+        self.update_move(node, best, (self.bonus(depth) + lateness) * weight / 64);
         // The later a move was tried, the less was expected of it.
         for (&mv, place) in outcome.failed.iter().zip(0..) {
             if best_is_quiet || is_capture(node.position, mv) {
                 self.update_move(node, mv, self.malus(node.depth) * 8 / (8 + place));
             }
+        }
+    }
+
+    /// A quiet move that came early and was refuted should have come later.
+    #[inline(always)]
+    fn blame_parent(&mut self, node: &Node<'_>) {
+        let parent = self.frames.before(node.ply, 1);
+        if parent.quiet && parent.moves_tried <= 2 {
+            let malus = self.malus(node.depth) * self.params.refuted_malus() / 16;
+            self.history.update_continuations(&parent.context, parent.moved, malus);
         }
     }
 
@@ -73,7 +88,13 @@ impl<E: Evaluator> Worker<E> {
                 + i32::from(node.kind != Kind::All)
                 + i32::from(value < node.eval.corrected - LARGEST_SWING / 2);
             let bonus = self.bonus(node.depth) * surprise * self.params.fail_low_bonus() / 64;
-            self.history.update_quiet(&parent.context, parent.mv, parent.moved, bonus);
+            self.history.update_quiet(
+                &parent.context,
+                parent.mv,
+                parent.moved,
+                bonus,
+                &self.params,
+            );
             self.history.update_continuations(&parent.context, parent.moved, bonus);
         }
     }
@@ -126,6 +147,7 @@ impl<E: Evaluator> Worker<E> {
                 parent.mv,
                 parent.moved,
                 gain * self.params.eval_swing_bonus(),
+                &self.params,
             );
         }
     }

@@ -16,7 +16,10 @@ mod sampling;
 mod table;
 mod tablebase;
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::{
+    ControlFlow::{self, Break, Continue},
+    Range,
+};
 
 use arrayvec::ArrayVec;
 use kibitzer_board::{Bitboard, Isa, Move, Position};
@@ -29,10 +32,13 @@ use crate::{
     ordering::Ordering,
     picker::{Picker, is_capture},
     quiets::Hints,
-    threats::Threats,
+    threats::threatened,
     value::{DRAW, INFINITE, MAX_DEPTH, MAX_EVAL, MAX_PLY, is_decisive, mated_at},
     worker::Worker,
 };
+
+/// The depths at which a move that raises alpha shortens the search of the others.
+const SHORTENED_DEPTHS: Range<i32> = 3..13;
 
 /// What a node is expected to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,6 +103,13 @@ struct Node<'a> {
 }
 
 impl Node<'_> {
+    /// The question as it stands now.
+    #[inline(always)]
+    fn query(&self) -> Query {
+        let &Self { kind, alpha, beta, depth, ply, .. } = self;
+        Query { kind, alpha, beta, depth, ply }
+    }
+
     /// Whether the table's move takes or promotes.
     #[inline(always)]
     fn table_captures(&self) -> bool {
@@ -113,6 +126,7 @@ struct Candidate {
     number: i32,
     /// Its [share](Picker::share) of the odds.
     share: i32,
+    history: i32,
 }
 
 /// What the moves searched so far came to.
@@ -198,9 +212,8 @@ impl<E: Evaluator> Worker<E> {
         }
         node.depth -= reductions::internal(&node);
 
-        let threats = Threats::new(isa, position);
-        self.set_context(position, ply, threats.all);
-        let outcome = self.search_moves(isa, &mut node, &threats)?;
+        self.set_context(position, ply, threatened(isa, position));
+        let outcome = self.search_moves(isa, &mut node)?;
         Continue(self.conclude(&node, &outcome))
     }
 
@@ -239,43 +252,40 @@ impl<E: Evaluator> Worker<E> {
     fn set_context(&mut self, position: &Position, ply: usize, threatened: Bitboard) {
         let moved = |back| self.frames.before(ply, back).moved;
         let earlier = [moved(1), moved(2), moved(4)];
-        self.frames.at(ply).context = Context { turn: position.turn(), threatened, earlier };
+        self.frames.at(ply).context = Context::new(position, threatened, earlier);
     }
 
     #[inline(always)]
-    fn ordering<'a>(&'a self, position: &'a Position, ply: usize, alpha: i32) -> Ordering<'a> {
-        let frame = self.frames.before(ply, 0);
+    fn ordering<'a>(&'a self, position: &'a Position, query: &Query) -> Ordering<'a> {
+        let frame = self.frames.before(query.ply, 0);
         let hints = Hints {
-            lead: (!position.is_check()).then_some(frame.eval - alpha),
+            lead: (!position.is_check()).then_some(frame.eval - query.alpha),
             killer: frame.killer,
-            previous: self.frames.before(ply, 2).mv,
+            previous: self.frames.before(query.ply, 2).mv,
+            depth: query.depth,
+            should_fail_low: query.kind == Kind::All,
         };
         let Self { history, params, .. } = self;
         Ordering { position, history, params, context: &frame.context, hints }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn history_of(&self, node: &Node<'_>, &Candidate { mv, quiet, .. }: &Candidate) -> i32 {
+    fn history_of(&self, node: &Node<'_>, mv: Move, quiet: bool) -> i32 {
         let moved = PieceTo::of(node.position, mv);
         match quiet {
-            true => self.history.quiet(&self.frames.before(node.ply, 0).context, mv, moved),
+            true => self.history.quiets(&self.frames.before(node.ply, 0).context).sum(mv, moved),
             false => self.history.capture(moved, node.position.captured(mv)),
         }
     }
 
     #[inline(always)]
-    fn search_moves(
-        &mut self,
-        isa: impl Isa,
-        node: &mut Node<'_>,
-        threats: &Threats,
-    ) -> ControlFlow<i32, Outcome> {
+    fn search_moves(&mut self, isa: impl Isa, node: &mut Node<'_>) -> ControlFlow<i32, Outcome> {
         let (position, ply) = (node.position, node.ply);
         let mut outcome =
             Outcome { value: -INFINITE, best: None, best_share: 0, failed: ArrayVec::new() };
         let mut picker = Picker::new(node.hit.mv);
         let mut number = 0;
-        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, node.alpha)) {
+        while let Some(mv) = picker.next(isa, &self.ordering(position, &node.query())) {
             #[cfg(feature = "tune")]
             if picker.quiets_given() == 1 && !is_capture(position, mv) {
                 self.sample(isa, node);
@@ -286,13 +296,14 @@ impl<E: Evaluator> Worker<E> {
             self.table.prefetch(position.likely_key_after(mv));
             number += 1;
             let quiet = !is_capture(position, mv);
-            let candidate = Candidate { mv, quiet, number, share: picker.share() };
-            match self.prune_move(isa, node, threats, &candidate, outcome.value) {
+            let history = self.history_of(node, mv, quiet);
+            let candidate = Candidate { mv, quiet, number, share: picker.share(), history };
+            match self.prune_move(isa, node, &candidate, picker.quiet_checks(), outcome.value) {
                 Pruning::Search => {}
                 Pruning::Skip => continue,
                 Pruning::QuietsFutile(at_most) => {
                     outcome.value = outcome.value.max(at_most.min(MAX_EVAL));
-                    picker.skip_quiets_but_checks(position, threats);
+                    picker.skip_quiets_but_checks();
                     continue;
                 }
                 Pruning::SkipQuiets => {
@@ -354,10 +365,18 @@ impl<E: Evaluator> Worker<E> {
         }
         if node.ply == 0 {
             self.root.best = Some((mv, value));
-        } else if value < node.beta && node.depth > 2 && !is_decisive(value) {
+            self.root.changes += u32::from(candidate.number > 1);
+        } else if value < node.beta && SHORTENED_DEPTHS.contains(&node.depth) && !is_decisive(value)
+        {
             // With one good move in hand, a second that is better still is unlikely.
             node.depth -= 2;
         }
+    }
+
+    /// How much of the root's depth the line to a node has lost to reductions, beyond the usual.
+    #[inline(always)]
+    fn lag(&self, node: &Node<'_>) -> i32 {
+        (self.root.depth - node.ply as i32 - node.depth - 3).clamp(0, 9)
     }
 
     /// Learns from the outcome, stores it and returns the node's value.

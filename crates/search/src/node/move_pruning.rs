@@ -6,7 +6,7 @@ use kibitzer_eval::Evaluator;
 use super::{Candidate, Kind, Node, reductions::logarithm};
 use crate::{
     picker::{EXCHANGE_VALUES, material_gain},
-    threats::Threats,
+    threats::gives_check,
     value::{is_loss, is_win},
     worker::Worker,
 };
@@ -36,15 +36,19 @@ impl<E: Evaluator> Worker<E> {
         &self,
         isa: impl Isa,
         node: &Node<'_>,
-        threats: &Threats,
         candidate: &Candidate,
+        quiet_checks: bool,
         best_value: i32,
     ) -> Pruning {
         // Until some move avoids mate, any move may be the one that does.
         if node.ply == 0 || is_loss(best_value) {
             return Pruning::Search;
         }
-        let checks = threats.is_check(node.position, candidate.mv);
+        let checks = if candidate.quiet {
+            quiet_checks
+        } else {
+            gives_check(isa, node.position, candidate.mv)
+        };
         // Looking for a shorter mate, it is the wild checks that matter.
         if checks && is_win(node.alpha) {
             return Pruning::Search;
@@ -56,8 +60,8 @@ impl<E: Evaluator> Worker<E> {
         }
     }
 
-    /// Searches a quiet move if its odds of beating alpha are worth the depth. They only fall from
-    /// one move to the next. `depth` is what the move would be searched to after its reduction.
+    /// Searches a quiet move if its odds of beating alpha are worth the depth. Those of the later
+    /// moves are taken to be no better. `depth` is what the move would be searched to after its reduction.
     #[inline(always)]
     fn prune_quiet(
         &self,
@@ -87,6 +91,10 @@ impl<E: Evaluator> Worker<E> {
             + params.odds_of_share() * candidate.share / 64
             - params.odds_of_lateness() * logarithm(candidate.number)
             + params.odds_of_cut_node() * i32::from(node.kind != Kind::All)
+            + params.odds_of_history() * candidate.history / 1024
+            + params.odds_of_improving() * i32::from(node.improving)
+            - params.odds_of_table_move() * i32::from(node.hit.mv.is_some())
+            - params.odds_of_lag() * self.lag(node)
             + standing / 16;
         // A check may make up for more than other moves can.
         let odds_of_check = odds - params.odds_of_check() * lead.min(0) / 16;
@@ -120,7 +128,7 @@ impl<E: Evaluator> Worker<E> {
             return Pruning::Skip;
         }
         let affordable = params.capture_exchange_per_depth() * node.depth
-            + params.capture_exchange_history() * self.history_of(node, candidate) / 1024;
+            + params.capture_exchange_history() * candidate.history / 1024;
         match node.position.exchange_at_least_with(
             isa,
             candidate.mv,

@@ -14,13 +14,13 @@ use crate::{
 };
 
 const RAZOR_MAX_DEPTH: i32 = 4;
-const REVERSE_FUTILITY_MAX_DEPTH: i32 = 10;
+const REVERSE_FUTILITY_MAX_DEPTH: i32 = 13;
 /// A move that worsens its side's evaluation by more than this is a slip.
 const SLIP: i32 = 20;
 const NULL_MIN_DEPTH: i32 = 3;
 /// From this depth a null-move cut-off must be confirmed with real moves, in case of zugzwang.
 const NULL_VERIFICATION_DEPTH: i32 = 14;
-const PROBCUT_MIN_DEPTH: i32 = 4;
+const PROBCUT_MIN_DEPTH: i32 = 3;
 const PROBCUT_REDUCTION: i32 = 4;
 
 /// Whether the side to move has more than king and pawns, which makes zugzwang rare.
@@ -146,12 +146,12 @@ impl<E: Evaluator> Worker<E> {
         {
             return Continue(());
         }
-        let depth = node.depth - PROBCUT_REDUCTION;
+        let depth = (node.depth - PROBCUT_REDUCTION).max(0);
         let needed = (target - node.eval.corrected) / 2;
         let mut picker = Picker::new(hit.mv.filter(|&mv| is_capture(position, mv)));
         picker.keep_captures_together();
         picker.skip_quiets();
-        while let Some(mv) = picker.next(isa, &self.ordering(position, ply, target)) {
+        while let Some(mv) = picker.next(isa, &self.ordering(position, &node.query())) {
             if !position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use kibitzer_board::{Isa, Move, Piece, Position, Role, attacks};
+use kibitzer_board::{Isa, Move, Position, Role};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     picker::{EXCHANGE_VALUES, Picker, is_capture},
+    threats::gives_check,
     value::{DRAW, INFINITE, MAX_EVAL, is_loss, mated_at},
     worker::Worker,
 };
@@ -83,7 +84,7 @@ impl<E: Evaluator> Worker<E> {
             if !is_loss(best_value) {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(isa, &self.ordering(position, ply, query.alpha)) else {
+            let Some(mv) = picker.next(isa, &self.ordering(position, &query)) else {
                 break;
             };
             self.table.prefetch(position.likely_key_after(mv));
@@ -146,19 +147,4 @@ impl<E: Evaluator> Worker<E> {
         }
         (!position.exchange_at_least_with(isa, mv, &EXCHANGE_VALUES, needed)).then_some(at_most)
     }
-}
-
-/// Whether the piece that moves gives check. Discovered checks are not seen.
-#[inline(always)]
-fn gives_check(isa: impl Isa, position: &Position, mv: Move) -> bool {
-    let (us, to, occupied) = (position.turn(), mv.to(), position.pieces().occupied());
-    let attacked = match position.piece_at(mv.from()).map(Piece::role) {
-        Some(Role::Pawn) => attacks::pawn(us, to),
-        Some(Role::Knight) => attacks::knight(to),
-        Some(Role::Bishop) => isa.bishop_attacks(to, occupied),
-        Some(Role::Rook) => isa.rook_attacks(to, occupied),
-        Some(Role::Queen) => isa.queen_attacks(to, occupied),
-        Some(Role::King) | None => return false,
-    };
-    attacked.contains(position.king(!us))
 }

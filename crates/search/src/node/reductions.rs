@@ -2,6 +2,7 @@
 
 use kibitzer_board::{Isa, Position};
 use kibitzer_eval::Evaluator;
+use kibitzer_tt::Bound;
 
 use super::{Candidate, Kind, Node, Query};
 use crate::worker::Worker;
@@ -48,7 +49,7 @@ impl<E: Evaluator> Worker<E> {
             return 0;
         };
         let parent = self.frames.before(node.ply, 1);
-        if parent.reduction >= 3 && our_gain < 0 {
+        if parent.reduction >= 2 && our_gain < 0 {
             1
         } else {
             -i32::from(
@@ -72,25 +73,31 @@ impl<E: Evaluator> Worker<E> {
     fn reduction(&self, node: &Node<'_>, child: &Position, candidate: &Candidate) -> i32 {
         let params = &self.params;
         let siblings_refuted = self.frames.before(node.ply + 1, 0).cutoffs > 2;
-        let history_weight = match candidate.quiet {
-            true => params.reduction_quiet_history(),
-            false => params.reduction_capture_history(),
-        };
-        let reduction = self.base_reduction(node, candidate)
-            + params.reduction_cut_node() * i32::from(node.kind == Kind::Cut)
+        let (hit, in_check) = (&node.hit, node.position.is_check());
+        let has_failed_low = hit.bound != Bound::None && hit.value <= node.alpha;
+        let of_node = params.reduction_cut_node() * i32::from(node.kind == Kind::Cut)
+            + params.reduction_no_table_move()
+                * i32::from(node.kind == Kind::Cut && hit.mv.is_none())
+            + params.reduction_failed_low() * i32::from(has_failed_low)
             + params.reduction_not_improving() * i32::from(!node.improving)
-            + params.reduction_table_capture()
-                * i32::from(node.table_captures() && candidate.quiet)
             + params.reduction_child_cutoffs() * i32::from(siblings_refuted)
+            + params.reduction_lag() * self.lag(node)
+            - params.reduction_root() * i32::from(node.ply == 0)
             - params.reduction_pv() * i32::from(node.kind == Kind::Pv)
             - params.reduction_was_pv() * i32::from(node.was_pv)
-            - params.reduction_check() * i32::from(child.is_check())
-            - params.reduction_uncertainty() * node.eval.uncertainty
-            - params.reduction_share()
-                * i32::from(candidate.quiet)
-                * (candidate.share - LATE_SHARE)
-                / 64
-            - history_weight * self.history_of(node, candidate) / 1024;
+            - params.reduction_in_check() * i32::from(in_check)
+            - params.reduction_uncertainty() * node.eval.uncertainty;
+        let of_move = if candidate.quiet {
+            let deficit = if in_check { 0 } else { node.alpha - node.eval.corrected };
+            params.reduction_table_capture() * i32::from(node.table_captures())
+                + params.reduction_deficit() * deficit.clamp(-100, 200)
+                - params.reduction_share() * (candidate.share - LATE_SHARE) / 64
+                - params.reduction_quiet_history() * candidate.history / 1024
+        } else {
+            -params.reduction_capture_history() * candidate.history / 1024
+        };
+        let reduction = self.base_reduction(node, candidate) + of_node + of_move
+            - params.reduction_check() * i32::from(child.is_check());
         reduction / 1024
     }
 

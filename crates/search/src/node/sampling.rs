@@ -30,14 +30,17 @@ impl<E: Evaluator> Worker<E> {
             return;
         };
         let (nodes, allowance) = (self.nodes, std::mem::replace(&mut self.allowance, u64::MAX));
-        let ordering = self.ordering(position, ply, alpha);
+        let ordering = self.ordering(position, &node.query());
         let quiets = Quiets::new(isa, position, ordering.hints);
         let describe = |&mv: &Move| {
             let piece = position.piece_at(mv.from())?;
             let histories =
-                self.history.quiet_parts(ordering.context, mv, PieceTo::new(piece, mv.to()));
-            let trial =
-                Trial { terms: quiets.terms(piece.role(), mv), histories, beat_alpha: false };
+                self.history.quiets(ordering.context).parts(mv, PieceTo::new(piece, mv.to()));
+            let trial = Trial {
+                terms: quiets.mover(piece.role(), mv.from()).terms(mv),
+                histories,
+                beat_alpha: false,
+            };
             (!is_capture(position, mv) && Some(mv) != node.hit.mv).then_some((mv, trial))
         };
         let (moves, mut trials): (Vec<_>, Vec<_>) =

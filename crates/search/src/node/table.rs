@@ -66,7 +66,7 @@ impl<E: Evaluator> Worker<E> {
         let hit = with_isa!(|isa| self.probe(isa, position, 0));
         let mv = hit.mv.filter(|&mv| self.root.is_open(mv) && !self.root.is_restricted())?;
         let query = Query { kind: Kind::Pv, alpha: -INFINITE, beta: INFINITE, depth: 1, ply: 0 };
-        let line = || RootLine { pv: vec![mv], value: hit.value, depth: hit.depth };
+        let line = || RootLine::new(vec![mv], hit.value, hit.depth);
         hit.settles(position, &query).then(line)
     }
 

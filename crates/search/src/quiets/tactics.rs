@@ -3,7 +3,6 @@
 use kibitzer_board::{Bitboard, Color, Isa, Move, Pieces, Position, Rank, Role, Square, attacks};
 
 use super::marks::Marks;
-use crate::threats::checking_squares;
 
 const NONE: Bitboard = Bitboard::EMPTY;
 
@@ -198,6 +197,23 @@ fn attackers(isa: impl Isa, position: &Position, aims: [Bitboard; 5]) -> ByRole 
         straight,
         diagonal | straight,
         beside | row.forward(Color::White) | row.forward(Color::Black),
+    ]
+}
+
+/// From where each role of the side to move gives check.
+#[inline(always)]
+fn checking_squares(isa: impl Isa, position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.turn(), position.pieces().occupied());
+    let king = position.king(them);
+    let (diagonal, straight) =
+        (isa.bishop_attacks(king, occupied), isa.rook_attacks(king, occupied));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
     ]
 }
 

@@ -1,16 +1,23 @@
 use kibitzer_board::{Move, Position, with_isa};
 
-use super::{Hints, LARGEST_MERIT, Quiets, Total, merit};
+use super::{HISTORY_WEIGHTS, Hints, Quiets, STARTS, Total, WEIGHTS, board_merit, learnt_merit};
 
 /// The quiet moves of a position, best first, before anything has been learnt.
 fn order(fen: &str) -> Vec<String> {
     let position: Position = fen.parse().unwrap();
-    let hints = Hints { lead: Some(0), killer: None, previous: Move::NULL };
+    let hints = Hints {
+        lead: Some(0),
+        killer: None,
+        previous: Move::NULL,
+        depth: 3,
+        should_fail_low: false,
+    };
     let quiets = with_isa!(|isa| Quiets::new(isa, &position, hints));
     let mut moves = position.legal_moves().to_vec();
     moves.retain(|&mv| position.captured(mv).is_none());
     moves.sort_by_key(|&mv| {
-        -merit(quiets.terms(position.piece_at(mv.from()).unwrap().role(), mv), [0; 5])
+        let role = position.piece_at(mv.from()).unwrap().role();
+        -board_merit(quiets.mover(role, mv.from()).terms(mv))
     });
     moves.iter().map(Move::to_string).collect()
 }
@@ -30,8 +37,16 @@ fn an_attacked_piece_leaves_before_others_move_and_not_into_another_attack() {
 }
 
 #[test]
+fn every_merit_fits_in_half_a_word() {
+    let largest = |ends: &[usize]| WEIGHTS[ends[0]..ends[1]].iter().map(|it| it.abs()).max();
+    let by_board: i32 = STARTS.windows(2).filter_map(largest).map(i32::from).sum();
+    let learnt = learnt_merit(HISTORY_WEIGHTS.map(|weight| weight.signum() << 14));
+    assert!(by_board + learnt + 2 < i16::MAX.into(), "{by_board} + {learnt}");
+}
+
+#[test]
 fn twice_the_moves_are_worth_a_bit_more() {
-    for merit in [-LARGEST_MERIT, -1000, 0, 1, 5000, LARGEST_MERIT] {
+    for merit in [-32_768, -1000, 0, 1, 5000, 32_767] {
         for bits in 0..=8 {
             let mut total = Total::default();
             (0..1 << bits).for_each(|_| total.add(merit));
@@ -48,7 +63,7 @@ fn fitting_finds_the_odds_that_made_the_samples() {
     let mut samples = OrderSamples::default();
     for node in 0..4000 {
         let trial = |term, beat_alpha| Trial {
-            terms: [term, 10, 11, 12, 13, 14],
+            terms: [term, 10, 11, 12, 13, 14, 15, 16, 17],
             histories: [0; 5],
             beat_alpha,
         };
