@@ -112,9 +112,10 @@ impl Square {
 
     /// The number of king steps to another square.
     #[inline]
-    pub fn distance(self, other: Self) -> u8 {
+    pub const fn distance(self, other: Self) -> u8 {
         let files = (self.file() as u8).abs_diff(other.file() as u8);
-        files.max((self.rank() as u8).abs_diff(other.rank() as u8))
+        let ranks = (self.rank() as u8).abs_diff(other.rank() as u8);
+        if files > ranks { files } else { ranks }
     }
 
     /// The square whose index is `delta` greater, modulo 64.

@@ -4,7 +4,7 @@
 //! odds in 1024ths of a bit, and shares of time in percent.
 //!
 //! `time_of_node` is not to be tuned. Above zero, a node counts for so many nanoseconds, and the
-//! search keeps its own clock from the first move of a game: results are then the same in every run.
+//! search keeps its own clock from the first move of a game: on one thread, every run is then the same.
 
 macro_rules! params {
     ($($name:ident = $default:literal, $min:literal..=$max:literal;)*) => {

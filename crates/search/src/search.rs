@@ -66,7 +66,7 @@ impl<E: Evaluator> Search<E> {
     pub fn clear(&mut self) {
         self.main.table.clear();
         self.timekeeper = Timekeeper::new(self.timekeeper.overhead);
-        // New ones are zeroed many times faster than shared ones can be.
+        // New ones are zeroed in bulk, and shared ones only one by one.
         let corrections = Corrections::new();
         for worker in self.workers() {
             worker.history.clear();
@@ -161,7 +161,8 @@ impl<E: Evaluator> Search<E> {
 
     /// Gets every thread ready for a game's last position.
     pub(crate) fn prepare(&mut self, game: &History, limits: &Limits) -> Arc<Budget> {
-        let deadlines = self.timekeeper.deadlines(limits, game.position(), &self.main.params);
+        let deadlines =
+            self.timekeeper.deadlines(limits, game.position().turn(), &self.main.params);
         let budget = Arc::new(Budget::new(limits, deadlines));
         self.main.table.start_search();
         self.workers().for_each(|worker| worker.prepare(game, limits, &budget));
@@ -282,7 +283,7 @@ impl<E: Evaluator + Send> Search<E> {
             lines.push(main.unsearched_line(position));
         }
         let nodes = main.nodes + helpers.iter().map(|helper| helper.nodes).sum::<u64>();
-        timekeeper.charge(goal.limits, position, nodes, &main.params);
+        timekeeper.charge(goal.limits, position.turn(), nodes, &main.params);
         let mut result = main.result(goal.game, &lines, nodes, stopwatch.elapsed());
         result.tablebase_hits += helpers.iter().map(|helper| helper.prober.hits).sum::<u64>();
         result

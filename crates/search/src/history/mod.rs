@@ -4,7 +4,7 @@ mod corrections;
 mod moves;
 
 pub use corrections::{CorrectionSlots, Corrections};
-pub use moves::{Context, Histories, MoveHistory, PieceTo};
+pub use moves::{Context, Histories, MoveHistory, PieceTo, Sequels};
 
 /// No counter leaves `±LIMIT`.
 const LIMIT: i32 = 16_384;

@@ -42,14 +42,28 @@ impl PieceTo {
     }
 }
 
+/// A row for each of the earlier moves.
+#[derive(Clone, Copy)]
+pub struct Sequels([u16; 3]);
+
+impl Sequels {
+    /// `earlier` has the moves one, two and four plies ago.
+    #[inline(always)]
+    pub fn new(turn: Color, earlier: [PieceTo; 3]) -> Self {
+        Self(earlier.map(|moved| match moved {
+            PieceTo::NONE => NO_SEQUEL,
+            _ => moved.0 * 2 + turn as u16,
+        }))
+    }
+}
+
 /// What the worth of a quiet move is looked up by, besides the move.
 #[derive(Clone, Copy)]
 pub struct Context {
     turn: Color,
     /// The squares that the opponent attacks.
     threatened: Bitboard,
-    /// A row for each of the earlier moves.
-    sequels: [u16; 3],
+    pub sequels: Sequels,
     /// Rows shared with the positions that have the same pawns, the same pieces of either side, or
     /// the same pieces under attack.
     likenesses: [u16; 4],
@@ -59,13 +73,12 @@ impl Context {
     pub const NONE: Self = Self {
         turn: Color::White,
         threatened: Bitboard::EMPTY,
-        sequels: [NO_SEQUEL; _],
+        sequels: Sequels([NO_SEQUEL; _]),
         likenesses: [SEQUEL_ROWS as u16; _],
     };
 
-    /// `earlier` has the moves one, two and four plies ago.
     #[inline(always)]
-    pub fn new(position: &Position, threatened: Bitboard, earlier: [PieceTo; 3]) -> Self {
+    pub fn new(position: &Position, threatened: Bitboard, sequels: Sequels) -> Self {
         let (pieces, turn) = (position.pieces(), position.turn());
         let (own, other) = (pieces.by_color(turn), pieces.by_color(!turn));
         let pawns = pieces.by_role(Role::Pawn);
@@ -74,10 +87,6 @@ impl Context {
             let hash = mix(keys[kind].0, 0) >> (64 - LIKENESS_ROWS.ilog2());
             (SEQUEL_ROWS + (hash as usize ^ (2 * kind + turn.index()))) as u16
         });
-        let sequels =
-            earlier.map(
-                |moved| if moved == PieceTo::NONE { NO_SEQUEL } else { moved.0 * 2 + turn as u16 },
-            );
         Self { turn, threatened, sequels, likenesses }
     }
 
@@ -197,7 +206,7 @@ impl MoveHistory {
         QuietHistory {
             context: *context,
             by_squares: &counters[QUIETS..CAPTURES],
-            sequels: context.sequels.map(window),
+            sequels: context.sequels.0.map(window),
             likenesses: context.likenesses.map(window),
         }
     }
@@ -225,8 +234,8 @@ impl MoveHistory {
 
     /// Updates a quiet move's worth as a sequel to each of the moves before it.
     #[inline(always)]
-    pub fn update_continuations(&mut self, context: &Context, moved: PieceTo, bonus: i32) {
-        for row in context.sequels {
+    pub fn update_continuations(&mut self, sequels: Sequels, moved: PieceTo, bonus: i32) {
+        for row in sequels.0 {
             if row != NO_SEQUEL {
                 self.add_in_row(row, moved, bonus);
             }

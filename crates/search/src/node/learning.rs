@@ -1,6 +1,6 @@
 //! When the histories are updated, and by how much.
 
-use kibitzer_board::{Bitboard, Move, Position};
+use kibitzer_board::{Move, Position};
 use kibitzer_eval::Evaluator;
 use kibitzer_tt::Bound;
 
@@ -36,7 +36,7 @@ impl<E: Evaluator> Worker<E> {
             let context = &self.frames.before(node.ply, 0).context;
             self.history.update_quiet(context, mv, moved, bonus, &self.params);
             self.history.update_continuations(
-                context,
+                context.sequels,
                 moved,
                 bonus * self.params.continuation_rate() / 64,
             );
@@ -75,7 +75,7 @@ impl<E: Evaluator> Worker<E> {
         let parent = self.frames.before(node.ply, 1);
         if parent.quiet && parent.moves_tried <= 2 {
             let malus = self.malus(node.depth) * self.params.refuted_malus() / 16;
-            self.history.update_continuations(&parent.context, parent.moved, malus);
+            self.history.update_continuations(parent.context.sequels, parent.moved, malus);
         }
     }
 
@@ -95,7 +95,7 @@ impl<E: Evaluator> Worker<E> {
                 bonus,
                 &self.params,
             );
-            self.history.update_continuations(&parent.context, parent.moved, bonus);
+            self.history.update_continuations(parent.context.sequels, parent.moved, bonus);
         }
     }
 
@@ -111,10 +111,9 @@ impl<E: Evaluator> Worker<E> {
             && hit.value >= query.beta
             && !is_capture(position, mv)
         {
-            self.set_context(position, query.ply, Bitboard::EMPTY);
             let bonus = self.bonus(query.depth) * self.params.table_cutoff_bonus() / 64;
-            let context = &self.frames.before(query.ply, 0).context;
-            self.history.update_continuations(context, PieceTo::of(position, mv), bonus);
+            let sequels = self.sequels(position, query.ply);
+            self.history.update_continuations(sequels, PieceTo::of(position, mv), bonus);
         }
     }
 
@@ -130,7 +129,7 @@ impl<E: Evaluator> Worker<E> {
             let bonus =
                 if value > node.alpha { self.bonus(node.depth) } else { self.malus(node.depth) };
             let frame = self.frames.before(node.ply, 0);
-            self.history.update_continuations(&frame.context, frame.moved, bonus);
+            self.history.update_continuations(frame.context.sequels, frame.moved, bonus);
         }
     }
 

@@ -28,7 +28,7 @@ use kibitzer_tt::Bound;
 
 use self::{evaluation::StaticEval, move_pruning::Pruning, table::Hit};
 use crate::{
-    history::{Context, PieceTo},
+    history::{Context, PieceTo, Sequels},
     ordering::Ordering,
     picker::{Picker, is_capture},
     quiets::Hints,
@@ -122,6 +122,8 @@ impl Node<'_> {
 struct Candidate {
     mv: Move,
     quiet: bool,
+    /// Whether it is known as a [quiet check](Picker::quiet_checks).
+    quiet_check: bool,
     /// Its place in the order, from 1.
     number: i32,
     /// Its [share](Picker::share) of the odds.
@@ -250,9 +252,14 @@ impl<E: Evaluator> Worker<E> {
 
     #[inline(always)]
     fn set_context(&mut self, position: &Position, ply: usize, threatened: Bitboard) {
+        self.frames.at(ply).context =
+            Context::new(position, threatened, self.sequels(position, ply));
+    }
+
+    #[inline(always)]
+    fn sequels(&self, position: &Position, ply: usize) -> Sequels {
         let moved = |back| self.frames.before(ply, back).moved;
-        let earlier = [moved(1), moved(2), moved(4)];
-        self.frames.at(ply).context = Context::new(position, threatened, earlier);
+        Sequels::new(position.turn(), [moved(1), moved(2), moved(4)])
     }
 
     #[inline(always)]
@@ -297,8 +304,9 @@ impl<E: Evaluator> Worker<E> {
             number += 1;
             let quiet = !is_capture(position, mv);
             let history = self.history_of(node, mv, quiet);
-            let candidate = Candidate { mv, quiet, number, share: picker.share(), history };
-            match self.prune_move(isa, node, &candidate, picker.quiet_checks(), outcome.value) {
+            let (share, quiet_check) = (picker.share(), picker.quiet_checks());
+            let candidate = Candidate { mv, quiet, quiet_check, number, share, history };
+            match self.prune_move(isa, node, &candidate, outcome.value) {
                 Pruning::Search => {}
                 Pruning::Skip => continue,
                 Pruning::QuietsFutile(at_most) => {

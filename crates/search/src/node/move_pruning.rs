@@ -37,7 +37,6 @@ impl<E: Evaluator> Worker<E> {
         isa: impl Isa,
         node: &Node<'_>,
         candidate: &Candidate,
-        quiet_checks: bool,
         best_value: i32,
     ) -> Pruning {
         // Until some move avoids mate, any move may be the one that does.
@@ -45,7 +44,7 @@ impl<E: Evaluator> Worker<E> {
             return Pruning::Search;
         }
         let checks = if candidate.quiet {
-            quiet_checks
+            candidate.quiet_check
         } else {
             gives_check(isa, node.position, candidate.mv)
         };

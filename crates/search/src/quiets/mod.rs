@@ -48,8 +48,7 @@ static DISTANCES: [[u8; 64]; 64] = {
     let (mut table, mut pair) = ([[0; 64]; 64], 0_usize);
     while pair < 64 * 64 {
         let (a, b) = (pair / 64, pair % 64);
-        let (ranks, files) = ((a / 8).abs_diff(b / 8), (a % 8).abs_diff(b % 8));
-        table[a][b] = if ranks > files { ranks } else { files } as u8;
+        table[a][b] = Square::ALL[a].distance(Square::ALL[b]);
         pair += 1;
     }
     table
@@ -150,7 +149,7 @@ impl Mover<'_> {
     /// Whether the piece gives check from there.
     #[inline(always)]
     pub fn is_check(&self, to: Square) -> bool {
-        self.quiets.tactics.target(self.role, to) >> 5 & 1 == 1
+        self.quiets.tactics.is_check(self.role, to)
     }
 }
 

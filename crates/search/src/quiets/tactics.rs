@@ -165,6 +165,11 @@ impl Tactics {
         self.marks.of(role.index(), to)
     }
 
+    #[inline(always)]
+    pub fn is_check(&self, role: Role, to: Square) -> bool {
+        self.target(role, to) >> 5 & 1 == 1
+    }
+
     /// What the side to move has hanging: nothing (0), pawns (1), a piece (2) or several (3).
     #[inline(always)]
     pub fn peril(&self) -> usize {

@@ -5,7 +5,7 @@ mod trend;
 
 use std::time::Duration;
 
-use kibitzer_board::Position;
+use kibitzer_board::Color;
 use kibitzer_eval::Limits;
 use kibitzer_eval::time::{HAS_CLOCK, Instant};
 
@@ -40,22 +40,17 @@ impl Timekeeper {
     }
 
     /// `None` if time plays no part.
-    pub fn deadlines(
-        &self,
-        limits: &Limits,
-        position: &Position,
-        params: &Params,
-    ) -> Option<Deadlines> {
-        let planned = self.means(limits, position).map(|means| plan(means, params));
+    pub fn deadlines(&self, limits: &Limits, turn: Color, params: &Params) -> Option<Deadlines> {
+        let planned = self.means(limits, turn).map(|means| plan(means, params));
         let limit = limits.move_time.into_iter().chain(planned.map(|(_, limit)| limit)).min()?;
         let (target, time_of_node) =
             (planned.map(|(target, _)| target), params.time_of_node() as u64);
         Some(Deadlines { start: Instant::now(), time_of_node, target, limit })
     }
 
-    fn means(&self, limits: &Limits, position: &Position) -> Option<Means> {
+    fn means(&self, limits: &Limits, turn: Color) -> Option<Means> {
         let clock = limits.clock?;
-        let (remaining, increment) = clock.of(position.turn());
+        let (remaining, increment) = clock.of(turn);
         Some(Means {
             remaining: self.node_clock.unwrap_or(remaining),
             increment,
@@ -65,8 +60,8 @@ impl Timekeeper {
     }
 
     /// Takes a search off the clock, if time is counted in nodes.
-    pub fn charge(&mut self, limits: &Limits, position: &Position, nodes: u64, params: &Params) {
-        let means = self.means(limits, position).filter(|_| params.time_of_node() > 0);
+    pub fn charge(&mut self, limits: &Limits, turn: Color, nodes: u64, params: &Params) {
+        let means = self.means(limits, turn).filter(|_| params.time_of_node() > 0);
         let spent = Duration::from_nanos(nodes * params.time_of_node() as u64);
         self.node_clock = means.map(|it| it.remaining.saturating_sub(spent) + it.increment);
     }

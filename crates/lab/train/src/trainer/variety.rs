@@ -23,11 +23,6 @@ pub struct Variety {
     evaluators: Vec<NnueEvaluator>,
 }
 
-/// With an example's place in the run, this decides its variation.
-fn key(seed: u64) -> u64 {
-    Random::stream(seed, u64::MAX).bits()
-}
-
 impl Variety {
     pub fn new(teacher: Network, settings: Settings) -> Self {
         let per_unit = |material| (100.0 / teacher.scale().value(100, phase_with(material))) as f32;
@@ -49,10 +44,12 @@ impl Variety {
         let mut evaluators = std::mem::take(&mut self.evaluators);
         evaluators.resize_with(jobs, || self.teacher.evaluator());
         let Settings { seed, varied_share, edits, .. } = self.settings;
+        // With an example's place in the run, this decides its variation.
+        let key = Random::stream(seed, u64::MAX).bits();
         let tasks = records.chunks_mut(TASK).zip((first..).step_by(TASK));
         share(&mut evaluators, tasks, |evaluator, (records, first)| {
             with_isa!(|isa| for (record, place) in records.iter_mut().zip(first..) {
-                let mut random = Random::new(key(seed) ^ place);
+                let mut random = Random::new(key ^ place);
                 if random.fraction() < varied_share.into()
                     && let Some(varied) = Variation::new(edits).of(isa, record, &mut random)
                 {
