@@ -121,6 +121,10 @@ struct RunFlags {
     #[arg(long, value_name = "ERROR", default_value_t = usual().skip_below)]
     skip_below: f32,
 
+    /// Round weights that a smaller share of positions use more coarsely, so that the file compresses better
+    #[arg(long, value_name = "SHARE", default_value_t = usual().rare_below)]
+    rare_below: f32,
+
     /// Decides the first weights and the order of the data
     #[arg(long, value_name = "N", default_value_t = usual().seed)]
     seed: u64,
@@ -156,7 +160,7 @@ impl RunFlags {
         (settings.batch, settings.seed) = (self.batch, self.seed);
         (settings.learning_rate, settings.weight_decay) = (self.learning_rate, self.weight_decay);
         (settings.result_weight, settings.skip_below) = (self.result_weight, self.skip_below);
-        settings.lopsided_weight = self.lopsided_weight;
+        (settings.lopsided_weight, settings.rare_below) = (self.lopsided_weight, self.rare_below);
         (settings.varied_share, settings.edits) = (self.varied_share, self.edits);
         settings
     }

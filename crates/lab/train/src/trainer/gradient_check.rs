@@ -5,6 +5,7 @@ use kibitzer_eval::Random;
 use kibitzer_nnue::{Backend, Network};
 
 use super::batch::{Batch, STACKS};
+use super::grain::Grain;
 use super::kings::{FEATURES, Kings};
 use super::loss::{Loss, Target};
 use super::mark_table::SLICE;
@@ -201,11 +202,11 @@ fn the_exported_network_is_the_one_that_is_trained() {
     for kings in [Kings::Zones, Kings::Squares, Kings::ZonesAndThreats, Kings::ZonesAndMotifs] {
         let (mut weights, records) = (weights(kings), records());
         let loss = pass(&weights, &records).measure(&mut weights, true) / records.len() as f64;
-        let network = weights.to_builder().build();
+        let network = weights.to_builder(Grain::FINE).build();
         let exported = validate(&network, &records).unwrap().loss;
         assert!((loss / exported - 1.0).abs() < 2e-3, "{loss} {exported}");
 
-        let again = Weights::of(&network, kings).to_builder().build();
+        let again = Weights::of(&network, kings).to_builder(Grain::FINE).build();
         assert!(
             records.iter().all(|it| again.output(it.snapshot()) == network.output(it.snapshot()))
         );
@@ -214,8 +215,9 @@ fn the_exported_network_is_the_one_that_is_trained() {
 
 #[test]
 fn a_start_with_fewer_marks_keeps_its_values() {
-    let (before, records) = (weights(Kings::ZonesAndThreats).to_builder().build(), records());
-    let after = Weights::of(&before, Kings::ZonesAndMotifs).to_builder().build();
+    let (before, records) =
+        (weights(Kings::ZonesAndThreats).to_builder(Grain::FINE).build(), records());
+    let after = Weights::of(&before, Kings::ZonesAndMotifs).to_builder(Grain::FINE).build();
     let value = |network: &Network, it: &Record| network.value(network.output(it.snapshot()));
     let size: i32 = records.iter().map(|it| value(&before, it).abs()).sum();
     let error: i32 = records.iter().map(|it| (value(&after, it) - value(&before, it)).abs()).sum();

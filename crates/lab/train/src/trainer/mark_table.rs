@@ -6,6 +6,7 @@ use kibitzer_simd::{Aligned, Backend, Rows};
 
 use super::Kings;
 use super::adam::{Pace, RateFactors, Step};
+use super::grain::Grain;
 use super::mark_lists::{BLOCK, Block, ByView};
 use super::numbers::nearest;
 use super::row_descent::descend;
@@ -55,10 +56,12 @@ impl MarkTable {
     }
 
     /// The table of a file.
-    pub fn rounded(&self) -> Aligned<i8> {
+    pub fn rounded(&self, grain: Grain) -> Aligned<i8> {
         let mut table = Aligned::zeroed(self.values.len());
-        for (in_file, weight) in table.iter_mut().enumerate() {
-            *weight = nearest(self.values[self.place(in_file)]) as i8;
+        for (number, slice) in table.chunks_exact_mut(SLICE).enumerate() {
+            let place = self.place(number * SLICE);
+            let round = grain.rounder(self.squares[place / SLICE], i8::MAX.into());
+            slice.iter_mut().zip(&self.values[place..]).for_each(|(to, &it)| *to = round(it) as i8);
         }
         table
     }

@@ -7,6 +7,7 @@ mod error;
 mod feed;
 #[cfg(test)]
 mod gradient_check;
+mod grain;
 mod head;
 mod kings;
 mod loss;
@@ -32,6 +33,7 @@ pub use settings::Settings;
 use self::adam::Step;
 use self::checkpoint::Progress;
 use self::feed::Feed;
+use self::grain::Grain;
 use self::loss::Loss;
 use self::pass::Pass;
 use self::variety::Variety;
@@ -225,7 +227,7 @@ impl Trainer {
 
     /// The weights as they stand, rounded, with a scale in the labels' centipawns.
     pub fn weights(&self) -> Builder {
-        let mut builder = self.weights.to_builder();
+        let mut builder = self.weights.to_builder(Grain::new(&self.settings, self.progress.steps));
         builder.set_description(format!("Trained by Kibitzer on {} positions", self.positions()));
         builder
     }

@@ -8,6 +8,7 @@ use kibitzer_simd::{Aligned, Backend};
 
 use super::adam::Step;
 use super::batch::{Batch, STACKS};
+use super::grain::Grain;
 use super::head::{self, Examples, Gradient, Rounded, Rules};
 use super::kings::{FEATURES, Kings};
 use super::loss::Loss;
@@ -38,7 +39,7 @@ pub struct Pass {
     pub gradients: Vec<Gradient>,
     pub column_gains: Vec<f32>,
     pub sparse: Vec<transformer::Scratch>,
-    /// The table of marks as the file will hold it.
+    /// The table of marks in whole numbers.
     rounded_marks: Aligned<i8>,
     blocks: Vec<Block>,
     pub marks: Vec<mark_table::Scratch>,
@@ -65,7 +66,7 @@ impl Pass {
             gradients: weights.stacks.iter().map(Gradient::new).collect(),
             column_gains: vec![0.0; width],
             sparse: (0..jobs).map(|_| transformer::Scratch::new(width, backend)).collect(),
-            rounded_marks: weights.marks.rounded(),
+            rounded_marks: weights.marks.rounded(Grain::FINE),
             marks: (0..jobs).map(|_| mark_table::Scratch::new(weights.kings.mark_rows())).collect(),
             dense: (0..jobs).map(|_| head::Scratch::new(width)).collect(),
             backend,

@@ -31,6 +31,10 @@ pub struct Settings {
     /// An example whose expected result is off by less than about this may be left out of the way
     /// back, and counts for more if it is not. That saves time, and adds a little noise.
     pub skip_below: f32,
+    /// A row of the first layer that less than about this share of positions use is exported in
+    /// steps of 2, and of twice as much for each quarter of that, up to 32. The file then compresses
+    /// better. Training does not depend on it, so a checkpoint may go on with another.
+    pub rare_below: f32,
     /// With a [teacher](super::Trainer::with_teacher), the share of the records that give way to a
     /// new [`Variation`](crate::data::Variation) each time they are read.
     pub varied_share: f32,
@@ -53,6 +57,7 @@ impl Settings {
             result_weight: 0.0,
             lopsided_weight: 0.0,
             skip_below: 0.0,
+            rare_below: 0.0,
             varied_share: 1.0,
             edits: crate::data::Variation::USUAL_EDITS,
             seed: 0,
@@ -79,6 +84,7 @@ impl Settings {
                 "the lopsided weight must be from 0 to 10",
             ),
             ((0.0..=1.0).contains(&self.skip_below), "the error to skip below must be from 0 to 1"),
+            ((0.0..=1.0).contains(&self.rare_below), "the share of a rare row must be from 0 to 1"),
             ((0.0..=1.0).contains(&self.varied_share), "the varied share must be from 0 to 1"),
             ((1..=100).contains(&self.edits), "the number of edits must be from 1 to 100"),
             (

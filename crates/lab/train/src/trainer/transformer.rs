@@ -37,7 +37,7 @@ pub fn shared_row(feature: usize) -> usize {
 
 /// Rounds the sum of the two parts.
 #[inline(always)]
-pub fn join(row: &mut [i16], own: &[f32], shared: &[f32]) {
+fn join(row: &mut [i16], own: &[f32], shared: &[f32]) {
     for ((weight, own), shared) in row.iter_mut().zip(own).zip(shared) {
         *weight = nearest(own + shared) as i16;
     }

@@ -6,10 +6,11 @@ use kibitzer_simd::Aligned;
 
 use super::adam::{RateFactors, Tensor};
 use super::batch::STACKS;
+use super::grain::Grain;
 use super::kings::{FEATURES, Kings, Place, Rates};
 use super::mark_table::MarkTable;
 use super::numbers::{nearest, within};
-use super::transformer::{LARGEST_PART, SHARED_ROWS, join, shared_row};
+use super::transformer::{LARGEST_PART, SHARED_ROWS, shared_row};
 
 /// The outputs of the first dense layer, and of the second.
 pub const HIDDEN: usize = 16;
@@ -188,17 +189,21 @@ impl Weights {
     }
 
     /// Rounds everything. Features that cannot occur stay zero, which stores shortest.
-    pub fn to_builder(&self) -> Builder {
+    pub fn to_builder(&self, grain: Grain) -> Builder {
         let (width, mut file) = (self.width, Builder::new(self.kings.layout(self.width)));
         file.set_calibration(self.calibration);
-        file.threat_weights_mut().copy_from_slice(&self.marks.rounded());
+        file.threat_weights_mut().copy_from_slice(&self.marks.rounded(grain));
         let round = |tensor: &Tensor, at: usize| {
             nearest(within(tensor.values[at], -tensor.limit, tensor.limit))
         };
         for Place { bucket, feature, row } in self.kings.places() {
             let (own, shared) = (bucket * FEATURES + feature, shared_row(feature));
             let weights = &mut file.piece_weights_mut()[row * width..][..width];
-            join(weights, &self.own[own * width..], &self.shared.values[shared * width..]);
+            let parts = self.own[own * width..].iter().zip(&self.shared.values[shared * width..]);
+            let round_weight = grain.rounder(self.own_squares[own], i16::MAX.into());
+            for (weight, (own, shared)) in weights.iter_mut().zip(parts) {
+                *weight = round_weight(own + shared) as i16;
+            }
             file.piece_psqt_mut()[row] =
                 std::array::from_fn(|it| round(&self.stacks[it].psqt, feature));
         }

@@ -61,6 +61,25 @@ fn neither_a_stop_nor_the_threads_nor_the_back_end_changes_the_network() {
 }
 
 #[test]
+fn rare_rows_are_rounded_coarsely_at_little_cost() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (data, checkpoint) = (store(scratch.path(), "data", 100), scratch.path().join("run"));
+    let unseen = DataSet::open([&data]).unwrap().sample(Split::Validation, 5000).unwrap();
+    let mut settings = settings(60_000);
+    (settings.kings, settings.width) = (Kings::ZonesAndMotifs, 128);
+    finish(trainer(settings, &data)).1.save(&checkpoint).unwrap();
+    let [fine, coarse] = [0.0, 0.005].map(|share| {
+        settings.rare_below = share;
+        let mut weights = trainer(settings, &data).resume(&checkpoint).unwrap().weights();
+        let pieces = weights.piece_weights_mut().iter().filter(|&it| it % 2 != 0).count();
+        let marks = weights.threat_weights_mut().iter().filter(|&it| it % 2 != 0).count();
+        (pieces, marks, validate(&weights.build(), &unseen).unwrap().loss)
+    });
+    assert!(coarse.0 < fine.0 / 2 && coarse.1 < fine.1 / 2, "{fine:?} {coarse:?}");
+    assert!(coarse.2 < 1.1 * fine.2, "{fine:?} {coarse:?}");
+}
+
+#[test]
 fn with_a_teacher_a_few_games_are_not_learnt_by_heart() {
     let scratch = tempfile::tempdir().unwrap();
     let (many, few) = (store(scratch.path(), "many", 100), store(scratch.path(), "few", 3));
