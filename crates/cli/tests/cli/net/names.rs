@@ -109,7 +109,7 @@ fn a_file_without_the_hash_in_its_name_is_refused() {
     for net in [&name, "SF19", path.to_str().unwrap()] {
         assert!(user.failure(&["eval", "--net", net]).contains(".nnue is damaged"));
         let said = user.layout_in_uci(net);
-        assert!(said.contains(".nnue is damaged") && said.contains("KT-256"), "{said}");
+        assert!(said.contains(".nnue is damaged") && said.contains("KM-256"), "{said}");
     }
     user.write(&format!("my networks/{}.nnue", sound.0), &sound.1);
     let list = user.run(&["net", "list"]);

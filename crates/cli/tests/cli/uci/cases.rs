@@ -120,7 +120,7 @@ fn a_bad_network_is_refused_and_a_good_one_loads_and_exports() {
         assert!(error.contains(reason), "{error}");
         let answer = engine.search("ucinewgame\ngo depth 4");
         let reminder = answer.infos[0].string.as_ref().unwrap();
-        assert!(reminder.contains("ERROR") && reminder.ends_with("layout KT-256"));
+        assert!(reminder.contains("ERROR") && reminder.ends_with("layout KM-256"));
         assert_eq!(answer.score(), score);
     }
 
