@@ -100,13 +100,15 @@ impl Step<'_> {
         self.worth_at(square) > by || !is_defended(self.after, square, !self.us)
     }
 
-    /// The one of our next two moves that takes the piece now on a square, wherever that has gone.
+    /// The one of our next two moves that wins the piece now on a square, wherever that has gone.
+    /// An even trade wins nothing.
     fn capture_of(&self, mut square: Square) -> Option<Move> {
         for (index, &mv) in self.moves.iter().enumerate().take(5).skip(1) {
             if index % 2 == 1 && mv.from() == square {
                 square = mv.to();
             } else if index % 2 == 0 && mv.to() == square {
-                return self.positions[index].captured(mv).map(|_| mv);
+                let position = &self.positions[index];
+                return position.captured(mv).and(Some(mv)).filter(|_| exchange(position, mv) > 0);
             }
         }
         None
@@ -229,5 +231,25 @@ impl Step<'_> {
         let prize =
             self.targets().into_iter().find(is_trapped).filter(|_| !self.after.is_check())?;
         Some(self.tactic(Motif::TrappedPiece, prize, format!("traps {}", self.words(prize))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pin_counts_only_if_it_wins_the_piece() {
+        let start = "r1bq1rk1/pppp1ppp/2n2n2/2b1p3/4P3/3P4/PPP1QPPP/RNB1KBNR w - - 0 1";
+        let undefended = "3r2k1/5p2/5n2/8/7P/8/3B1PP1/6K1 w - - 0 1";
+        for (fen, moves, motifs) in
+            [(start, "Bg5 h6 Bxf6 Qxf6", &[][..]), (undefended, "Bg5 Rd7 Bxf6", &[Motif::Pin])]
+        {
+            let mut line = History::new(fen.parse().unwrap());
+            for san in moves.split(' ') {
+                line.play(line.position().parse_san(san).unwrap()).unwrap();
+            }
+            assert_eq!(Vec::from_iter(at(&line, 0, 0).map(|it| it.motif)), motifs, "{moves}");
+        }
     }
 }
