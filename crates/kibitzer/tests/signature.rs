@@ -46,5 +46,5 @@ fn with_a_network_on_every_back_end() {
 /// The number that `kibitzer bench` prints.
 #[test]
 fn with_the_default_network() {
-    assert_eq!(Bench::run(&mut Engine::new(), &Limits::depth(Bench::DEFAULT_DEPTH)).nodes, 342_145);
+    assert_eq!(Bench::run(&mut Engine::new(), &Limits::depth(Bench::DEFAULT_DEPTH)).nodes, 356_868);
 }

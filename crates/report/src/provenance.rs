@@ -55,7 +55,7 @@ pub enum ProvenanceError {
 impl Provenance {
     /// This version of Kibitzer. After the `+` stands a digest of some of its results, which a test
     /// keeps true, so the name changes whenever results do.
-    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "ef729a92");
+    pub const PROGRAM: &str = concat!("Kibitzer ", env!("CARGO_PKG_VERSION"), "+", "b0f76389");
 
     /// An analysis by this version of Kibitzer with the engine of this name. For our own engine,
     /// `kibitzer::Engine::provenance` also names the network and the tables.
